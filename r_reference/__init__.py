@@ -1,0 +1,1 @@
+"""The cases that are checked against R, R's recorded outputs, and the benchmarks."""

@@ -1,0 +1,90 @@
+"""The one list of cases behind the live run, the recorder and the replay.
+
+Each module of this package lists the cases of one area in ``CASES``. Inputs must be the same on
+every machine: write them out, or draw them from ``numpy.random.RandomState``, which is frozen.
+"""
+
+import importlib
+import pkgutil
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from scmamp._core.differences import Difference, tracing
+from scmamp.bridge._compare import FieldCheck, Verdict, compare
+from scmamp.bridge._mirrors import Mirror, RCall, mirrors
+from scmamp.bridge._session import Outcome
+from scmamp.bridge._values import RCode
+
+
+@dataclass(frozen=True)
+class Both:
+    """An argument that each language spells in its own way, such as a function."""
+
+    python: Any
+    r: str
+
+
+@dataclass(frozen=True)
+class Case:
+    """A call of one of our functions, to be compared with R."""
+
+    function: Callable[..., Any]
+    label: str
+    arguments: dict[str, Any]
+    #: The registry entry that must show as a difference. Without one, every field must agree.
+    differs: Difference | None = None
+    #: Fields of the function's `Mirror` to replace, say to compare with a twin in base R.
+    mirror_with: dict[str, Any] = field(default_factory=dict)
+    #: Too slow in R for every run: replayed only, and run live by the recorder.
+    slow: bool = False
+
+    @property
+    def mirror(self) -> Mirror:
+        return replace(mirrors().get(self.function) or Mirror(self.function), **self.mirror_with)
+
+    @property
+    def name(self) -> str:
+        return f"{self.mirror.package}::{self.function.__name__}[{self.label}]"
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return (self.mirror.package, *self.mirror.needs)
+
+    def r_call(self) -> RCall:
+        given = self.arguments.items()
+        return self.mirror.r_call({k: RCode(v.r) if isinstance(v, Both) else v for k, v in given})
+
+    def check(self, outcome: Outcome) -> list[FieldCheck]:
+        """Make our call, and compare its result with R's."""
+        arguments = {k: v.python if isinstance(v, Both) else v for k, v in self.arguments.items()}
+        mirror = self.mirror
+        with warnings.catch_warnings(), tracing() as trace:
+            warnings.simplefilter("ignore", UserWarning)
+            result = self.function(**arguments)
+            ours = mirror.view(result, arguments)
+        departed = trace.departed & {self.differs}
+        if outcome.error is not None:
+            verdict = Verdict.KNOWN_DIFFERENCE if departed else Verdict.MISMATCH
+            return [FieldCheck("", verdict, f"R failed: {outcome.error}", tuple(departed))]
+        return compare(ours, outcome.value, mirror.tolerances_for(result, arguments), departed)
+
+    def problems(self, outcome: Outcome) -> list[str]:
+        """All that is not as this case expects."""
+        checks = self.check(outcome)
+        verdicts = {check.verdict for check in checks}
+        found = [f"{c.field}: {c.detail}" for c in checks if c.verdict is Verdict.MISMATCH]
+        if self.differs and Verdict.KNOWN_DIFFERENCE not in verdicts:
+            found.append(f"the difference {self.differs.key} did not show")
+        if verdicts <= {Verdict.NOT_CHECKED}:
+            found.append("nothing was compared")
+        return found
+
+
+def areas() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
+
+
+def cases_of(area: str) -> list[Case]:
+    return importlib.import_module(f"{__name__}.{area}").CASES

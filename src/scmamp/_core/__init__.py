@@ -1,0 +1,1 @@
+"""Input validation, result types and the registry of differences from R."""

@@ -1,0 +1,88 @@
+"""Checks of scalar arguments, each naming the argument and the remedy."""
+
+import difflib
+import math
+from collections.abc import Collection, Iterable, Mapping
+from numbers import Integral, Real
+from typing import TypeVar
+
+import numpy as np
+
+from scmamp._core.alerts import listing, warn
+
+_Option = TypeVar("_Option", bound=str)
+
+
+def suggestion(word: object, options: Iterable[object]) -> str:
+    """`` Did you mean ...?`` when an option is close to `word`, else nothing."""
+    by_lower = {str(option).lower(): str(option) for option in options}
+    close = difflib.get_close_matches(str(word).lower(), by_lower, n=1)
+    return f" Did you mean {by_lower[close[0]]!r}?" if close else ""
+
+
+def choose(
+    value: object, options: Collection[_Option], name: str, *, partial: bool = False
+) -> _Option:
+    """The option that `value` names. With `partial`, a unique prefix will do, as in R."""
+    if isinstance(value, str):
+        matches = [option for option in options if option == value]
+        if partial and not matches:
+            matches = [option for option in options if option.startswith(value)]
+        if len(matches) == 1:
+            return matches[0]
+    raise ValueError(
+        f"{name}={value!r} is not known. Choose one of {listing(options, 30)}."
+        + suggestion(value, options)
+    )
+
+
+def as_number(value: object, name: str) -> float:
+    """A finite real number."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    if not math.isfinite(value):
+        raise ValueError(f"{name} must be finite, not {value}.")
+    return float(value)
+
+
+def as_count(value: object, name: str, minimum: int = 1) -> int:
+    """A whole number of at least `minimum`. R's ``2000.0`` is one."""
+    number = as_number(value, name)
+    if not number.is_integer() or number < minimum:
+        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value}.")
+    return int(value) if isinstance(value, Integral) else int(number)
+
+
+def as_flag(value: object, name: str) -> bool:
+    """True or False. Text is refused, because ``"FALSE"`` would count as true."""
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def as_alpha(value: object, name: str = "alpha") -> float:
+    """A significance level, strictly between 0 and 1."""
+    alpha = as_number(value, name)
+    if not 0 < alpha < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, such as 0.05, not {value}.")
+    return alpha
+
+
+def as_rho(value: object) -> float:
+    """The correlation between the folds of a cross-validation."""
+    rho = as_number(value, "rho")
+    if not 0 <= rho < 1:
+        raise ValueError(
+            f"rho must be at least 0 and below 1, not {value}. "
+            "For k-fold cross-validation use rho=1/k."
+        )
+    return rho
+
+
+def ignore(function: str, given: Mapping[str, object], harmless: Collection[str]) -> None:
+    """Handle what R's ``...`` swallows: warn about the `harmless` names, refuse the rest."""
+    for name in given:
+        if name not in harmless:
+            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
+    for name in given:
+        warn(f"{name}= has no effect on {function}(), here or in R.")

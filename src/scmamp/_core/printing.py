@@ -1,0 +1,106 @@
+"""Numbers and tables as R's console shows them."""
+
+import math
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+_CONSOLE_WIDTH = 80
+
+
+def format_numbers(values: Iterable[float], digits: int = 7) -> list[str]:
+    """Numbers in one common format that shows each to `digits` significant digits.
+
+    The notation is fixed unless scientific is narrower.
+    """
+    values = [float(value) for value in values]
+    shapes = [_exponent_and_digits(value, digits) for value in values if math.isfinite(value)]
+    decimals = max([0] + [needed - exponent - 1 for exponent, needed in shapes])
+    mantissa = max([0] + [needed - 1 for _, needed in shapes])
+    fixed = [_format(value, f".{decimals}f") for value in values]
+    scientific = [_format(value, f".{mantissa}e") for value in values]
+    return min(fixed, scientific, key=lambda texts: max(map(len, texts), default=0))
+
+
+def format_number(value: float, digits: int = 7) -> str:
+    """One number to at most `digits` significant digits."""
+    return format_numbers([value], digits)[0]
+
+
+def format_p_value(p: float) -> str:
+    """``= 0.0155`` or ``< 2.2e-16``, as in the report of a test."""
+    return "< 2.2e-16" if p < sys.float_info.epsilon else f"= {format_number(p, 4)}"
+
+
+def wrap(text: str, prefix: str = "") -> list[str]:
+    """`text` in lines as long as those of R's reports."""
+    lines = textwrap.wrap(text, 71, break_long_words=False, break_on_hyphens=False)
+    return [prefix + line for line in lines]
+
+
+def format_grid(rows: Sequence[str], columns: Sequence[Sequence[str]], justify: str = ">") -> str:
+    """Row labels beside columns of text, each headed by its first item, folded at 80 wide."""
+    margin = max(map(len, rows), default=0)
+    labels = [label.ljust(margin) for label in ["", *rows]]
+    blocks: list[list[str]] = []
+    for column in columns:
+        width = max(map(len, column))
+        if not blocks or len(blocks[-1][0]) + 1 + width > _CONSOLE_WIDTH:
+            blocks.append(labels)
+        cells = zip(blocks[-1], column, strict=True)
+        blocks[-1] = [f"{line} {cell:{justify}{width}}" for line, cell in cells]
+    return "\n".join(line for block in blocks for line in block)
+
+
+def format_frame(frame: pd.DataFrame, digits: int = 7) -> str:
+    """A matrix or data frame, column by column."""
+    rows = [" ".join(map(str, r)) if isinstance(r, tuple) else str(r) for r in frame.index]
+    columns = [[str(name), *_cells(column, digits)] for name, column in frame.items()]
+    return format_grid(rows, columns)
+
+
+def format_series(series: "pd.Series[Any]", digits: int = 7) -> str:
+    """A named vector: a line of names over a line of values."""
+    cells = _cells(series, digits)
+    names = [str(name) for name in series.index]
+    width = max(map(len, names + cells), default=0)
+    step = max(1, _CONSOLE_WIDTH // (width + 1))
+    return "\n".join(
+        "".join(f"{text:>{width}} " for text in texts[start : start + step])
+        for start in range(0, len(names), step)
+        for texts in (names, cells)
+    )
+
+
+def format_value(value: object) -> str:
+    """Any field of a result."""
+    if isinstance(value, pd.DataFrame):
+        return format_frame(value)
+    if isinstance(value, pd.Series):
+        return format_series(value)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return format_number(float(value))
+    return str(value)
+
+
+def _cells(column: "pd.Series[Any]", digits: int) -> list[str]:
+    if column.dtype.kind == "f":
+        return format_numbers(column.to_numpy(dtype=float, na_value=math.nan), digits)
+    return [str(cell) for cell in column]
+
+
+def _exponent_and_digits(value: float, digits: int) -> tuple[int, int]:
+    mantissa, exponent = f"{abs(value):.{digits - 1}e}".split("e")
+    return int(exponent), max(1, len(mantissa.replace(".", "").rstrip("0")))
+
+
+def _format(value: float, spec: str) -> str:
+    if math.isnan(value):
+        return "NA"
+    if math.isinf(value):
+        return "Inf" if value > 0 else "-Inf"
+    return format(value + 0.0, spec)  # Adding zero turns -0.0 into 0.0.

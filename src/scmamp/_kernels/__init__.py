@@ -1,0 +1,1 @@
+"""The numerical work: arrays in, arrays out. No labels, validation or warnings."""

@@ -1,0 +1,1 @@
+"""Calls to R, and comparisons with its results."""

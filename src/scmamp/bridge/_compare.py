@@ -1,0 +1,143 @@
+"""A field-by-field comparison: labels, shape and missing values first, then the numbers."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+from fnmatch import fnmatchcase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.differences import Difference
+from scmamp.bridge._convert import decode, encode
+from scmamp.bridge._values import RValue
+
+_CLOSED_FORM = 1e-9
+
+
+class Verdict(Enum):
+    """How one field compares, from best to worst."""
+
+    AGREES = "agrees"
+    MONTE_CARLO = "agrees within Monte Carlo error"
+    KNOWN_DIFFERENCE = "known difference"
+    NOT_CHECKED = "not checked"
+    MISMATCH = "mismatch"
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """Values agree if they are at most ``absolute + relative * abs(R's)`` apart."""
+
+    relative: float = _CLOSED_FORM
+    #: A number, or an array of the field's shape.
+    absolute: Any = 0.0
+    reason: str = ""
+    sampled: bool = False
+    #: The field cannot be compared at all, for the given reason.
+    unchecked: bool = False
+
+    def __post_init__(self) -> None:
+        looser = self.relative > _CLOSED_FORM or np.any(self.absolute) or self.unchecked
+        if looser and not self.reason:
+            raise ValueError("A tolerance looser than that of closed forms needs its reason.")
+
+
+#: Tolerances by pattern of field path (``"additional/per.dataset"``). The first match counts.
+Tolerances = Mapping[str, Tolerance]
+
+
+@dataclass(frozen=True)
+class FieldCheck:
+    """The comparison of one field. `field` is its path by R's names; empty for a bare value."""
+
+    field: str
+    verdict: Verdict
+    detail: str = ""
+    differences: tuple[Difference, ...] = ()
+
+
+def compare(
+    ours: object, theirs: RValue, tolerances: Tolerances, departed: Collection[Difference] = ()
+) -> list[FieldCheck]:
+    """Compare our result with R's. Only a difference in `departed` can explain a mismatch."""
+    checks = _walk("", decode(encode(ours, matrix=True)), decode(theirs), tolerances)
+    return [explain(check, departed) for check in checks]
+
+
+def explain(check: FieldCheck, departed: Collection[Difference]) -> FieldCheck:
+    """Turn a mismatch into a known difference if the call met one that covers the field."""
+    causes = [d for d in departed if any(fnmatchcase(check.field, p) for p in d.fields)]
+    if check.verdict is not Verdict.MISMATCH or not causes:
+        return check
+    causes.sort(key=lambda difference: difference.key)
+    return replace(check, verdict=Verdict.KNOWN_DIFFERENCE, differences=tuple(causes))
+
+
+def _walk(path: str, ours: Any, theirs: Any, tolerances: Tolerances) -> Iterator[FieldCheck]:
+    tolerance = next((t for p, t in tolerances.items() if fnmatchcase(path, p)), Tolerance())
+    if tolerance.unchecked:
+        yield FieldCheck(path, Verdict.NOT_CHECKED, tolerance.reason)
+    elif isinstance(ours, dict | list) or isinstance(theirs, dict | list):
+        mine, its = _parts(ours), _parts(theirs)
+        if list(mine) != list(its):
+            yield FieldCheck(path, Verdict.MISMATCH, f"fields {list(mine)}, in R {list(its)}")
+        for name in (name for name in its if name in mine):
+            yield from _walk(f"{path}/{name}".lstrip("/"), mine[name], its[name], tolerances)
+    elif problem := _first_problem(ours, theirs, tolerance):
+        yield FieldCheck(path, Verdict.MISMATCH, problem)
+    else:
+        yield FieldCheck(path, Verdict.MONTE_CARLO if tolerance.sampled else Verdict.AGREES)
+
+
+def _parts(value: Any) -> dict[str, Any]:
+    if isinstance(value, list):
+        return {str(position): item for position, item in enumerate(value, 1)}
+    return value if isinstance(value, dict) else {}
+
+
+def _first_problem(ours: Any, theirs: Any, tolerance: Tolerance) -> str | None:
+    if isinstance(ours, RValue) or isinstance(theirs, RValue):
+        return "not data, so it cannot be compared"
+    mine, its = np.asarray(ours, dtype=object), np.asarray(theirs, dtype=object)
+    if mine.shape != its.shape:
+        # R drops the axis of a single row at will, and wraps single numbers in vectors.
+        if mine.squeeze().shape != its.squeeze().shape:
+            return f"shape {mine.shape}, in R {its.shape}"
+        its = its.reshape(mine.shape)
+    if problem := _label_problem(ours, theirs):
+        return problem
+    mine, its = np.atleast_1d(mine), np.atleast_1d(its)
+    missing = pd.isna(its)
+    wrong = pd.isna(mine) != missing
+    if not wrong.any():
+        wrong = ~missing & ~_close(np.where(missing, 0, mine), np.where(missing, 0, its), tolerance)
+    if not wrong.any():
+        return None
+    first = tuple(np.argwhere(wrong)[0])
+    where = f" at {[int(i) + 1 for i in first]} ({wrong.sum()} of {wrong.size} differ)"
+    return f"{mine[first]!r}, in R {its[first]!r}{where if wrong.size > 1 else ''}"
+
+
+def _label_problem(ours: Any, theirs: Any) -> str | None:
+    """Labels must match wherever R has any. Our single numbers carry none."""
+    if np.ndim(ours) == 0:
+        return None
+    our_axes = getattr(ours, "axes", [pd.RangeIndex(size) for size in np.shape(ours)])
+    for mine, its in zip(our_axes[::-1], getattr(theirs, "axes", [])[::-1], strict=False):
+        labels = [str(label) for label in its]
+        numbered = isinstance(mine, pd.RangeIndex) and all(label.isdigit() for label in labels)
+        if isinstance(its, pd.RangeIndex) or numbered:
+            continue
+        if [str(label) for label in mine] != labels:
+            return f"labels {list(mine)}, in R {list(its)}"
+    return None
+
+
+def _close(mine: Any, its: Any, tolerance: Tolerance) -> Any:
+    is_text = np.vectorize(lambda cell: isinstance(cell, str), otypes=[bool])
+    text = is_text(mine) | is_text(its)
+    a, b = (np.where(text, 0, cells).astype(float) for cells in (mine, its))
+    near = np.isclose(a, b, rtol=tolerance.relative, atol=tolerance.absolute)
+    return np.where(text, mine == its, near)

@@ -1,0 +1,91 @@
+"""For each of our functions that R has too: how to call R's, and how closely they agree.
+
+Each module of this package lists the mirrors of one area in ``MIRRORS``.
+"""
+
+import functools
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from scmamp._core.inputs import as_frame
+from scmamp.bridge._compare import Tolerances
+from scmamp.bridge._convert import encode
+from scmamp.bridge._values import RCode, RValue
+
+Arguments = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class RCall:
+    """R source, and the values of the variables in it."""
+
+    source: str
+    values: dict[str, RValue | RCode]
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """One of our functions and its original in R."""
+
+    function: Callable[..., Any]
+    package: str = "scmamp"
+    #: Tolerances, or a function that derives them from our result and the arguments.
+    tolerances: Tolerances | Callable[[Any, Arguments], Tolerances] = field(default_factory=dict)
+    #: Arguments that R wants as a data frame, and as a matrix.
+    frames: tuple[str, ...] = ("data",)
+    matrices: tuple[str, ...] = ()
+    #: Arguments that R lacks.
+    ours_only: tuple[str, ...] = ("r_compat",)
+    #: R source around ``{call}``, for a result that must be captured or unpacked.
+    r_template: str = "{call}"
+    #: From our result and the arguments, the counterpart of what `r_template` gives.
+    view: Callable[[Any, Arguments], Any] = lambda result, arguments: result
+    #: R packages that the call needs besides `package`.
+    needs: tuple[str, ...] = ()
+
+    @property
+    def r_name(self) -> str:
+        return self.function.__name__.replace("_", ".")
+
+    def bind(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """The arguments of a call, all by name."""
+        signature = inspect.signature(self.function)
+        arguments = dict(signature.bind(*args, **kwargs).arguments)
+        for name, parameter in signature.parameters.items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                arguments |= arguments.pop(name, {})
+        return arguments
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        """The same call in R. Each value is in a variable with its argument's R name."""
+        values = {
+            name.replace("_", "."): self._encode(name, value)
+            for name, value in arguments.items()
+            if name not in self.ours_only
+        }
+        listed = ", ".join(f"`{name}` = `{name}`" for name in values)
+        call = f"{self.package}::{self.r_name}({listed})"
+        return RCall(self.r_template.replace("{call}", call), values)
+
+    def tolerances_for(self, result: Any, arguments: Arguments) -> Tolerances:
+        return self.tolerances(result, arguments) if callable(self.tolerances) else self.tolerances
+
+    def _encode(self, name: str, value: Any) -> RValue | RCode:
+        if isinstance(value, RCode | RValue):
+            return value
+        if value is not None and name in self.frames:
+            return encode(as_frame(value, name))
+        return encode(value, matrix=name in self.matrices)
+
+
+@functools.cache
+def mirrors() -> dict[Callable[..., Any], Mirror]:
+    """Every mirror, by our function."""
+    areas = [
+        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
+    ]
+    return {mirror.function: mirror for area in areas for mirror in area.MIRRORS}

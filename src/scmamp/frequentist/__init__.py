@@ -1,0 +1,1 @@
+"""The frequentist tests. Import them from ``scmamp``."""

@@ -1,0 +1,77 @@
+"""Markers for the tests that need R or CmdStan, and a summary of what was compared."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from scmamp.bridge._session import version
+
+#: R packages that r_reference/environment.yml cannot provide, so that no switch demands them.
+OPTIONAL = {"scmamp", "metRology", "rstan"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require-references",
+        action="store_true",
+        help="fail, rather than skip, when R, PMCMRplus or CmdStan is missing",
+    )
+
+
+def pytest_runtest_setup(item):
+    missing = []
+    for marker in item.iter_markers("r"):
+        if version("base") is None:
+            missing.append("R with rpy2")
+        else:
+            missing += [package for package in marker.args if version(package) is None]
+    if item.get_closest_marker("cmdstan") and not has_cmdstan():
+        missing.append("CmdStan")
+    if item.config.getoption("--require-references") and set(missing) - OPTIONAL:
+        pytest.fail(f"required but missing: {', '.join(missing)}", pytrace=False)
+    if missing:
+        pytest.skip(f"needs {missing[0]}")
+
+
+def has_cmdstan():
+    import cmdstanpy
+
+    try:
+        cmdstanpy.cmdstan_path()
+    except ValueError:
+        return False
+    return True
+
+
+@pytest.fixture
+def outside_data():
+    """The folder of other people's result tables, which is not part of the project."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the third-party tables, which are not distributed")
+    return folder
+
+
+@pytest.fixture
+def compared(record_property):
+    """Count a comparison with an R package, ``"live"`` or ``"from records"``, for the summary."""
+    return lambda package, how="live": record_property("compared", (package, how))
+
+
+def pytest_terminal_summary(terminalreporter):
+    stats = terminalreporter.stats
+    counts = Counter(
+        tuple(value)
+        for report in stats.get("passed", [])
+        for name, value in report.user_properties
+        if name == "compared"
+    )
+    skipped = Counter(r.longrepr[2].removeprefix("Skipped: ") for r in stats.get("skipped", []))
+    if counts or skipped:
+        terminalreporter.section("comparisons with R")
+    for package in sorted({package for package, _ in counts}):
+        live, recorded = counts[package, "live"], counts[package, "from records"]
+        terminalreporter.line(f"{package}: {live} live, {recorded} from records")
+    for reason, count in skipped.most_common():
+        terminalreporter.line(f"left out: {count} tests ({reason})")
