@@ -1,0 +1,65 @@
+"""One-way analysis of variance, and t statistics."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from scmamp._core.types import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class OneWay:
+    """Group means and sizes, with the pooled variance and its degrees of freedom."""
+
+    means: Floats
+    sizes: Floats
+    variance: float
+    df: int
+
+    def f_test(self) -> tuple[float, float]:
+        """The F statistic and its p-value."""
+        df = len(self.means) - 1
+        shifted = self.means - self.means[0]
+        centred = shifted - self.sizes @ shifted / self.sizes.sum()
+        between = float(self.sizes @ centred**2) / df
+        statistic = between / self.variance if self.variance else math.inf if between else 0.0
+        return statistic, float(special.fdtrc(df, self.df, statistic))
+
+
+def one_way(values: Floats) -> OneWay:
+    """The layout whose groups are the columns of a complete table."""
+    n, k = values.shape
+    means, squares = moments(values.T)
+    return OneWay(means, np.full(k, float(n)), float(squares.sum()) / (k * (n - 1)), k * (n - 1))
+
+
+def moments(values: Floats) -> tuple[Floats, Floats]:
+    """Means and sums of squared deviations along the last axis. Constant data give exactly 0."""
+    shifted = values - values[..., :1]
+    offset = shifted.sum(axis=-1, keepdims=True) / values.shape[-1]
+    shifted -= offset
+    return values[..., 0] + offset[..., 0], np.square(shifted, out=shifted).sum(axis=-1)
+
+
+def paired_t(differences: Floats, rho: float = 0.0) -> Floats:
+    """t along the last axis, corrected for correlated folds as in Nadeau and Bengio (2003)."""
+    n = differences.shape[-1]
+    mean, squares = moments(differences)
+    return standardise(mean, np.sqrt(squares * ((1 / n + rho / (1 - rho)) / (n - 1))))
+
+
+def standardise(estimate: Floats, standard_error: Floats | float) -> Floats:
+    """estimate / standard_error, where no difference is 0 even if it has no spread."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(estimate == 0, 0.0, estimate / standard_error)
+
+
+def t_p_value(t: ArrayLike, df: ArrayLike, alternative: str) -> Floats:
+    """The p-value of a t statistic for "two.sided", "greater" or "less"."""
+    t, df = np.asarray(t, dtype=float), np.asarray(df, dtype=float)
+    if alternative == "two.sided":
+        return np.asarray(2 * special.stdtr(df, -np.abs(t)))
+    return np.asarray(special.stdtr(df, -t if alternative == "greater" else t))
