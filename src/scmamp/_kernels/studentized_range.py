@@ -97,6 +97,6 @@ def _range_tail(w: Floats, k: int) -> Floats:
     z = w[:, None] / 2 + step * np.arange(-90, 91)
     below_maximum = special.ndtr(z)
     share_far_below = special.ndtr(z - w[:, None]) / below_maximum
-    any_far_below = -np.expm1((k - 1) * np.log1p(-share_far_below))
+    any_far_below = -np.expm1(special.xlog1py(k - 1, -np.minimum(share_far_below, 1)))
     density = k * np.exp(-z * z / 2) / math.sqrt(2 * math.pi) * below_maximum ** (k - 1)
     return np.asarray(step * (density * any_far_below).sum(axis=1))

@@ -118,7 +118,7 @@ def from_sexp(sexp: Any) -> RValue:
     if kind == "list":
         values: list[Any] = [from_sexp(item) for item in sexp]
     elif kind == "double":
-        values = sexp.memoryview().tolist() if len(sexp) else []
+        values = _numbers("as.double", sexp)
         if any(map(math.isnan, values)):
             gaps = _function("function(x) is.na(unclass(x)) & !is.nan(unclass(x))")(sexp)
             values = [None if gap else v for v, gap in zip(values, gaps, strict=True)]
@@ -126,16 +126,17 @@ def from_sexp(sexp: Any) -> RValue:
         values = [None if v is r.NA_Character else str(v) for v in sexp]
     elif kind in ("integer", "logical"):
         cast = int if kind == "integer" else bool
-        codes = _function("function(x) as.integer(unclass(x))")(sexp)
-        values = [
-            None if v == _INTEGER_NA else cast(v)
-            for v in (codes.memoryview().tolist() if len(codes) else [])
-        ]
+        values = [None if v == _INTEGER_NA else cast(v) for v in _numbers("as.integer", sexp)]
     else:
         return RValue(kind)
     found = _function("function(x) as.list(attributes(x))")(sexp)
     names = found.do_slot("names") if len(found) else []
     return RValue(kind, values, {str(n): from_sexp(a) for n, a in zip(names, found, strict=True)})
+
+
+def _numbers(conversion: str, sexp: Any) -> list[Any]:
+    flat = _function(f"function(x) {conversion}(unclass(x))")(sexp)
+    return list(flat.memoryview().tolist()) if len(flat) else []
 
 
 def _type_of(sexp: Any) -> str:
