@@ -1,0 +1,1 @@
+"""Reading, reshaping and typesetting tables of results."""
