@@ -1,0 +1,1 @@
+"""Bayesian tests, and the samplers behind them."""

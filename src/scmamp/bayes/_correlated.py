@@ -1,0 +1,144 @@
+"""The Bayesian correlated t-test (Corani and Benavoli 2015)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from scmamp._core.alerts import warn
+from scmamp._core.arguments import as_flag, as_rho
+from scmamp._core.differences.bayes import DENSITY_NOT_SCALED
+from scmamp._core.inputs import complete_pairs
+from scmamp._core.types import Floats, VectorLike
+from scmamp.bayes._inputs import as_rope, check_rope_scale, pair_names, warn_if_identical
+from scmamp.bayes._regions import by_region, region_of, student_masses
+from scmamp.bayes._results import CorrelatedDetails, CorrelatedParameters, CorrelatedTtestResult
+
+
+def bCorrelatedTtest(
+    x: VectorLike,
+    y: VectorLike | None = None,
+    rho: float = 0,
+    rope: Sequence[float] = (-0.01, 0.01),
+    *,
+    names: Sequence[str] | None = None,
+    r_compat: bool = True,
+) -> CorrelatedTtestResult:
+    """Compare two algorithms on the cross-validation folds of one data set.
+
+    The posterior of the mean of ``x - y`` is a Student distribution, so nothing is sampled.
+
+    Parameters
+    ----------
+    x, y : array_like
+        The two algorithms' scores, one for each fold. Without `y`, `x` holds the differences.
+    rho : float
+        The correlation between folds: ``1 / k`` for k-fold cross-validation.
+    rope : (float, float)
+        The region of practical equivalence, in the units of the data.
+    names : (str, str), optional
+        The algorithms' names. By default those of two Series, else "x" and "y".
+    r_compat : bool
+        R's density, the field `posterior`, is not divided by its scale. True repeats that, with a
+        warning when the density is called. The probabilities are the same either way.
+
+    Returns
+    -------
+    CorrelatedTtestResult
+        `posterior_probabilities` holds Left (`y` is larger), Rope and Right (`x` is larger).
+
+    Examples
+    --------
+    >>> x, y = [0.09, 0.08, 0.07, 0.09, 0.06, 0.08], [0.07, 0.09, 0.04, 0.05, 0.05, 0.03]
+    >>> bCorrelatedTtest(x, y, rho=0.1).posterior_probabilities.round(3).to_dict()
+    {'Left': 0.016, 'Rope': 0.131, 'Right': 0.853}
+    """
+    rho, limits, pair = as_rho(rho), as_rope(rope), pair_names(names, x, y)
+    r_compat = as_flag(r_compat, "r_compat")
+    first, second = complete_pairs(x, y)
+    check_rope_scale(limits, first, second)
+    student = _posterior(first - second, rho, pair)
+    return CorrelatedTtestResult(
+        method="Bayesian correlated t-test",
+        parameters=CorrelatedParameters(rope=limits, rho=rho),
+        posterior_probabilities=by_region(student.masses(limits)),
+        approximate=False,
+        posterior=student.r_density if r_compat else student.density,
+        additional=CorrelatedDetails(
+            pposterior=student.cdf,
+            qposterior=student.quantile,
+            posterior_df=student.df,
+            posterior_mean=student.location,
+            posterior_sd=student.scale,
+        ),
+        names=pair,
+    )
+
+
+def _posterior(differences: Floats, rho: float, names: tuple[str, str]) -> "_Student":
+    n = len(differences)
+    if np.ptp(differences) > 0:
+        scale = differences.std(ddof=1) * math.sqrt(1 / n + rho / (1 - rho))
+        return _Student(n - 1.0, float(differences.mean()), float(scale))
+    warn_if_identical(differences, names)
+    if differences[0]:
+        warn(
+            f"Every difference is {differences[0]:g}, so the posterior is a single point and "
+            "the probabilities carry no uncertainty."
+        )
+    return _Student(n - 1.0, float(differences[0]), 0.0)
+
+
+@dataclass(frozen=True)
+class _Student:
+    """A Student distribution, whose methods pickle. With no scale it is a single point."""
+
+    df: float
+    location: float
+    scale: float
+
+    def masses(self, rope: tuple[float, float]) -> Floats:
+        if self.scale == 0:
+            return region_of(np.array(self.location), rope).astype(float)
+        return student_masses(self.df, self.location, self.scale, rope)
+
+    def density(self, mu: ArrayLike) -> Any:
+        """The posterior density of the mean difference at `mu`."""
+        DENSITY_NOT_SCALED.follow_r(False)
+        if self.scale == 0:
+            return np.where(np.equal(mu, self.location), np.inf, 0.0)[()]
+        return self._standard_density(mu) / self.scale
+
+    def r_density(self, mu: ArrayLike) -> Any:
+        """R's density at `mu`, which is the posterior density times the scale."""
+        DENSITY_NOT_SCALED.follow_r(True)
+        return self._standard_density(mu)
+
+    def cdf(self, mu: ArrayLike) -> Any:
+        """The posterior probability that the mean difference is at most `mu`."""
+        if self.scale == 0:
+            return np.greater_equal(mu, self.location) * 1.0
+        return special.stdtr(self.df, self._standardise(mu))
+
+    def quantile(self, q: ArrayLike) -> Any:
+        """The mean difference below which lies the posterior probability `q`."""
+        q = np.asarray(q, dtype=float)
+        if ((q < 0) | (q > 1)).any():
+            raise ValueError(f"q must be a probability, from 0 to 1, not {q}.")
+        if self.scale == 0:
+            return self.location + 0 * q
+        ends = [q == 0, q == 1]
+        t = np.select(ends, [-np.inf, np.inf], special.stdtrit(self.df, q))
+        return self.location + self.scale * t
+
+    def _standardise(self, mu: ArrayLike) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return (np.asarray(mu, dtype=float) - self.location) / self.scale
+
+    def _standard_density(self, mu: ArrayLike) -> Any:
+        kernel = -(self.df + 1) / 2 * np.log1p(self._standardise(mu) ** 2 / self.df)
+        return np.exp(kernel - special.betaln(0.5, self.df / 2)) / math.sqrt(self.df)

@@ -1,0 +1,77 @@
+"""The arguments that the Bayesian tests share: the rope, the seed and the algorithms' names."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.alerts import warn
+from scmamp._core.arguments import as_count, as_number
+from scmamp._core.types import Floats
+
+#: R takes seeds below 2^31, and CmdStan below 2^32.
+_FRESH_SEEDS, _SEEDS = 2**31, 2**32
+
+
+def as_rope(rope: object) -> tuple[float, float]:
+    """The limits of the region of practical equivalence, in order."""
+    limits = list(rope) if isinstance(rope, Iterable) and not isinstance(rope, str) else []
+    if len(limits) != 2:
+        raise ValueError(f"rope must be two limits, such as (-0.01, 0.01), not {rope!r}.")
+    low, high = (as_number(limit, "Each limit of rope") for limit in limits)
+    if low > high:
+        warn(f"The limits of rope are reversed. Using ({high:g}, {low:g}).")
+    return min(low, high), max(low, high)
+
+
+def check_rope_scale(rope: tuple[float, float], x: Floats, y: Floats) -> None:
+    """Warn if the rope looks meant for other units, such as percent against fractions."""
+    low, high = rope
+    width, differences = high - low, x - y
+    if not differences.any():
+        return
+    # Where only differences are given, the scores are taken to be ten times as large.
+    size = max(np.abs(x).max(), np.abs(y).max()) * (1 if y.any() else 10)
+    typical = np.abs(differences).mean()
+    if width >= size and low <= differences.min() and differences.max() <= high:
+        fault, remedy = "holds every difference, and is wider than the scores", ""
+    elif 0 < width < min(size / 1000, typical / 10):
+        fault, remedy = "is tiny beside the scores", ", or (0, 0) for no rope"
+    else:
+        return
+    warn(
+        f"rope=({low:g}, {high:g}) {fault}: a typical difference is {typical:.3g}. Is it on "
+        "another scale than the data? Give it in the data's units: one point of accuracy is "
+        f"(-0.01, 0.01) for fractions and (-1, 1) for percent{remedy}."
+    )
+
+
+def warn_if_identical(differences: Floats, names: tuple[str, str]) -> None:
+    """Warn if two algorithms never differ, which is more often a slip than a finding."""
+    if not differences.any():
+        warn(
+            f"{names[0]} and {names[1]} are identical in every pair, so the probabilities carry "
+            "no uncertainty. Check that the same results were not passed twice."
+        )
+
+
+def as_seed(seed: object) -> int:
+    """The seed to use and to record: a fresh one for None."""
+    if seed is None:
+        return secrets.randbelow(_FRESH_SEEDS)
+    number = as_count(seed, "seed", minimum=0)
+    if number >= _SEEDS:
+        raise ValueError(f"seed must be below 2**32, not {seed}.")
+    return number
+
+
+def pair_names(names: Sequence[str] | None, x: object, y: object) -> tuple[str, str]:
+    """The names given, else those of two Series, else ``("x", "y")``."""
+    if names is None:
+        found = [v.name for v in (x, y) if isinstance(v, pd.Series) and v.name is not None]
+        return (str(found[0]), str(found[1])) if len(set(found)) == 2 else ("x", "y")
+    given = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else []
+    if len(given) != 2 or str(given[0]) == str(given[1]):
+        raise ValueError(f"names must be two different names, x's then y's, not {names!r}.")
+    return str(given[0]), str(given[1])

@@ -1,0 +1,38 @@
+"""The three regions of a difference x - y: left of the rope, in it, and right of it."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from scmamp._core.types import Bools, Floats
+
+REGIONS = ("Left", "Rope", "Right")
+
+
+def by_region(values: Floats) -> "pd.Series[float]":
+    """Three values under the regions' names."""
+    return pd.Series(values, index=list(REGIONS))
+
+
+def student_masses(
+    df: Floats | float, location: Floats | float, scale: Floats | float, rope: tuple[float, float]
+) -> Floats:
+    """The mass of Student distributions in each region, along a new last axis."""
+    low, high = ((limit - location) / scale for limit in rope)
+    left, right = special.stdtr(df, low), special.stdtr(df, -high)
+    # Subtracting within the nearer tail keeps the digits of a small mass.
+    inside = np.where(low > 0, special.stdtr(df, -low) - right, special.stdtr(df, high) - left)
+    return np.stack([left, inside, right], axis=-1)
+
+
+def region_of(values: Floats, rope: tuple[float, float]) -> Bools:
+    """Which region each value is in, along a new last axis. The rope is closed."""
+    left, right = values < rope[0], values > rope[1]
+    return np.stack([left, ~left & ~right, right], axis=-1)
+
+
+def largest_region(masses: Floats) -> Bools:
+    """Which region has the largest mass, along the last axis. A tie goes to the rope."""
+    left, inside, right = np.moveaxis(masses, -1, 0)
+    left_wins, right_wins = left > np.maximum(inside, right), right > np.maximum(inside, left)
+    return np.stack([left_wins, ~left_wins & ~right_wins, right_wins], axis=-1)

@@ -1,0 +1,128 @@
+"""The Bayesian signed-rank test (Benavoli et al. 2014)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.arguments import as_count, as_number
+from scmamp._core.inputs import complete_pairs
+from scmamp._core.types import Floats, Ints, VectorLike
+from scmamp.bayes._inputs import as_rope, as_seed, check_rope_scale, pair_names, warn_if_identical
+from scmamp.bayes._regions import REGIONS, by_region, largest_region
+from scmamp.bayes._results import SignedRankParameters, SignedRankResult
+
+#: Weights drawn at a time: few enough to stay in the processor's cache.
+_CHUNK = 2**15
+
+
+def bSignedRankTest(
+    x: VectorLike,
+    y: VectorLike | None = None,
+    s: float = 0.5,
+    z0: float = 0,
+    rope: Sequence[float] = (-0.01, 0.01),
+    nsim: int = 1000,
+    seed: int | None = None,
+    *,
+    names: Sequence[str] | None = None,
+) -> SignedRankResult:
+    """Compare two algorithms over many problems, with one score for each.
+
+    Parameters
+    ----------
+    x, y : array_like
+        The two algorithms' scores. Without `y`, `x` holds the differences.
+    s, z0 : float
+        The Dirichlet process prior: a pseudo-observation of the difference `z0`, with weight `s`.
+    rope : (float, float)
+        The region of practical equivalence, in the units of the data.
+    nsim : int
+        The number of draws.
+    seed : int, optional
+        By default a fresh one, which the result records.
+    names : (str, str), optional
+        The algorithms' names. By default those of two Series, else "x" and "y".
+
+    Returns
+    -------
+    SignedRankResult
+        `posterior` holds each draw's mass in Left (`y` is larger), Rope and Right (`x` is
+        larger). `posterior_probabilities` is how often each of the three is the largest.
+
+    Examples
+    --------
+    >>> x, y = [0.09, 0.08, 0.07, 0.09, 0.06, 0.08], [0.07, 0.09, 0.04, 0.05, 0.05, 0.03]
+    >>> bSignedRankTest(x, y, nsim=20_000, seed=1).posterior_probabilities.round(1).to_dict()
+    {'Left': 0.0, 'Rope': 0.1, 'Right': 0.9}
+    """
+    prior = SignedRankParameters(rope=as_rope(rope), s=as_number(s, "s"), z0=as_number(z0, "z0"))
+    if prior.s < 0:
+        raise ValueError(f"s is the weight of the prior and cannot be negative, but is {s}.")
+    nsim, seed, pair = as_count(nsim, "nsim"), as_seed(seed), pair_names(names, x, y)
+    first, second = complete_pairs(x, y)
+    check_rope_scale(prior.rope, first, second)
+    warn_if_identical(first - second, pair)
+    masses = _draw_masses(first - second, prior, nsim, np.random.default_rng(seed))
+    shares = largest_region(masses).mean(axis=0)
+    return SignedRankResult(
+        method="Bayesian signed-rank test",
+        parameters=prior,
+        posterior_probabilities=by_region(shares),
+        approximate=True,
+        posterior=pd.DataFrame(masses, columns=list(REGIONS)),
+        names=pair,
+        mc_error=by_region(np.sqrt(shares * (1 - shares) / nsim)),
+        seed=seed,
+    )
+
+
+class WalshAverages:
+    """The averages of all pairs of some sorted values, by region.
+
+    The partners that put a value's average in one region are a run of the sorted values, so
+    their weight is a difference of two prefix sums. A draw costs n steps instead of n squared.
+    """
+
+    def __init__(self, ordered: Floats, rope: tuple[float, float]) -> None:
+        self._rope_start = _count_partners(ordered, np.less, 2 * rope[0])
+        self._rope_end = _count_partners(ordered, np.less_equal, 2 * rope[1])
+
+    def masses(self, weights: Floats) -> Floats:
+        """The mass of each region for each row of `weights`, which need not sum to 1."""
+        sums = np.zeros((len(weights), weights.shape[1] + 1))
+        np.cumsum(weights, axis=1, out=sums[:, 1:])
+        total = sums[:, -1:]
+        start, end = sums.take(self._rope_start, axis=1), sums.take(self._rope_end, axis=1)
+        partners = start, end - start, total - end
+        masses = np.stack([np.einsum("ij,ij->i", weights, part) for part in partners], axis=1)
+        return np.asarray(masses / masses.sum(axis=1, keepdims=True))
+
+
+def _count_partners(ordered: Floats, compare: np.ufunc, limit: float) -> Ints:
+    """For each value, how many values v make ``compare(value + v, limit)`` true.
+
+    This bisects on the sums themselves: searching for ``limit - value`` would round differently.
+    """
+    n = len(ordered)
+    counts = np.zeros(n, dtype=np.intp)
+    for bit in reversed(range(n.bit_length())):
+        more = np.minimum(counts + (1 << bit), n)
+        counts = np.where(compare(ordered + ordered[more - 1], limit), more, counts)
+    return counts
+
+
+def _draw_masses(
+    differences: Floats, prior: SignedRankParameters, nsim: int, rng: np.random.Generator
+) -> Floats:
+    """Draw Dirichlet(s, 1, ..., 1) weights as gamma variates, a chunk at a time."""
+    ordered = np.sort(np.append(differences, prior.z0))
+    pseudo_observation = np.searchsorted(ordered, prior.z0)
+    averages = WalshAverages(ordered, prior.rope)
+    masses = np.empty((nsim, 3))
+    step = max(1, _CHUNK // len(ordered))
+    for start in range(0, nsim, step):
+        weights = rng.standard_exponential((min(step, nsim - start), len(ordered)))
+        weights[:, pseudo_observation] = rng.standard_gamma(prior.s, len(weights))
+        masses[start : start + step] = averages.masses(weights)
+    return masses
