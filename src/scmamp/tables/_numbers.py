@@ -1,0 +1,163 @@
+"""Numbers as people write them: decimal commas, thousands, percent signs and spreads."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from scmamp._core.types import Floats
+from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats
+
+_MINUS = "\N{MINUS SIGN}\N{EN DASH}"
+_GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\u2019"
+_DIGITS = rf"(?:[1-9]\d{{0,2}}(?:[{_GROUPING}]\d{{3}})+|\d+|(?=[.,]\d))(?:[.,]\d+)*\.?"
+_SPREAD = r"[\d.,]+(?:e[-+]?\d+)?\s*%?"
+_NUMBER = re.compile(
+    rf"""(?:'|="|\$)? (?P<sign>[-+{_MINUS}]?)
+    (?: (?P<infinite>inf|infinity|∞) | (?P<digits>{_DIGITS}) (?:e(?P<power>[-+{_MINUS}]?\d{{1,4}}))? )
+    (?P<unit>\s*%)?
+    (?P<spread> \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?) | \s*\(\s*±?\s*{_SPREAD}\s*\) )? [$"]?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+#: The digits that each decimal mark allows, with the other mark between thousands.
+_ALLOWED = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
+}
+_OTHER = {".": ",", ",": "."}
+_NO_GROUPING = str.maketrans("", "", _GROUPING)
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def read_numbers(sheet: Sheet, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
+    """The given columns as floats, all read by one convention.
+
+    `advice` ends the message about a cell that is not a number.
+    """
+    missing = form.missing
+    with suppress(ValueError):
+        return _plain_numbers(sheet, columns, form, missing)
+    coded = {j: distinct(sheet.columns[j]) for j in columns}
+    found = list(_parse(sheet, coded, missing, advice))
+    mark = form.decimal or _decimal_mark(sheet, found)
+    shift = _percent_shift(sheet, found, form)
+    values = {j: np.full(len(texts), np.nan) for j, (_, texts) in coded.items()}
+    for number in found:
+        own_mark = "." if holds_floats(sheet.columns[number.column]) else mark
+        if not _ALLOWED[own_mark].fullmatch(number.digits):
+            raise Unreadable(f"{number.shown(sheet)} is not a number with decimal={mark!r}.")
+        values[number.column][number.code] = number.value(own_mark, shift)
+    return [values[j][codes] for j, (codes, _) in coded.items()]
+
+
+def _plain_numbers(
+    sheet: Sheet, columns: Sequence[int], form: Format, missing: frozenset[str]
+) -> list[Floats]:
+    """The usual case, which ``float`` reads as it stands. Any other is a ValueError."""
+    if form.decimal == "," or form.na:
+        raise ValueError
+    values: list[Floats] = []
+    in_doubt = sheet.sep == ";" and form.decimal is None
+    for cells in (sheet.columns[j] for j in columns):
+        if holds_floats(cells):
+            values.append(np.asarray(cells))
+            in_doubt = False
+            continue
+        codes, texts = distinct(cells)
+        if "_" in "".join(texts):
+            raise ValueError
+        texts = ["nan" if text.lower() in missing else text for text in texts]
+        values.append(np.array(list(map(float, texts)))[codes])
+        in_doubt = in_doubt and all(_ALLOWED[","].fullmatch(t) for t in texts if "." in t)
+    if in_doubt:
+        raise ValueError
+    return values
+
+
+@dataclass(frozen=True, slots=True)
+class _Written:
+    """One distinct number of a column, taken apart."""
+
+    column: int
+    code: int
+    parts: re.Match[str]
+    digits: str
+
+    @property
+    def is_percent(self) -> bool:
+        return "%" in self.parts[0]
+
+    def value(self, mark: str, shift: int) -> float:
+        size = np.inf
+        if not self.parts["infinite"]:
+            power = int(re.sub(f"[{_MINUS}]", "-", self.parts["power"] or "0"))
+            digits = self.digits.replace(_OTHER[mark], "").replace(mark, ".")
+            size = float(f"{digits}e{power + shift * self.is_percent}")
+        return size if self.parts["sign"] in "+" else -size
+
+    def shown(self, sheet: Sheet) -> str:
+        return _cell(sheet, self.column, self.code)
+
+
+def _cell(sheet: Sheet, column: int, code: int) -> str:
+    codes, texts = distinct(sheet.columns[column])
+    place = sheet.place(int(np.argmax(codes == code)))
+    return f"{texts[code][:60]!r} ({place}, {sheet.title(column)})"
+
+
+def _parse(
+    sheet: Sheet, coded: dict[int, tuple[object, list[str]]], missing: frozenset[str], advice: str
+) -> Iterator[_Written]:
+    for column, (_, texts) in coded.items():
+        for code, text in enumerate(texts):
+            if text.lower() in missing:
+                continue
+            parts = _NUMBER.fullmatch(text)
+            digits = (parts["digits"] or "").translate(_NO_GROUPING) if parts else ""
+            if not parts or not any(allowed.fullmatch(digits) for allowed in _ALLOWED.values()):
+                raise Unreadable(
+                    f"{_cell(sheet, column, code)} is not a number. If it marks a missing value, "
+                    f"pass na={text[:60]!r}. {advice}".strip()
+                )
+            yield _Written(column, code, parts, digits)
+
+
+def _decimal_mark(sheet: Sheet, found: list[_Written]) -> str:
+    """The mark that the numbers prove. The other may then part thousands, if that is proved too."""
+    marked = [number for number in found if not number.digits.isdigit() and number.digits]
+    proof = {
+        mark: next((n for n in marked if not _ALLOWED[_OTHER[mark]].fullmatch(n.digits)), None)
+        for mark in _OTHER
+    }
+    if proof["."] and proof[","]:
+        raise Unreadable(
+            f"It has both decimal points and decimal commas: {proof['.'].shown(sheet)} and "
+            f"{proof[','].shown(sheet)}. Write them all one way."
+        )
+    usual = "," if sheet.sep == ";" else "."
+    mark = next((mark for mark in proof if proof[mark]), usual)
+    grouped = [number for number in marked if _OTHER[mark] in number.digits]
+    if grouped and not any(len(re.findall("[.,]", number.digits)) > 1 for number in grouped):
+        raise Unreadable(
+            f"{grouped[0].shown(sheet)} is ambiguous: {_OTHER[mark]!r} may be a decimal mark or "
+            "may part thousands. Name the decimal mark with decimal='.' or decimal=','."
+        )
+    return mark
+
+
+def _percent_shift(sheet: Sheet, found: list[_Written], form: Format) -> int:
+    """The power of ten by which a percent sign scales its number."""
+    signed = next((number for number in found if number.is_percent), None)
+    bare = next((n for n in found if not n.is_percent and n.digits.strip("0.,")), None)
+    if signed and bare and form.percent is None:
+        raise Unreadable(
+            f"{signed.shown(sheet)} has a percent sign, but {bare.shown(sheet)} has none. Pass "
+            "percent='number' to read 91% as 91, or percent='fraction' to read it as 0.91."
+        )
+    return -2 if form.percent == "fraction" else 0

@@ -1,0 +1,87 @@
+"""R's .RData and .rds files, read without R."""
+
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.alerts import listing
+from scmamp.tables._sheet import MAX_CELLS, Cells, Format, Sheet, Unreadable
+
+_START = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0|A\r?\n[23]\r?\n\d{6}\r?\n")
+
+
+def is_r_file(data: bytes) -> bool:
+    return _START.match(data) is not None
+
+
+def read_r_file(data: bytes, form: Format) -> Sheet:
+    content = _parse(data, form)
+    objects = content if isinstance(content, dict) else {"the object": content}
+    frames = {str(name): _as_frame(value) for name, value in objects.items()}
+    tables = {name: frame for name, frame in frames.items() if frame is not None}
+    if not tables:
+        raise Unreadable("It holds no data frame or matrix.")
+    if form.sheet not in tables and (form.sheet is not None or len(tables) > 1):
+        raise Unreadable(f"Its tables are {listing(tables)}. Choose one with sheet=.")
+    frame = tables[form.sheet or next(iter(tables))]
+    if frame.empty:
+        raise Unreadable("Its table is empty.")
+    names = [str(name) for name in frame.columns]
+    columns = [_cells(column) for _, column in frame.items()]
+    labelled = frame.index.dtype.kind not in "iu"
+    if labelled:
+        names, columns = ["", *names], [_cells(frame.index.to_series()), *columns]
+    return Sheet(names, columns, range(1, len(frame) + 1), "row", row_names=labelled)
+
+
+def _parse(data: bytes, form: Format) -> Any:
+    from rdata import conversion, parser
+
+    def bounded(expand: Any) -> Any:
+        def checked(state: Any) -> Any:
+            if state.value[0] > MAX_CELLS:  # R stores 1:1e9 in a few bytes.
+                raise Unreadable(f"It holds a vector beyond the limit of {MAX_CELLS:,} cells.")
+            return expand(state)
+
+        return checked
+
+    expanders = {
+        name: bounded(expand) if name.startswith(b"compact") else expand
+        for name, expand in parser.DEFAULT_ALTREP_MAP.items()
+    }
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # About R classes, such as tibbles, that add nothing.
+            extension = ".rda" if data.startswith(b"RD") else ".rds"
+            parsed = parser.parse_data(data, altrep_constructor_dict=expanders, extension=extension)
+            return conversion.convert(parsed, default_encoding=form.encoding or "utf-8")
+    except Unreadable:
+        raise
+    except Exception as error:  # A damaged file fails anywhere inside rdata.
+        raise Unreadable(
+            f"It is truncated or corrupt, or holds objects that only R can read ({error!r})."
+        ) from error
+
+
+def _as_frame(value: Any) -> pd.DataFrame | None:
+    if isinstance(value, pd.DataFrame):
+        return value
+    if getattr(value, "ndim", 0) != 2:
+        return None
+    if hasattr(value, "to_pandas"):  # A matrix with dimnames.
+        frame = pd.DataFrame(value.to_pandas())
+    else:
+        frame = pd.DataFrame(value)
+    if frame.columns.dtype.kind == "i":
+        frame.columns = pd.Index([f"V{j + 1}" for j in range(frame.shape[1])])
+    return frame
+
+
+def _cells(column: "pd.Series[Any]") -> Cells:
+    if column.dtype.kind in "fiu":
+        return column.to_numpy(dtype=np.float64, na_value=np.nan)
+    texts = ["" if pd.isna(cell) is True else str(cell).strip() for cell in column.tolist()]
+    return np.array(texts, dtype=object)

@@ -1,0 +1,86 @@
+"""Warnings about rows and columns that read as results but look like something else."""
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.alerts import listing, quote, warn
+from scmamp._core.types import Floats
+from scmamp.tables._choice import is_text
+from scmamp.tables._keys import Key, combined
+from scmamp.tables._roles import names_ids, names_problems, names_summary
+from scmamp.tables._sheet import Format, Sheet, distinct
+
+
+def check_columns(values: dict[str, Floats]) -> None:
+    """Warn about algorithms that look like row numbers, ids, settings or averages."""
+    leading = True
+    for name, column in values.items():
+        leading = leading and (_counts(column) or _is_setting(column) or names_ids(name))
+        if names_ids(name) or names_problems(name) or _counts(column):
+            kind = "a row number or id"
+        elif leading:
+            kind = "a description of the problems"
+        elif names_summary(name):
+            kind = "a summary"
+        else:
+            continue
+        warn(
+            f"Column {quote(name)} looks like {kind}, but is read as an algorithm. Name it in "
+            "problem= or fold=, or choose the algorithms with algorithms=."
+        )
+
+
+def check_rows(table: pd.DataFrame) -> None:
+    """Warn about problems at the end that look like averages, or that have no results."""
+    labels = table.index.get_level_values(0)
+    values = table.to_numpy()
+    suspects = [label for label in labels[-5:].unique() if names_summary(str(label))]
+    if not suspects and _last_is_summary(values):
+        suspects = [labels[-1]]
+    if suspects:
+        warn(
+            f"Row {listing(suspects)} looks like an average or total of the others, but is read "
+            "as a problem. If it is one, delete it."
+        )
+    empty = np.isnan(values).all(axis=1)
+    if empty.any():
+        warn(f"No algorithm has a result in row {listing(labels[empty].unique())}.")
+
+
+def check_averaged(sheet: Sheet, unused: list[int], keys: list[Key], form: Format) -> None:
+    """Warn if the rows of one mean differ in a word, such as the name of a metric."""
+    for j in unused:
+        if names_ids(sheet.names[j]) or not is_text(sheet.columns[j], form):
+            continue
+        codes, texts = distinct(sheet.columns[j])
+        cells = combined([key.codes for key in keys])
+        one_of = np.zeros(cells.max() + 1, dtype=np.intp)
+        one_of[cells] = codes
+        if len(texts) <= len(codes) / 2 and (one_of[cells] != codes).any():
+            warn(
+                f"Rows that differ in {sheet.title(j)} ({listing(texts, 3)}) are averaged as runs. "
+                "If they are not runs, add the column to problem= or algorithm=."
+            )
+
+
+def _counts(column: Floats) -> bool:
+    return len(column) > 3 and bool((np.diff(column) == 1).all())
+
+
+def _is_setting(column: Floats) -> bool:
+    """Whether the column stays the same over blocks of rows."""
+    changes = np.flatnonzero(np.diff(column) != 0) + 1
+    return len(changes) > 0 and bool(np.diff([0, *changes, len(column)]).min() >= 4)
+
+
+def _last_is_summary(values: Floats) -> bool:
+    """Whether the last row is the mean or sum of the others, up to its own rounding."""
+    if len(values) < 4 or values.shape[1] < 2 or not np.isfinite(values[-1]).all():
+        return False
+    above, last = np.ma.masked_invalid(values[:-1]), values[-1]
+    decimals = next((d for d in range(12) if (np.round(last, d) == last).all()), 12)
+    slack = 0.51 * 10.0**-decimals + 1e-12 * np.abs(last)
+    with np.errstate(over="ignore", invalid="ignore"):
+        chance = np.prod(np.minimum(1, slack / np.maximum(above.std(axis=0).filled(0), slack)))
+        summaries = [above.mean(axis=0).filled(np.nan), above.sum(axis=0).filled(np.nan)]
+    return chance < 0.01 and any((np.abs(last - s) <= slack).all() for s in summaries)
