@@ -22,8 +22,8 @@ from .frequentist._critical import nemenyiTest as nemenyiTest
 from .frequentist._critical import tukeyTest as tukeyTest
 from .frequentist._effects import cliffsDelta as cliffsDelta
 from .frequentist._effects import contrastEstimationMatrix as contrastEstimationMatrix
-from .frequentist._grouped import multipleComparisonTest as multipleComparisonTest
-from .frequentist._grouped import postHocTest as postHocTest
+from .frequentist._multiple_comparison import multipleComparisonTest as multipleComparisonTest
+from .frequentist._post_hoc_test import postHocTest as postHocTest
 from .frequentist._omnibus import anovaTest as anovaTest
 from .frequentist._omnibus import friedmanAlignedRanksTest as friedmanAlignedRanksTest
 from .frequentist._omnibus import friedmanTest as friedmanTest

@@ -1,8 +1,9 @@
 """Checks of scalar arguments, each naming the argument and the remedy."""
 
 import difflib
+import inspect
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import TypeVar
 
@@ -77,6 +78,15 @@ def as_rho(value: object) -> float:
             "For k-fold cross-validation use rho=1/k."
         )
     return rho
+
+
+def declared(function: Callable[..., object], **settings: object) -> dict[str, object]:
+    """Those of `settings` that `function` has a parameter for."""
+    try:
+        parameters = inspect.signature(function).parameters
+    except ValueError:  # Some compiled functions have no signature.
+        return {}
+    return {name: value for name, value in settings.items() if name in parameters}
 
 
 def ignore(function: str, given: Mapping[str, object], harmless: Collection[str]) -> None:

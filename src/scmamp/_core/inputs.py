@@ -40,6 +40,10 @@ class Table:
         """`values` under this table's labels."""
         return pd.DataFrame(values, index=self.rows, columns=self.columns)
 
+    def row(self, values: Floats) -> pd.DataFrame:
+        """A 1 x k matrix."""
+        return pd.DataFrame(values, columns=self.columns)
+
     def square(self, values: Floats) -> pd.DataFrame:
         """A k x k matrix with the algorithms on both axes."""
         return pd.DataFrame(values, index=self.columns, columns=self.columns)
@@ -131,6 +135,17 @@ def as_vector(x: VectorLike, name: str) -> Floats:
     return values
 
 
+def as_sample(x: VectorLike, name: str, min_size: int = 1) -> Floats:
+    """One sample without its missing values, which a warning names."""
+    values = as_vector(x, name)
+    if len(values) < min_size:
+        raise ValueError(f"{name} needs at least {min_size} values, but has {len(values)}.")
+    dropped = np.isnan(values)
+    if dropped.any():
+        _report_dropped(_labels(x, len(values)), dropped, min_size, f"entries of {name}")
+    return values[~dropped]
+
+
 def as_pair(x: VectorLike, y: VectorLike) -> tuple[Floats, Floats]:
     """Two samples paired by position. Missing values stay."""
     first, second = as_vector(x, "x"), as_vector(y, "y")
@@ -168,8 +183,7 @@ def complete_pairs(
         raise ValueError(f"x needs at least {min_pairs} values, but has {len(first)}.")
     dropped = np.isnan(first) | np.isnan(second)
     if dropped.any():
-        labels = x.index if isinstance(x, pd.Series) else pd.RangeIndex(1, len(first) + 1)
-        _report_dropped(labels, dropped, min_pairs, "pairs")
+        _report_dropped(_labels(x, len(first)), dropped, min_pairs, "pairs")
     return first[~dropped], second[~dropped]
 
 
@@ -219,6 +233,10 @@ def _numbers(column: "pd.Series[Any]", name: str, label: str = "") -> Floats:
             kind = "text" if isinstance(cell, str) else f"a {type(cell).__name__}"
             raise _NotNumbers(f"{where} holds {kind}, not a number: {cell!r} in row {quote(row)}.")
     return np.array([np.nan if pd.isna(cell) else float(cell) for cell in column])
+
+
+def _labels(x: VectorLike, size: int) -> pd.Index:
+    return x.index if isinstance(x, pd.Series) else pd.RangeIndex(1, size + 1)
 
 
 def _report_dropped(labels: pd.Index, dropped: Bools, minimum: int, unit: str) -> None:

@@ -63,6 +63,28 @@ def format_frame(frame: pd.DataFrame, digits: int = 7) -> str:
     return format_grid(rows, columns)
 
 
+def format_result_frame(frame: pd.DataFrame) -> str:
+    """A DataFrame as the matrix, data frame or k x k x groups array that R has in its place."""
+    if frame.index.nlevels > 1:
+        k = frame.shape[1]
+        slices = (frame.iloc[start : start + k] for start in range(0, len(frame), k))
+        return "\n".join(
+            f", , {slice_name(frame.index.names, part.index[0])}\n\n"
+            f"{format_frame(part.set_axis(frame.columns))}\n"
+            for part in slices
+        )
+    if isinstance(frame.index, pd.RangeIndex):
+        frame = frame.set_axis(["[1,]"] if len(frame) == 1 else frame.index + 1)
+    return format_frame(frame)
+
+
+def slice_name(levels: Iterable[object], row: Sequence[object]) -> str:
+    """R's name for a group, such as ``h: 2; g: u``, from a row label (groups..., algorithm)."""
+    values = [format_number(v, 15) if isinstance(v, float) else str(v) for v in row[:-1]]
+    pairs = zip(levels, values, strict=False)
+    return "; ".join(value if level is None else f"{level}: {value}" for level, value in pairs)
+
+
 def format_series(series: "pd.Series[Any]", digits: int = 7) -> str:
     """A named vector: a line of names over a line of values."""
     cells = _cells(series, digits)

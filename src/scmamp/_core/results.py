@@ -1,5 +1,6 @@
 """What every result can do: be indexed as in R, print, show in a notebook and become JSON."""
 
+import functools
 import html
 import math
 from collections.abc import Iterator, Mapping
@@ -24,6 +25,17 @@ def extra() -> Any:
 def result(cls: type[_Class]) -> type[_Class]:
     """Make a `Result` subclass a frozen dataclass that keeps its printed form."""
     return dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)
+
+
+def named(**values: float) -> "pd.Series[float]":
+    """A named vector, such as a test's degrees of freedom."""
+    return pd.Series(np.array(list(values.values()), float), _index(*values).view(), copy=False)
+
+
+@functools.cache
+def _index(*names: str) -> pd.Index:
+    """Building an index takes longer than a small test does."""
+    return pd.Index(names)
 
 
 class Result:

@@ -1,7 +1,7 @@
 """Type aliases shared by the whole package."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,3 +19,4 @@ Column: TypeAlias = str | int
 Columns: TypeAlias = Column | Sequence[Column]
 
 Alternative: TypeAlias = Literal["two.sided", "greater", "less"]
+ALTERNATIVES: tuple[Alternative, ...] = get_args(Alternative)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.inputs import as_frame
-from scmamp._core.printing import format_number
+from scmamp._core.printing import slice_name
 from scmamp._core.results import Result
 from scmamp.bridge._values import NULL, RValue, strings
 
@@ -122,19 +122,13 @@ def _matrix(frame: pd.DataFrame) -> RValue:
         frame.columns
     ):
         values = values.reshape(-1, k, k).transpose(1, 2, 0)
-        slices = [_slice_name(frame.index.names, row) for row in frame.index[::k]]
+        slices = [slice_name(frame.index.names, row) for row in frame.index[::k]]
         labels = [labels[1], labels[1], strings(slices)]
     return _with(encode(values), {"dimnames": RValue("list", labels)})
 
 
 def _axis_names(index: pd.Index) -> RValue:
     return NULL if index.equals(pd.RangeIndex(len(index))) else strings(index)
-
-
-def _slice_name(levels: Any, row: tuple[Any, ...]) -> str:
-    values = [format_number(v, 15) if isinstance(v, float) else str(v) for v in row[:-1]]
-    pairs = zip(levels, values, strict=False)
-    return "; ".join(value if level is None else f"{level}: {value}" for level, value in pairs)
 
 
 def _cells(vector: RValue) -> Any:

@@ -6,13 +6,13 @@ explanations and the manual's page of differences all come from these entries.
 
 import importlib
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum
 
-from scmamp._core.alerts import RCompatWarning, warn
+from scmamp._core.alerts import RCompatWarning, listing, warn
 
 
 class Kind(Enum):
@@ -36,20 +36,22 @@ class Difference:
     in_r: str
     #: What we do instead: with ``r_compat=False`` for WRONG and CONVENTION, otherwise always.
     here: str
-    #: Patterns for the result fields that it can change, by R's names.
+    #: Patterns for the result fields that it can change, by R's names; none if R only fails.
     fields: tuple[str, ...] = ("*",)
 
-    def follow_r(self, r_compat: bool) -> bool:
-        """Apply the ``r_compat`` rule, and say whether to compute R's number."""
+    def follow_r(self, r_compat: bool, rows: Collection[object] = ()) -> bool:
+        """Apply the ``r_compat`` rule, and say whether to compute R's number.
+
+        A warning names the `rows`, if the difference touches only some.
+        """
         if not r_compat:
             self.note()
         elif self.kind is Kind.WRONG:
             for trace in _traces.get():
                 trace.repeated.add(self)
-            warn(
-                f"{self.in_r} This result repeats R's. With r_compat=False: {self.here}",
-                RCompatWarning,
-            )
+            where = f" in rows {listing(rows)}" if len(rows) else ""
+            remedy = f"With r_compat=False: {self.here}"
+            warn(f"{self.in_r} This result repeats that{where}. {remedy}", RCompatWarning)
         return r_compat
 
     def note(self) -> None:

@@ -1,0 +1,138 @@
+"""scmamp's frequentist functions."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import scmamp
+from scmamp._core.inputs import as_frame
+from scmamp.bridge._compare import Tolerance, Tolerances
+from scmamp.bridge._mirrors import Arguments, Mirror, RCall
+from scmamp.frequentist._groups import with_group_columns
+
+#: R computes a tail as 1 minus the distribution function, and may double it.
+_SUBTRACTION = 4.5e-16
+_TAIL = Tolerance(absolute=_SUBTRACTION, reason="R subtracts from 1, so its far tail is noise.")
+_OMNIBUS = {
+    "p.value": _TAIL,
+    "statistic": Tolerance(absolute=1e-10, reason="R's formula cancels near a statistic of 0."),
+}
+#: Sorts R's sets, drops its repeats, and writes each as text.
+_CANONICAL_SETS = """sort(unique(as.character(lapply({call}, function(pairs) paste(sort(
+  apply(pairs, 2, function(pair) paste(sort(match(pair, set)), collapse = "-")),
+  method = "radix"), collapse = " ")))), method = "radix")"""
+
+
+def ptukey_error(k: int, df: float) -> float:
+    """A bound on the absolute error of R's ``ptukey``, measured against exact quadrature."""
+    if df == math.inf:
+        return 1e-9 if k <= 10 else 1e-6 if k <= 50 else 1e-5
+    if not 10 <= df <= 25_000:
+        return 1e-3
+    return 1e-7 if k <= 10 and df <= 1000 else 5e-6 if k <= 50 else 5e-5
+
+
+def qtukey_tolerance(k: int, df: float) -> Tolerance:
+    """For a critical difference. R stops its search for the quantile at a step of 1e-4."""
+    relative = 1e-6 if df >= 30 and k <= 50 else 1e-4 if df >= 5 else 5e-3
+    return Tolerance(relative if df <= 25_000 else 5e-4, reason="R's qtukey is approximate.")
+
+
+def _critical_difference(result: Any, arguments: Arguments) -> Tolerances:
+    k, df = result.parameter
+    scale = float(np.nanmax(np.abs(as_frame(arguments["data"]).to_numpy(float, na_value=np.nan))))
+    return {"statistic": qtukey_tolerance(k, df), "diff.matrix": _cancellation(max(scale, k))}
+
+
+def _cancellation(scale: float) -> Tolerance:
+    return Tolerance(absolute=1e-14 * scale, reason="A difference of equal numbers is rounding.")
+
+
+def _tukey_post(result: Any, arguments: Arguments) -> Tolerances:
+    n, k = as_frame(arguments["data"]).shape
+    return {
+        "": Tolerance(absolute=ptukey_error(k, k * (n - 1)), reason="R's ptukey is approximate.")
+    }
+
+
+def _corrected(raw: Any, noise: float, correct: object) -> Tolerance:
+    """The noise in R's raw p-values, times the most that a correction can magnify it."""
+    p = np.asarray(raw, dtype=float)
+    gain = p.size * (1 + math.log(p.size))
+    if correct == "li" and np.nanmax(p) < 1:
+        gain = max(gain, 1 / (1 - np.nanmax(p)))
+    return Tolerance(absolute=noise * gain, reason="A correction multiplies the noise of R's tail.")
+
+
+def _post_hoc(result: Any, arguments: Arguments) -> Tolerances:
+    raw, frame = _TAIL, as_frame(arguments["data"])
+    groups = 0 if arguments.get("group_by") is None else np.size(arguments["group_by"])
+    k = result.summary.shape[1] - groups
+    if arguments.get("test") == "tukey":
+        error = ptukey_error(k, k * (len(frame) / len(result.summary) - 1))
+        raw = Tolerance(absolute=error, reason="R's ptukey is approximate.")
+    corrected = _corrected(result.raw_pval.iloc[:, -k:], raw.absolute, arguments.get("correct"))
+    return {"raw.pval": raw, "corrected.pval": corrected}
+
+
+def _multiple(result: Any, arguments: Arguments) -> Tolerances:
+    if arguments.get("group_by") is None:
+        return _OMNIBUS
+    return {"": _corrected(result.iloc[:, -2], _SUBTRACTION, arguments.get("correct"))}
+
+
+def _canonical_sets(result: Any, arguments: Arguments) -> list[str]:
+    place = {element: i for i, element in enumerate(arguments["set"], 1)}
+    return sorted(" ".join(sorted(f"{place[a]}-{place[b]}" for a, b in s.T)) for s in result)
+
+
+@dataclass(frozen=True)
+class _Grouped(Mirror):
+    """R has no index to group by, so those levels become columns."""
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        data = with_group_columns(as_frame(arguments["data"]), arguments.get("group_by"))
+        return super().r_call({**arguments, "data": data})
+
+
+_RANK_TESTS = (
+    scmamp.friedmanTest,
+    scmamp.imanDavenportTest,
+    scmamp.friedmanAlignedRanksTest,
+    scmamp.quadeTest,
+)
+_RANK_POST_HOCS = (scmamp.friedmanPost, scmamp.friedmanAlignedRanksPost, scmamp.quadePost)
+_ADJUSTMENTS = (scmamp.adjustHolland, scmamp.adjustFinner, scmamp.adjustRom, scmamp.adjustLi)
+
+MIRRORS = [
+    *(Mirror(test, tolerances=_OMNIBUS) for test in (*_RANK_TESTS, scmamp.anovaTest)),
+    *(Mirror(test, tolerances={"": _TAIL}) for test in _RANK_POST_HOCS),
+    *(
+        Mirror(
+            adjust,
+            matrices=("pvalues",),
+            tolerances=lambda result, _: {"": _corrected(result, _SUBTRACTION, None)},
+        )
+        for adjust in _ADJUSTMENTS
+    ),
+    Mirror(scmamp.adjustShaffer, matrices=("raw_matrix",)),
+    Mirror(scmamp.adjustBergmannHommel, matrices=("raw_matrix",)),
+    Mirror(scmamp.exhaustiveSets, r_template=_CANONICAL_SETS, view=_canonical_sets),
+    Mirror(scmamp.rankMatrix),
+    Mirror(
+        scmamp.nemenyiTest, tolerances=_critical_difference, ours_only=("r_compat", "decreasing")
+    ),
+    Mirror(scmamp.tukeyTest, tolerances=_critical_difference),
+    Mirror(scmamp.tukeyPost, tolerances=_tukey_post),
+    Mirror(scmamp.customPost, tolerances={"": _TAIL}),
+    Mirror(scmamp.wilcoxonSignedTest),
+    Mirror(scmamp.correlatedTtest, tolerances=_OMNIBUS),
+    Mirror(
+        scmamp.contrastEstimationMatrix,
+        tolerances=lambda result, _: {"": _cancellation(np.abs(result.to_numpy()).max())},
+    ),
+    _Grouped(scmamp.postHocTest, tolerances=_post_hoc),
+    _Grouped(scmamp.multipleComparisonTest, tolerances=_multiple),
+]

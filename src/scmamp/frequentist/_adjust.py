@@ -1,0 +1,235 @@
+"""Adjustments of p-values that the user already has."""
+
+import itertools
+from collections.abc import Hashable, Iterable, Iterator
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scmamp._core.alerts import listing, quote, warn
+from scmamp._core.arguments import as_alpha, as_count, as_flag
+from scmamp._core.differences.frequentist import PAIRS_COUNTED_TWICE, REPEATED_SETS
+from scmamp._core.inputs import as_table, as_vector
+from scmamp._core.types import Floats, TableLike
+from scmamp._kernels.adjust import shaffer_counts
+from scmamp._kernels.pairs import pairs_of
+from scmamp.frequentist._corrections import check_shaffer_size, correct_all_pairs, correct_family
+from scmamp.frequentist._pair_tests import family
+
+_SETS_LIMIT = 10
+
+
+def adjustShaffer(raw_matrix: TableLike) -> pd.DataFrame:
+    """Shaffer's (1986) static correction of all pairs, for up to 1000 algorithms.
+
+    Parameters
+    ----------
+    raw_matrix : table
+        A square matrix of p-values. Only the part above the diagonal is read.
+
+    Examples
+    --------
+    >>> p = {"A": [None, 0.01, 0.02], "B": [0.01, None, 0.04], "C": [0.02, 0.04, None]}
+    >>> adjustShaffer(p)
+          A     B     C
+    A   NaN  0.03  0.03
+    B  0.03   NaN  0.04
+    C  0.03  0.04   NaN
+    """
+    return _adjust_pairs(raw_matrix, "shaffer", r_compat=True)
+
+
+def adjustBergmannHommel(raw_matrix: TableLike, *, r_compat: bool = True) -> pd.DataFrame:
+    """Bergmann and Hommel's (1988) correction of all pairs, the most powerful here.
+
+    It is exact for up to 300 algorithms if the p-values fall with the distance between scores,
+    as those of the rank tests and Tukey's do, and for up to 20 otherwise.
+
+    Parameters
+    ----------
+    raw_matrix : table
+        A square matrix of p-values. Only the part above the diagonal is read.
+    r_compat : bool
+        If False, tied pairs get the same value, so that the order of the columns has no effect.
+
+    Examples
+    --------
+    >>> p = {"A": [None, 0.01, 0.02], "B": [0.01, None, 0.04], "C": [0.02, 0.04, None]}
+    >>> adjustBergmannHommel(p).loc["A"].tolist()
+    [nan, 0.03, 0.03]
+    """
+    return _adjust_pairs(raw_matrix, "bergmann", as_flag(r_compat, "r_compat"))
+
+
+def adjustHolland(pvalues: Any, *, r_compat: bool = True) -> Any:
+    """Holland and Copenhaver's (1987) step-down correction.
+
+    Parameters
+    ----------
+    pvalues : sequence or table
+        NaNs stay and are not counted.
+    r_compat : bool
+        R counts each pair of a symmetric matrix twice. Pass False to count it once.
+
+    Returns
+    -------
+    ndarray, Series or DataFrame
+        Of the shape of `pvalues`, with its labels.
+
+    Examples
+    --------
+    >>> adjustHolland([0.01, 0.02, 0.04])
+    array([0.029701, 0.0396  , 0.04    ])
+    """
+    return _adjust(pvalues, "holland", r_compat)
+
+
+def adjustFinner(pvalues: Any, *, r_compat: bool = True) -> Any:
+    """Finner's (1993) step-down correction. The arguments are those of `adjustHolland`.
+
+    It holds the family-wise error rate only when all hypotheses are true.
+
+    Examples
+    --------
+    >>> adjustFinner([0.01, 0.02, 0.04]).round(6)
+    array([0.029701, 0.029849, 0.04    ])
+    """
+    return _adjust(pvalues, "finner", r_compat)
+
+
+def adjustRom(pvalues: Any, alpha: float = 0.05, *, r_compat: bool = True) -> Any:
+    """Rom's (1990) step-up correction, whose values hold only for the level `alpha`.
+
+    R steps down instead. Pass ``r_compat=False`` for Rom's values; see also `adjustHolland`.
+
+    Examples
+    --------
+    >>> adjustRom([0.03, 0.04, 0.045], r_compat=False)
+    array([0.045, 0.045, 0.045])
+    """
+    return _adjust(pvalues, "rom", r_compat, as_alpha(alpha))
+
+
+def adjustLi(pvalues: Any, *, r_compat: bool = True) -> Any:
+    """Li's (2008) two-step correction. The arguments are those of `adjustHolland`.
+
+    It assumes independent tests, and warns if the largest p-value is above 0.5.
+
+    Examples
+    --------
+    >>> adjustLi([0.01, 0.02, 0.04]).round(6)
+    array([0.010309, 0.020408, 0.04    ])
+    """
+    return _adjust(pvalues, "li", r_compat)
+
+
+def shafferCounts(k: int) -> list[int]:
+    """How many of the hypotheses about pairs of `k` algorithms can be true at once.
+
+    Examples
+    --------
+    >>> shafferCounts(4)
+    [0, 1, 2, 3, 6]
+    """
+    k = as_count(k, "k")
+    check_shaffer_size(k)
+    return list(shaffer_counts(k).tolist())
+
+
+def exhaustiveSets(set: Iterable[Hashable]) -> list[NDArray[Any]]:
+    """Every set of pairs that can be exactly the equal ones, for up to 10 elements.
+
+    Each is an array with two rows and a column for each pair. `adjustBergmannHommel` does not
+    need them.
+
+    Examples
+    --------
+    >>> [pairs.T.tolist() for pairs in exhaustiveSets([1, 2, 3])]
+    [[[1, 2], [1, 3], [2, 3]], [[1, 2]], [[1, 3]], [[2, 3]]]
+    """
+    if isinstance(set, str) or not isinstance(set, Iterable):
+        raise TypeError(f"set must list the elements, such as [1, 2, 3], but is {set!r}.")
+    elements = pd.Index(list(itertools.islice(set, _SETS_LIMIT + 1)))
+    if len(elements) > _SETS_LIMIT:
+        raise ValueError(
+            f"set can have at most {_SETS_LIMIT} elements. adjustBergmannHommel goes further."
+        )
+    if not elements.is_unique:
+        raise ValueError(f"set repeats {listing(elements[elements.duplicated()])}.")
+    if len(elements) >= 5:
+        REPEATED_SETS.note()
+    pairs = pairs_of(len(elements))
+    labelled = elements.to_numpy()[[pairs.first, pairs.second]]
+    blocks = np.array(list(_partitions(len(elements))))
+    together = blocks[:, pairs.first] == blocks[:, pairs.second]
+    return [labelled[:, chosen] for chosen in together if chosen.any()]
+
+
+def _partitions(size: int) -> Iterator[list[int]]:
+    """Each partition, as the block number of each element."""
+    if not size:
+        yield []
+        return
+    for blocks in _partitions(size - 1):
+        for block in range(max(blocks, default=-1) + 2):
+            yield [*blocks, block]
+
+
+def _adjust(pvalues: Any, name: str, r_compat: bool, alpha: float = 0.05) -> Any:
+    as_flag(r_compat, "r_compat")
+    if isinstance(pvalues, Real):
+        pvalues = [pvalues]
+    if not _is_table(pvalues):
+        p = _checked(as_vector(pvalues, "pvalues"), "pvalues")
+        adjusted = correct_family(p, name, alpha, r_compat)
+        return pd.Series(adjusted, pvalues.index) if isinstance(pvalues, pd.Series) else adjusted
+    table = as_table(pvalues, "pvalues", min_rows=1, min_columns=1)
+    p = _checked(table.values, "pvalues")
+    # Repeats leave Li's values as they are, but a filled diagonal need not.
+    harmless = name == "li" and np.isnan(p.diagonal()).all()
+    symmetric = len(p) > 1 and np.array_equal(p, p.T, equal_nan=True)
+    if harmless or not symmetric or PAIRS_COUNTED_TWICE.follow_r(r_compat):
+        return table.frame(correct_family(p.T, name, alpha, r_compat).T)
+    pairs = pairs_of(len(p))
+    adjusted = correct_family(p[pairs.first, pairs.second], name, alpha, r_compat)
+    return table.frame(pairs.matrix(adjusted))
+
+
+def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFrame:
+    table = as_table(raw_matrix, "raw_matrix", min_rows=1)
+    n, k = table.values.shape
+    if n != k:
+        raise ValueError(
+            f"raw_matrix must be square, with the p-values of all pairs, but is {n} x {k}. "
+            "Against a control, use adjustHolland or Holm's correction."
+        )
+    pairs = family(k)
+    p = _checked(table.values[pairs.first, pairs.second], "raw_matrix")
+    if np.isnan(p).any():
+        gap = np.isnan(p).argmax()
+        raise ValueError(
+            "raw_matrix needs every p-value above its diagonal, but lacks that of "
+            f"{quote(table.columns[pairs.first[gap]])} and {quote(table.columns[pairs.second[gap]])}."
+        )
+    if (np.abs(table.values[pairs.second, pairs.first] - p) > 1e-9).any():
+        warn("raw_matrix is not symmetric. Only the part above its diagonal is used.")
+    adjusted = pairs.matrix(correct_all_pairs(p, k, name, r_compat))
+    unlabelled = isinstance(table.rows, pd.RangeIndex)
+    return table.square(adjusted) if unlabelled else table.frame(adjusted)
+
+
+def _is_table(pvalues: Any) -> bool:
+    if hasattr(pvalues, "shape"):
+        return len(pvalues.shape) > 1
+    items = pvalues.values() if isinstance(pvalues, dict) else pvalues
+    return isinstance(pvalues, dict | list | tuple) and np.ndim(next(iter(items), 0)) > 0
+
+
+def _checked(p: Floats, name: str) -> Floats:
+    outside = (p < 0) | (p > 1)
+    if outside.any():
+        raise ValueError(f"{name} must lie between 0 and 1, but holds {p[outside][0]}.")
+    return p

@@ -1,0 +1,162 @@
+"""Tests that give a critical difference: Nemenyi's for mean ranks, Tukey's for means."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.arguments import as_alpha, as_count, as_flag
+from scmamp._core.differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
+from scmamp._core.inputs import as_results
+from scmamp._core.results import HTest, extra, named, result
+from scmamp._core.types import Floats, TableLike
+from scmamp._kernels.blocked import rank_blocks
+from scmamp._kernels.parametric import one_way
+from scmamp._kernels.studentized_range import upper_quantile, upper_tail
+from scmamp.frequentist._pair_tests import family
+from scmamp.frequentist._ranking import best_first, rankable
+
+
+@result
+class CriticalDifferenceResult(HTest):
+    """A critical difference, as `statistic`, and the differences to hold against it."""
+
+    statistic: float
+    parameter: "pd.Series[float]"
+    method: str
+    data_name: str
+    #: Symmetric. Nemenyi's is signed, as in R: the earlier column's mean rank minus the later's.
+    diff_matrix: pd.DataFrame
+    statistic_name: str = extra()
+
+
+@result
+class NemenyiResult(CriticalDifferenceResult):
+    """Nemenyi's critical difference, with the verdict on each pair."""
+
+    #: The critical difference in standard errors.
+    q: float = extra()
+    mean_ranks: "pd.Series[float]" = extra()
+    #: A row for each pair: first, second, rank_difference, statistic (on the scale of q),
+    #: p_value and significant.
+    pairs: pd.DataFrame = extra()
+    #: The longest runs of two or more, best first, whose ends do not differ significantly.
+    cliques: tuple[tuple[Hashable, ...], ...] = extra()
+    n_used: int = extra()
+    n_dropped: int = extra()
+
+
+def nemenyiTest(
+    data: TableLike, alpha: float = 0.05, *, decreasing: bool = True, r_compat: bool = True
+) -> NemenyiResult:
+    """Nemenyi's test: how far apart two mean ranks must be to differ significantly.
+
+    Parameters
+    ----------
+    data : table
+        Problems in rows, algorithms in columns.
+    alpha : float
+        The family-wise significance level.
+    decreasing : bool
+        Whether higher is better.
+    r_compat : bool
+        If False, use infinite degrees of freedom as Demsar (2006) does, and drop incomplete rows.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> test = nemenyiTest(data)
+    >>> round(test.statistic, 4), test.cliques
+    (1.4997, (('A', 'B'), ('B', 'C')))
+    """
+    alpha, given = as_alpha(alpha), as_results(data)
+    table = rankable(given, r_compat)
+    n, k = table.values.shape
+    df = k * (n - 1) if NEMENYI_DF.follow_r(r_compat) else math.inf
+    ranking = rank_blocks(best_first(table.values, decreasing), "friedman")
+    q, error = upper_quantile(alpha, k, df) / math.sqrt(2), ranking.standard_error(published=True)
+    pairs, means, labels = family(k), ranking.means, table.columns.to_numpy()
+    gaps = pairs.gaps(means)
+    statistics = np.abs(pairs.gaps(ranking.sums)) / (n * error)
+    verdicts = {
+        "first": labels[pairs.first],
+        "second": labels[pairs.second],
+        "rank_difference": gaps,
+        "statistic": statistics,
+        "p_value": upper_tail(math.sqrt(2) * statistics, k, df),
+        "significant": statistics > q,
+    }
+    return NemenyiResult(
+        statistic=q * error,
+        parameter=named(k=k, df=df),
+        method="Nemenyi test",
+        data_name="data",
+        diff_matrix=table.square(pairs.matrix(gaps, fill=0.0)),
+        statistic_name="Critical difference",
+        q=q,
+        mean_ranks=pd.Series(means, index=table.columns),
+        pairs=pd.DataFrame(verdicts, copy=False),
+        cliques=tuple(tuple(labels[run].tolist()) for run in _cliques(means, q * error)),
+        n_used=n,
+        n_dropped=len(given.rows) - n,
+    )
+
+
+def nemenyiCriticalValue(k: int, alpha: float = 0.05) -> float:
+    """The q of Demsar (2006): the studentized range quantile at infinite df, over sqrt(2).
+
+    The critical difference for N problems is ``q * sqrt(k * (k + 1) / (6 * N))``.
+
+    Examples
+    --------
+    >>> round(nemenyiCriticalValue(4), 3)
+    2.569
+    """
+    return upper_quantile(as_alpha(alpha), as_count(k, "k", 2), math.inf) / math.sqrt(2)
+
+
+def tukeyTest(
+    data: TableLike, alpha: float = 0.05, *, r_compat: bool = True
+) -> CriticalDifferenceResult:
+    """Tukey's test: how far apart two means must be to differ significantly.
+
+    As in R, it ignores that the rows pair the values.
+
+    Parameters
+    ----------
+    data : table
+        One column for each algorithm. Incomplete rows are dropped with a warning.
+    alpha : float
+        The family-wise significance level.
+    r_compat : bool
+        R's critical difference is far too small. Pass False for the right one.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> round(tukeyTest(data, r_compat=False).statistic, 4)
+    2.4844
+    """
+    alpha, table = as_alpha(alpha), as_results(data).complete()
+    (n, k), layout = table.values.shape, one_way(table.values)
+    tail = 1 - alpha if TUKEY_QUANTILE.follow_r(as_flag(r_compat, "r_compat")) else alpha
+    pairs = family(k)
+    return CriticalDifferenceResult(
+        statistic=upper_quantile(tail, k, layout.df) * math.sqrt(layout.variance / n),
+        parameter=named(K=k, df2=layout.df),
+        method="Tukey test",
+        data_name="data",
+        diff_matrix=table.square(pairs.matrix(np.abs(pairs.gaps(layout.means)))),
+        statistic_name="Critical difference",
+    )
+
+
+def _cliques(means: Floats, critical_difference: float) -> list[list[int]]:
+    order = means.argsort(kind="stable")
+    ends = means[order].searchsorted(means[order] + critical_difference, side="right")
+    return [
+        order[start:end].tolist()
+        for start, end in enumerate(ends)
+        if end > start + 1 and (start == 0 or end > ends[start - 1])
+    ]

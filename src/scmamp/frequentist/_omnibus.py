@@ -1,0 +1,197 @@
+"""Tests of whether any of the algorithms differ."""
+
+import math
+from collections.abc import Callable
+
+import pandas as pd
+
+from scmamp._core.arguments import ignore
+from scmamp._core.differences.frequentist import NO_SPREAD, NO_TIE_CORRECTION, PERFECT_AGREEMENT
+from scmamp._core.inputs import as_results
+from scmamp._core.results import HTest, extra, named, result
+from scmamp._core.types import TableLike
+from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test, rank_blocks
+from scmamp._kernels.parametric import one_way
+from scmamp.frequentist._ranking import best_first, rankable
+
+#: What scripts pass to an omnibus test, and R swallows.
+_IGNORED = ("alpha", "control", "correct", "use_rank", "na_rm")
+
+
+@result
+class RankTestResult(HTest):
+    """A rank-based omnibus test."""
+
+    statistic: float
+    parameter: "pd.Series[float]"
+    p_value: float
+    method: str
+    data_name: str
+    statistic_name: str = extra()
+    #: Under the test's own scheme of ranks. The best algorithm has the smallest.
+    mean_ranks: "pd.Series[float]" = extra()
+    #: The ranks in each problem. Quade's test weights them by the rank of the problem's range.
+    ranks: pd.DataFrame = extra()
+    #: Of a difference of two mean ranks, as the matching post-hoc test uses it.
+    standard_error: float = extra()
+    n_used: int = extra()
+    n_dropped: int = extra()
+
+
+@result
+class AnovaResult(HTest):
+    """A one-way analysis of variance."""
+
+    statistic: float
+    p_value: float
+    parameters: "pd.Series[float]"
+    method: str
+    data_name: str
+    statistic_name: str = extra()
+
+
+def friedmanTest(
+    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+) -> RankTestResult:
+    """Friedman's test on the ranks within problems.
+
+    Parameters
+    ----------
+    data : table
+        Problems in rows, algorithms in columns.
+    decreasing : bool
+        Whether higher is better. It orients the reported ranks, and leaves the test as it is.
+    r_compat : bool
+        If False, correct for ties, and drop incomplete rows rather than rank NaN last.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> round(friedmanTest(data).p_value, 4)
+    0.0155
+    """
+    ignore("friedmanTest", ignored, _IGNORED)
+    names = "Friedman's rank sum test", "Friedman's chi-squared"
+    return _rank_test(data, "friedman", chi_squared_test, names, decreasing, r_compat)
+
+
+def imanDavenportTest(
+    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+) -> RankTestResult:
+    """Iman and Davenport's F version of Friedman's test, which is less conservative.
+
+    The arguments are those of `friedmanTest`.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> round(imanDavenportTest(data).statistic, 3)
+    11.364
+    """
+    ignore("imanDavenportTest", ignored, _IGNORED)
+    method = "Iman Davenport's correction of Friedman's rank sum test"
+    names = method, "Corrected Friedman's chi-squared"
+    test = _rank_test(data, "friedman", f_test, names, decreasing, r_compat)
+    if test.statistic == math.inf:
+        PERFECT_AGREEMENT.note()
+    return test
+
+
+def friedmanAlignedRanksTest(
+    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+) -> RankTestResult:
+    """Hodges and Lehmann's test, which ranks all values together after centring each problem.
+
+    The arguments are those of `friedmanTest`.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> round(friedmanAlignedRanksTest(data).p_value, 4)
+    0.0108
+    """
+    ignore("friedmanAlignedRanksTest", ignored, _IGNORED)
+    names = "Friedman's Aligned Rank Test for Multiple Comparisons", "T"
+    return _rank_test(data, "aligned ranks", chi_squared_test, names, decreasing, r_compat)
+
+
+def quadeTest(
+    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+) -> RankTestResult:
+    """Quade's test, which gives more weight to problems with a wider range.
+
+    The arguments are those of `friedmanTest`. The statistic is an F on k - 1 and (k - 1)(N - 1)
+    degrees of freedom; as in R, `parameter` holds only the first.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> round(quadeTest(data).p_value, 5)
+    0.01105
+    """
+    ignore("quadeTest", ignored, _IGNORED)
+    names = "Quade for Multiple Comparisons", "T"
+    return _rank_test(data, "quade", f_test, names, decreasing, r_compat)
+
+
+def anovaTest(data: TableLike, **ignored: object) -> AnovaResult:
+    """One-way analysis of variance. As in R, it ignores that the rows pair the values.
+
+    Parameters
+    ----------
+    data : table
+        One column for each algorithm. Incomplete rows are dropped with a warning.
+
+    Examples
+    --------
+    >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    >>> round(anovaTest(data).statistic, 3)
+    13.684
+    """
+    ignore("anovaTest", ignored, (*_IGNORED, "decreasing"))
+    layout = one_way(as_results(data).complete().values)
+    if not layout.variance:
+        NO_SPREAD.note()
+    statistic, p_value = layout.f_test()
+    return AnovaResult(
+        statistic=statistic,
+        p_value=p_value,
+        parameters=named(df1=len(layout.means) - 1, df2=layout.df),
+        method="F-test for K population means (Analysis of Variance)",
+        data_name="data",
+        statistic_name="F statistic",
+    )
+
+
+def _rank_test(
+    data: TableLike,
+    scheme: Scheme,
+    test: Callable[[Ranking, bool], tuple[float, float]],
+    names: tuple[str, str],
+    decreasing: bool,
+    r_compat: bool,
+) -> RankTestResult:
+    given = as_results(data)
+    table = rankable(given, r_compat)
+    n, k = table.values.shape
+    # R always ranks downwards here, which shows only where it ranks a missing value last.
+    ranking = rank_blocks(-table.values, scheme)
+    statistic, p_value = test(ranking, not r_compat)
+    if not r_compat and ranking.within(True) != ranking.within(False):
+        NO_TIE_CORRECTION.note()
+    if decreasing is not True:
+        ranking = rank_blocks(best_first(table.values, decreasing), scheme)
+    both_df = test is f_test and scheme == "friedman"
+    return RankTestResult(
+        statistic=statistic,
+        parameter=named(df1=k - 1, df2=(k - 1) * (n - 1)) if both_df else named(df=k - 1),
+        p_value=p_value,
+        method=names[0],
+        data_name="data",
+        statistic_name=names[1],
+        mean_ranks=pd.Series(ranking.means, index=table.columns),
+        ranks=table.frame(ranking.ranks),
+        standard_error=ranking.standard_error(published=r_compat),
+        n_used=n,
+        n_dropped=len(given.rows) - n,
+    )

@@ -1,0 +1,229 @@
+"""Tests of two algorithms."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from scmamp._core.arguments import as_flag, as_rho, choose, ignore
+from scmamp._core.differences.frequentist import DIFFERENCES_ONLY, NO_SPREAD
+from scmamp._core.inputs import as_sample, complete_pairs
+from scmamp._core.results import HTest, extra, named, result
+from scmamp._core.types import ALTERNATIVES, Alternative, Floats, VectorLike
+from scmamp._kernels.parametric import paired_t, t_p_value
+from scmamp._kernels.two_sample import rank_sum, signed_ranks
+from scmamp.frequentist._pair_tests import wilcoxon_p_value
+from scmamp.frequentist._ranking import best_first
+
+
+@result
+class TwoSampleResult(HTest):
+    """A rank-based test of two algorithms."""
+
+    statistic: float
+    p_value: float
+    method: str
+    data_name: str
+    statistic_name: str = extra()
+    #: Against the alternative that x is better than y.
+    p_one_sided: float = extra()
+
+
+@result
+class PairedResult(TwoSampleResult):
+    """A test on paired values, with the counts of problems that x wins, loses and ties."""
+
+    wins: int = extra()
+    losses: int = extra()
+    ties: int = extra()
+
+
+@result
+class WilcoxonResult(PairedResult):
+    """Wilcoxon's test. `statistic` is the smaller of the two rank sums."""
+
+    #: The rank sums of the problems that x wins and loses, each with half those of the ties.
+    r_plus: float = extra()
+    r_minus: float = extra()
+
+
+@result
+class CorrelatedTtestResult(HTest):
+    """The t-test for correlated folds."""
+
+    statistic: float
+    parameters: "pd.Series[float]"
+    p_value: float
+    method: str
+    data_name: str
+    statistic_name: str = extra()
+
+
+def wilcoxonSignedTest(
+    x: VectorLike,
+    y: VectorLike,
+    *,
+    alternative: Alternative = "two.sided",
+    decreasing: bool = True,
+    r_compat: bool = True,
+    **ignored: object,
+) -> WilcoxonResult:
+    """Wilcoxon's signed-rank test, with the ranks of zero differences split (Demsar 2006).
+
+    Parameters
+    ----------
+    x, y : sequence of float
+        The two algorithms' results, paired by position. Incomplete pairs are dropped.
+    alternative : {"two.sided", "greater", "less"}
+        Of x against y. R ignores it, so it counts only with ``r_compat=False``.
+    decreasing : bool
+        Whether higher is better. It orients R+, the wins and the one-sided p-value.
+    r_compat : bool
+        R's p-value is half the two-sided one. Pass False for the right one.
+
+    Examples
+    --------
+    >>> test = wilcoxonSignedTest([9, 8, 7, 9, 6, 8], [7, 9, 4, 5, 5, 3], r_compat=False)
+    >>> test.r_plus, test.r_minus, test.p_value
+    (19.5, 1.5, 0.09375)
+    """
+    ignore("wilcoxonSignedTest", ignored, ("paired", "exact", "correct", "alpha"))
+    first, second = _paired(x, y)
+    p_value = wilcoxon_p_value(alternative, r_compat)
+    ranks = signed_ranks((first - second)[None])
+    p, lower, upper = (float(values[0]) for values in p_value(ranks))
+    above = float(ranks.r_plus[0])
+    r_plus = above if as_flag(decreasing, "decreasing") else ranks.total - above
+    wins, losses, ties = _tally(first, second, decreasing)
+    return WilcoxonResult(
+        statistic=min(r_plus, ranks.total - r_plus),
+        p_value=p,
+        method="Wilcoxon Signed-Rank test",
+        data_name="data",
+        statistic_name="T",
+        p_one_sided=upper if decreasing else lower,
+        wins=wins,
+        losses=losses,
+        ties=ties,
+        r_plus=r_plus,
+        r_minus=ranks.total - r_plus,
+    )
+
+
+def signTest(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> PairedResult:
+    """The exact sign test. Ties are split evenly and an odd one is dropped (Demsar 2006).
+
+    Parameters
+    ----------
+    x, y : sequence of float
+        The two algorithms' results, paired by position. Incomplete pairs are dropped.
+    decreasing : bool
+        Whether higher is better.
+
+    Examples
+    --------
+    >>> test = signTest([1] * 11 + [0] * 3, [0.5] * 14)
+    >>> test.wins, round(test.p_one_sided, 3), round(test.p_value, 3)
+    (11, 0.029, 0.057)
+    """
+    wins, losses, ties = _tally(*_paired(x, y), decreasing)
+    for_x, against_x = wins + ties // 2, losses + ties // 2
+    upper, lower = special.bdtr([against_x, for_x], for_x + against_x, 0.5).tolist()
+    return PairedResult(
+        statistic=float(for_x),
+        p_value=min(1.0, 2 * min(lower, upper)),
+        method="Sign test",
+        data_name="x and y",
+        statistic_name="S",
+        p_one_sided=upper,
+        wins=wins,
+        losses=losses,
+        ties=ties,
+    )
+
+
+def rankSumTest(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> TwoSampleResult:
+    """Wilcoxon's rank-sum test for independent runs, as ``scipy.stats.ranksums``.
+
+    It is a normal approximation without a tie correction. z is positive when x is better.
+
+    Parameters
+    ----------
+    x, y : sequence of float
+        Each algorithm's runs on one problem; the lengths may differ. Missing runs are dropped.
+    decreasing : bool
+        Whether higher is better.
+
+    Examples
+    --------
+    >>> round(rankSumTest([7, 8, 9, 10, 11], [1, 2, 3, 8.5]).p_value, 4)
+    0.05
+    """
+    first, second = as_sample(x, "x", 2), as_sample(y, "y", 2)
+    m, n = len(first), len(second)
+    worse, _ = rank_sum(best_first(first, decreasing), best_first(second, decreasing))
+    z = (m * n / 2 - worse) / math.sqrt(m * n * (m + n + 1) / 12)
+    return TwoSampleResult(
+        statistic=z,
+        p_value=2 * float(special.ndtr(-abs(z))),
+        method="Wilcoxon rank-sum test",
+        data_name="x and y",
+        statistic_name="z",
+        p_one_sided=float(special.ndtr(-z)),
+    )
+
+
+def correlatedTtest(
+    x: VectorLike,
+    y: VectorLike | None = None,
+    rho: float | None = None,
+    alternative: Alternative = "two.sided",
+) -> CorrelatedTtestResult:
+    """The paired t-test for overlapping cross-validation folds (Nadeau and Bengio 2003).
+
+    Parameters
+    ----------
+    x, y : sequence of float
+        The two algorithms' results in each fold. Without `y`, `x` holds the differences.
+    rho : float
+        The correlation between folds, which is required: 1/k for k-fold cross-validation.
+    alternative : {"two.sided", "greater", "less"}
+        Of x against y.
+
+    Examples
+    --------
+    >>> round(correlatedTtest([9, 8, 7, 9, 6, 8], [7, 9, 4, 5, 5, 3], rho=0.1).p_value, 5)
+    0.09572
+    """
+    if rho is None:
+        raise TypeError("correlatedTtest() needs rho. For k-fold cross-validation use rho=1/k.")
+    alternative = choose(alternative, ALTERNATIVES, "alternative")
+    first, second = complete_pairs(x, y)
+    if y is None:
+        DIFFERENCES_ONLY.note()
+    differences = first - second
+    t = float(paired_t(differences, as_rho(rho)))
+    if not t and not differences.any():
+        NO_SPREAD.note()
+    return CorrelatedTtestResult(
+        statistic=t,
+        parameters=named(df=len(first) - 1),
+        p_value=float(t_p_value(t, len(first) - 1, alternative)),
+        method="Correlated t-test",
+        data_name="data",
+        statistic_name="t",
+    )
+
+
+def _paired(x: VectorLike, y: VectorLike) -> tuple[Floats, Floats]:
+    if y is None:
+        raise TypeError("y must be a sequence of numbers, not None.")
+    return complete_pairs(x, y)
+
+
+def _tally(x: Floats, y: Floats, decreasing: bool) -> tuple[int, int, int]:
+    """The wins, losses and ties of x."""
+    behind = best_first(x - y, decreasing)
+    wins, losses = int(np.count_nonzero(behind < 0)), int(np.count_nonzero(behind > 0))
+    return wins, losses, len(x) - wins - losses
