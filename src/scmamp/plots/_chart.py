@@ -1,0 +1,48 @@
+"""What the plots with ordinary x and y axes share."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from scmamp.plots._figure import resize, room
+from scmamp.plots._sheet import LITERAL, measure_all, printable
+from scmamp.plots._style import FONT_SIZE
+
+#: The size of a chart without its legend, in points: one column of a paper.
+_WIDTH, _HEIGHT = 250, 180
+_LEGEND_ROWS = 20
+SMALL = 0.89 * FONT_SIZE
+
+
+def style_axes(ax: Axes) -> None:
+    """Keep the left and bottom edges, with small ticks."""
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=SMALL, length=3, pad=2)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.get_offset_text().set_fontsize(SMALL)
+
+
+def finish_chart(
+    ax: Axes, labels: tuple[str, str], handles: Sequence[Artist] = (), names: Sequence[str] = ()
+) -> Axes:
+    """Label the axes, add a legend if there are names, and size the figure if it is ours."""
+    style_axes(ax)
+    ax.set_xlabel(printable(labels[0]), size=FONT_SIZE, **LITERAL)
+    ax.set_ylabel(printable(labels[1]), size=FONT_SIZE, **LITERAL)
+    width, height = max(_WIDTH, measure_all(labels, FONT_SIZE)[0] + 50), float(_HEIGHT)
+    if names:
+        columns = math.ceil(len(names) / _LEGEND_ROWS)
+        beside: Any = {} if room(ax) else {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        # The names go in afterwards, since a legend drops those that start with an underscore.
+        blanks = [" "] * len(names)
+        legend = ax.legend(handles, blanks, ncols=columns, frameon=False, fontsize=SMALL, **beside)
+        for text, name in zip(legend.get_texts(), names, strict=True):
+            text.set(text=printable(name), **LITERAL)
+        name_width, name_height = measure_all(names, SMALL)
+        width += columns * (name_width + 4.5 * SMALL)
+        height = max(height, math.ceil(len(names) / columns) * (name_height + 0.4 * SMALL) + 45)
+    resize(ax, width, height, margins=True)
+    return ax

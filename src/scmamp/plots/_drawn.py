@@ -1,0 +1,50 @@
+"""What a finished plot shows, read back from its artists, so that it can be checked."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from scmamp._core.types import Floats
+
+
+def texts(ax: Axes, role: str) -> list[str]:
+    """The texts of one role, in the order drawn."""
+    return [text.get_text() for text in ax.texts if text.get_label() == f"_{role}"]
+
+
+def lines(ax: Axes, *roles: str) -> list[Floats]:
+    """The (x, y) points of each line of these roles, in the order drawn."""
+    labels = {f"_{role}" for role in roles}
+    return [np.asarray(line.get_xydata()) for line in ax.lines if line.get_label() in labels]
+
+
+def positions(ax: Axes) -> "pd.Series[float]":
+    """Where each algorithm's stem meets the axis of a rank diagram."""
+    return pd.Series([stem[0, 0] for stem in lines(ax, "stem")], index=texts(ax, "name"))
+
+
+def groups(ax: Axes) -> list[list[str]]:
+    """The algorithms whose stems each bar crosses, then those that each dotted line marks."""
+    stems = pd.Series([stem[1, 0] for stem in lines(ax, "stem")], index=texts(ax, "name"))
+    crossed = [stems.between(bar[:, 0].min(), bar[:, 0].max()) for bar in lines(ax, "bar")]
+    marked = [stems.isin(link[:, 0]) for link in lines(ax, "link")]
+    return [list(stems.index[members]) for members in crossed + marked]
+
+
+def joins_overlap(ax: Axes) -> bool:
+    """Whether two bars or dotted lines on one level touch."""
+    return any(
+        a[0, 1] == b[0, 1]
+        and max(a[:, 0].min(), b[:, 0].min()) <= min(a[:, 0].max(), b[:, 0].max())
+        for a, b in combinations(lines(ax, "bar", "link"), 2)
+    )
+
+
+def edges(ax: Axes) -> list[list[str]]:
+    """The two nodes at the ends of each arc of a graph."""
+    nodes = [text for text in ax.texts if text.get_label() == "_name"]
+    heights = np.array([node.get_position()[1] for node in nodes])
+    ends = (np.abs(edge[[0, -1], 1:] - heights).argmin(axis=1) for edge in lines(ax, "edge"))
+    return [[nodes[i].get_text() for i in pair] for pair in ends]

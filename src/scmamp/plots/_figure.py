@@ -1,0 +1,93 @@
+"""Figures that take their size from what is drawn, and embed TrueType fonts when saved."""
+
+import io
+from typing import Any, Literal, cast
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
+
+POINTS_PER_INCH = 72
+#: The blank edge of a figure, in points.
+_MARGIN = 3.0
+#: File metadata that would differ from one run to the next.
+_UNDATED: dict[str, dict[str, None]] = {
+    "pdf": {"CreationDate": None},
+    "png": {},
+    "svg": {"Date": None},
+}
+
+
+class PaperFigure(Figure):
+    """A figure that saves fonts as TrueType. Many publishers refuse matplotlib's Type 3."""
+
+    def savefig(self, fname: Any, **kwargs: Any) -> None:
+        from matplotlib.backends.backend_pdf import PdfPages
+
+        # PdfPages writes its fonts on closing, and they must be of the type that its pages used.
+        fonts: Any = {} if isinstance(fname, PdfPages) else {"pdf.fonttype": 42, "ps.fonttype": 42}
+        with mpl.rc_context(fonts):
+            super().savefig(fname, **kwargs)
+
+
+def blank_axes() -> Axes:
+    """Axes outside pyplot, to pass as ``ax=``. The plot sets the size of their figure."""
+    figure = PaperFigure()
+    FigureCanvasAgg(figure)
+    return figure.add_subplot()
+
+
+def render(ax: Axes, kind: Literal["pdf", "png", "svg"], dpi: float = 200) -> bytes:
+    """The figure of `ax` as the content of a file. The same plot gives the same bytes."""
+    content = io.BytesIO()
+    with mpl.rc_context({"svg.hashsalt": "scmamp"}):
+        cast(Figure, ax.figure).savefig(content, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+    return content.getvalue()
+
+
+def as_axes(ax: object) -> Axes:
+    """The caller's Axes, or new ones in pyplot, where notebooks and ``plt.show`` find them."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        return pyplot.figure(FigureClass=PaperFigure).add_subplot()
+    if not isinstance(ax, Axes):
+        raise TypeError(
+            f"ax must be one matplotlib Axes, not {type(ax).__name__}. "
+            "Leave it out to get a new figure."
+        )
+    return ax
+
+
+def release(ax: Axes) -> None:
+    """Take the figure that `as_axes` made out of pyplot. It can still be saved."""
+    from matplotlib import pyplot
+
+    pyplot.close(cast(Figure, ax.figure))
+
+
+def room(ax: Axes) -> tuple[float, float] | None:
+    """The width and height that the caller gave `ax`, in points. None if they are ours to set."""
+    figure = ax.figure
+    if isinstance(figure, PaperFigure) and figure.axes == [ax]:
+        return None
+    box = ax.get_position(original=True).transformed(figure.transSubfigure)
+    return box.width * POINTS_PER_INCH / figure.dpi, box.height * POINTS_PER_INCH / figure.dpi
+
+
+def resize(ax: Axes, width: float, height: float, *, margins: bool = False) -> None:
+    """Make room for this many points, unless the figure is the caller's.
+
+    With `margins`, they include what lies around the Axes, such as labels and a legend.
+    """
+    if room(ax) is not None:
+        return
+    figure = cast(Figure, ax.figure)
+    width, height = width + 2 * _MARGIN, height + 2 * _MARGIN
+    figure.set_size_inches(width / POINTS_PER_INCH, height / POINTS_PER_INCH)
+    figure.set_layout_engine(TightLayoutEngine(pad=_MARGIN / mpl.rcParams["font.size"]))
+    if not margins:
+        side, end = _MARGIN / width, _MARGIN / height
+        figure.subplots_adjust(left=side, right=1 - side, bottom=end, top=1 - end)

@@ -1,0 +1,129 @@
+"""The p-values, summaries and posteriors that several plots take."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.alerts import listing, quote
+from scmamp._core.inputs import as_table, as_vector
+from scmamp._core.types import Bools, Floats
+from scmamp.bayes._results import PairResult
+
+_ONE_GROUP = "For grouped results, plot one group at a time: select its rows with .loc."
+
+
+@dataclass(frozen=True, eq=False)
+class PValues:
+    """The p-values of all pairs (k x k, NaN on the diagonal) or against a control (1 x k)."""
+
+    values: Floats
+    #: None if the columns have no names.
+    names: list[str] | None
+    argument: str
+
+    @property
+    def control(self) -> int | None:
+        """The position of the control, if there is one."""
+        if len(self.values) > 1:
+            return None
+        missing = np.flatnonzero(np.isnan(self.values[0]))
+        if len(missing) != 1:
+            raise ValueError(
+                f"A single row of {self.argument} needs NaN at the control and nowhere else, but "
+                f"has {len(missing)} missing values."
+            )
+        return int(missing[0])
+
+    def alike(self, alpha: float, names: Sequence[str]) -> Bools:
+        """The k x k matrix of the tested pairs that do not differ. As in R, p = alpha differs."""
+        p, k = self.values, len(names)
+        if (control := self.control) is not None:
+            alike = np.zeros((k, k), dtype=bool)
+            alike[control] = alike[:, control] = p[0] > alpha
+            return alike
+        p = np.where(np.isnan(p), p.T, p)
+        faults = {
+            "has no p-value": np.triu(np.isnan(p), 1),
+            "has two p-values that disagree on significance": (p > alpha) ^ (p > alpha).T,
+        }
+        for fault, where in faults.items():
+            if where.any():
+                i, j = np.argwhere(where)[0]
+                raise ValueError(
+                    f"{self.argument} {fault} for {quote(names[i])} and {quote(names[j])}. "
+                    "Give one two-sided p-value for each pair."
+                )
+        return p > alpha
+
+
+def as_pvalues(pvalues: Any, name: str) -> PValues:
+    """A matrix of p-values, or the adjusted ones of a post-hoc test's result."""
+    if not isinstance(pvalues, pd.DataFrame | pd.Series):
+        pvalues = getattr(pvalues, "p_matrix", getattr(pvalues, "corrected_pval", pvalues))
+    if isinstance(pvalues, pd.Series):
+        pvalues = pvalues.to_frame().T
+    elif isinstance(pvalues, np.ndarray | list | tuple) and all(map(np.isscalar, pvalues)):
+        pvalues = [list(pvalues)]
+    table = as_table(pvalues, name, min_rows=1)
+    values, (n, k) = table.values, table.values.shape
+    if n not in (1, k):
+        raise ValueError(
+            f"{name} must be k x k for all pairs or 1 x k for a control, not {n} x {k}. "
+            + _ONE_GROUP
+        )
+    rows, names = [str(row) for row in table.rows], [str(column) for column in table.columns]
+    if n == k:
+        if set(rows) == set(names):
+            values = values[[rows.index(column) for column in names]]
+        np.fill_diagonal(values, np.nan)
+    if len(outside := values[(values < 0) | (values > 1)]):
+        raise ValueError(f"{name} must hold p-values, from 0 to 1, but holds {outside[0]:g}.")
+    named = isinstance(pvalues, Mapping) or not isinstance(
+        getattr(pvalues, "columns", pd.RangeIndex(k)), pd.RangeIndex
+    )
+    return PValues(values, names if named else None, name)
+
+
+def default_names(k: int) -> list[str]:
+    """The names of columns that have none."""
+    return [f"V{j + 1}" for j in range(k)]
+
+
+def as_summary(summary: Any, name: str, pvalues: PValues | None = None) -> tuple[list[str], Floats]:
+    """The algorithms' names and one value for each, in the order of `pvalues`.
+
+    The two are matched by name where both have names, and otherwise by position.
+    """
+    if isinstance(summary, Mapping):
+        summary = pd.Series(summary)
+    elif np.ndim(summary) == 2:
+        if 1 not in np.shape(summary):
+            raise ValueError(f"{name} must have one row, not {len(summary)}. {_ONE_GROUP}")
+        summary = summary.squeeze() if isinstance(summary, pd.DataFrame) else np.ravel(summary)
+    values = as_vector(summary, name)
+    named = isinstance(summary, pd.Series) and not isinstance(summary.index, pd.RangeIndex)
+    own = [str(label) for label in summary.index] if named else None
+    names = (pvalues and pvalues.names) or own or default_names(len(values))
+    k = pvalues.values.shape[1] if pvalues else max(2, len(values))
+    if own and (len(set(own)) < len(own) or set(own) != set(names)):
+        raise ValueError(f"{name} must name {listing(names)} once each, but names {listing(own)}.")
+    if len(values) != k:
+        raise ValueError(f"{name} needs {k} values, one for each algorithm, but has {len(values)}.")
+    if own:
+        values = values[[own.index(label) for label in names]]
+    if np.isnan(values).any():
+        raise ValueError(f"{name} has no value for {quote(names[np.isnan(values).argmax()])}.")
+    return names, values
+
+
+def as_posterior(results: object) -> Any:
+    """The result of a Bayesian test of two algorithms."""
+    if not isinstance(results, PairResult):
+        raise TypeError(
+            "results must come from bCorrelatedTtest, bSignedRankTest or bHierarchicalTest, "
+            f"not be a {type(results).__name__}. Plackett-Luce weights go to plotBarycentric."
+        )
+    return results

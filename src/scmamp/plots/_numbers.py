@@ -1,0 +1,38 @@
+"""Numbers as the plots write them."""
+
+import math
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from scmamp._core.types import Floats
+
+
+def format_chance(event: str, p: float) -> str:
+    """``P(event) = 0.042``, with a bound in place of 0 or 1."""
+    value = "< 0.001" if p < 0.001 else "> 0.999" if p > 0.999 else f"= {p:.3f}"
+    return f"P({event}) {value}"
+
+
+def format_p(p: float, alpha: float) -> str:
+    """``<0.001``, or at least three decimals: as many as keep p on its own side of alpha."""
+    digits = next((n for n in range(3, 17) if (round(float(p), n) > alpha) == (p > alpha)), 17)
+    return "<0.001" if p < 0.001 else f"{p:.{digits}f}"
+
+
+def format_values(values: Floats, step: float) -> list[str]:
+    """Numbers in one format that tells apart those `step` apart: fixed, unless that is long."""
+    last = math.floor(math.log10(step) + 1e-6)
+    first = math.floor(math.log10(max(np.abs(values).max(), step)))
+    fixed = [f"{value:z.{max(0, -last)}f}" for value in values]
+    short = [f"{value:z.{max(0, first - last)}e}".replace("e+0", "e") for value in values]
+    texts = fixed if max(map(len, fixed)) <= max(7, *map(len, short)) else short
+    return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
+
+
+def round_ticks(values: Floats) -> Floats:
+    """A few evenly spaced round numbers, whose range covers the values."""
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10])
+    low, high = values.min(), values.max()
+    margin = 0 if high - low > 1e-12 * abs(high) else abs(high) / 10 or 1
+    return np.asarray(locator.tick_values(low - margin, high + margin))

@@ -1,0 +1,194 @@
+"""Rank diagrams: from the critical difference, or from any p-values."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from scipy import special
+
+from scmamp._core.arguments import as_alpha, as_flag
+from scmamp._core.columns import column_position
+from scmamp._core.differences import plots as differences
+from scmamp._core.inputs import as_table
+from scmamp._core.types import Bools, Column, Floats, TableLike, VectorLike
+from scmamp.frequentist._critical import NemenyiResult, nemenyiTest
+from scmamp.plots._diagram import Diagram
+from scmamp.plots._figure import as_axes
+from scmamp.plots._groups import all_pairs_groups, control_groups
+from scmamp.plots._inputs import as_pvalues, as_summary
+from scmamp.plots._style import as_size
+
+#: The size of text at ``cex=1``, in points, as in R.
+_CEX = 12
+
+
+def plotCD(
+    results_matrix: TableLike = None,
+    alpha: float = 0.05,
+    cex: float = 0.75,
+    *,
+    decreasing: bool = True,
+    control: Column | None = None,
+    mean_ranks: VectorLike = None,
+    cd: float | None = None,
+    r_compat: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the critical difference diagram of Demsar (2006).
+
+    The best mean rank is on the left. A bar joins algorithms that Nemenyi's test does not tell
+    apart.
+
+    Parameters
+    ----------
+    results_matrix : table
+        Rows are problems and columns are algorithms.
+    alpha : float
+        The significance level.
+    cex : float
+        The size of the names: 1 is 12 points.
+    decreasing : bool
+        True gives rank 1 to the largest value. Pass False if lower is better.
+    control : str or int, optional
+        Compare only with this algorithm (a name or 1-based position), by the Bonferroni-Dunn test.
+    mean_ranks : Series, dict or array_like, optional
+        Mean ranks to draw in place of `results_matrix`, with `cd`.
+    cd : float, optional
+        The critical difference for `mean_ranks`.
+    r_compat : bool
+        As in `nemenyiTest`: True gives R's critical difference, and False the textbook's.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure, of the size that the diagram needs.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> errors = {"A": [1, 2, 3, 1, 4, 2], "B": [3, 1, 6, 5, 5, 7], "C": [6, 8, 5, 9, 7, 8]}
+    >>> ax = plotCD(errors, decreasing=False)
+    >>> [text.get_text() for text in ax.texts if text.get_text().startswith("CD")]
+    ['CD = 1.50 (α = 0.05)']
+    """  # noqa: RUF002
+    size, level = _CEX * as_size(cex, "cex"), as_alpha(alpha)
+    given = [argument is not None for argument in (results_matrix, mean_ranks, cd)]
+    if given not in ([True, False, False], [False, True, True]):
+        raise TypeError("plotCD needs either results_matrix, or both mean_ranks= and cd=.")
+    test = None
+    if results_matrix is not None:
+        table = as_table(results_matrix, "results_matrix")
+        test = nemenyiTest(
+            table.frame(table.values), level, decreasing=decreasing, r_compat=r_compat
+        )
+        mean_ranks = test.mean_ranks.rename(str)
+        cd = test.statistic if control is None else _bonferroni_dunn(test, level)
+    names, ranks = as_summary(mean_ranks, "mean_ranks")
+    if ranks.min() < 1:
+        raise ValueError(f"mean_ranks count from 1, but one is {ranks.min():g}.")
+    columns = pd.Index(names) if test is None else test.mean_ranks.index
+    at = None if control is None else column_position(columns, control, "control")
+    cd = as_size(cd, "cd")
+    if test is not None and control is None:
+        members = np.array([columns.isin(clique) for clique in test.cliques], dtype=bool)
+        members = members.reshape(-1, len(names))
+        alike = members.T @ members
+    else:
+        alike = np.abs(ranks[:, None] - ranks).round(12) <= cd
+    diagram = _diagram(names, ranks, alike, at, cd=cd, alpha=None if test is None else level)
+    if any(np.ptp(diagram.values[list(group)]) == 0 for group in diagram.groups):
+        differences.TIES_NOT_JOINED.note()
+    return diagram.draw(as_axes(ax), size)
+
+
+def plotRanking(
+    pvalues: Any,
+    summary: Any,
+    alpha: float = 0.05,
+    cex: float = 0.75,
+    decreasing: bool = False,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a rank diagram that joins the algorithms whose p-value is above `alpha`.
+
+    A bar joins neighbours of which no two differ. Where such a group is not contiguous, a dotted
+    line joins it, with a dot at each member.
+
+    Parameters
+    ----------
+    pvalues : table or post-hoc result
+        Adjusted p-values: k x k for all pairs, or 1 x k with NaN at the control. The result of
+        `postHocTest` or of a `pmcmrplus` post-hoc test will do.
+    summary : Series, dict, one-row table or array_like
+        Each algorithm's mean rank, or another summary. It is matched by name if it has names.
+    alpha : float
+        The significance level.
+    cex : float
+        The size of the names: 1 is 12 points.
+    decreasing : bool
+        Put the largest summary on the left. Mean ranks are then counted from the other end.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure, of the size that the diagram needs.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> p = [[1, 0.3, 0.001], [0.3, 1, 0.02], [0.001, 0.02, 1]]
+    >>> ax = plotRanking(p, {"A": 1.3, "B": 1.8, "C": 2.9})
+    """
+    size, level = _CEX * as_size(cex, "cex"), as_alpha(alpha)
+    p = as_pvalues(pvalues, "pvalues")
+    names, values = as_summary(summary, "summary", p)
+    ranks, descending = _are_mean_ranks(values), as_flag(decreasing, "decreasing")
+    if descending and ranks:
+        values, descending = len(values) + 1 - values, False
+    elif descending:
+        differences.SUMMARY_READ_AS_RANKS.note()
+    alike = p.alike(level, names)
+    diagram = _diagram(names, values, alike, p.control, ranks=ranks, descending=descending)
+    return diagram.draw(as_axes(ax), size)
+
+
+def _bonferroni_dunn(test: NemenyiResult, alpha: float) -> float:
+    """The critical difference against a control (Demsar 2006, section 3.2.2)."""
+    n, k = test.n_used, len(test.mean_ranks)
+    return -float(special.ndtri(alpha / (2 * (k - 1)))) * math.sqrt(k * (k + 1) / (6 * n))
+
+
+def _diagram(
+    names: list[str], values: Floats, alike: Bools, control: int | None, **shown: Any
+) -> Diagram:
+    """Put the algorithms in order, and group them."""
+    keys = -values if shown.get("descending") else values
+    # Among ties, those that are alike more of the algorithms on the left go left.
+    lean = (alike * np.sign(keys - keys[:, None])).sum(axis=1)
+    order = np.lexsort((lean, keys))
+    alike = alike[np.ix_(order, order)]
+    if control is None:
+        groups = all_pairs_groups(alike)
+    else:
+        control = order.tolist().index(control)
+        groups = control_groups(alike[control], control)
+    if np.ptp(values) == 0 and values[0].is_integer():
+        differences.ALL_RANKS_EQUAL.note()
+    # By position alone, a bar would also cover whatever is tied with one of its ends.
+    spans = (np.clip(values, *np.sort(values[order][[g[0], g[-1]]])) == values for g in groups)
+    if any(span.sum() > len(group) for span, group in zip(spans, groups, strict=True)):
+        differences.BARS_SPAN_DIFFERENCES.note()
+    if len(groups) > 1:
+        differences.BARS_SHARE_LEVEL.note()
+    return Diagram([names[i] for i in order], values[order], groups, control=control, **shown)
+
+
+def _are_mean_ranks(values: Floats) -> bool:
+    """Whether the values could be mean ranks, rounded to two decimals or not."""
+    k = len(values)
+    return bool(
+        values.min() >= 1 and values.max() <= k and abs(values.mean() - (k + 1) / 2) < 0.006
+    )
