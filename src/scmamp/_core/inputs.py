@@ -14,6 +14,8 @@ from scmamp._core.alerts import listing, quote, warn
 from scmamp._core.differences.common import INCOMPLETE_DROPPED
 from scmamp._core.types import Bools, Floats, TableLike, VectorLike
 
+_INFINITE_REMEDY = "Replace it with a finite value, or with NaN if it is missing."
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -80,8 +82,8 @@ def as_table(
     if np.isinf(values).any():
         i, j = np.argwhere(np.isinf(values))[0]
         raise ValueError(
-            f"{name} has an infinite value in column {quote(frame.columns[j])}, row "
-            f"{quote(frame.index[i])}. Replace it with a finite value, or with NaN if it is missing."
+            f"{name} has an infinite value in column {quote(frame.columns[j])}, "
+            f"row {quote(frame.index[i])}. {_INFINITE_REMEDY}"
         )
     n, k = values.shape
     if k < min_columns:
@@ -107,30 +109,17 @@ def as_results(data: TableLike, name: str = "data", *, min_rows: int = 2) -> Tab
 
 def as_vector(x: VectorLike, name: str) -> Floats:
     """One sample of finite or missing numbers, as a new array."""
-    if isinstance(x, pd.DataFrame) and x.shape[1] == 1:
-        x = x.iloc[:, 0]
-    if isinstance(x, np.ma.MaskedArray):
-        x = x.astype(float).filled(np.nan)
-    if isinstance(x, str | bytes | set | frozenset) or not isinstance(x, Iterable):
-        raise TypeError(f"{name} must be a sequence of numbers, not {type(x).__name__}.")
-    if len(getattr(x, "shape", (0,))) != 1:
-        raise ValueError(f"{name} must have one dimension, but has shape {np.shape(x)}.")  # type: ignore[arg-type]
-    if (
-        isinstance(x, np.ndarray | pd.Series)
-        and x.dtype.kind == "f"
-        and isinstance(x.dtype, np.dtype)
-    ):
-        values = np.array(x, dtype=np.float64)
+    plain = x.values if isinstance(x, pd.Series) else x
+    if type(plain) is np.ndarray and plain.ndim == 1 and plain.dtype.kind in "fiub":
+        values = plain.astype(np.float64)
     else:
-        series = x if isinstance(x, pd.Series) else pd.Series(x if isinstance(x, dict) else list(x))
         try:
-            values = _numbers(series, name)
+            values = _numbers(_to_series(x, name), name)
         except _NotNumbers as error:
             raise ValueError(str(error)) from None
-    if np.isinf(values).any():
+    if np.count_nonzero(infinite := np.isinf(values)):
         raise ValueError(
-            f"{name} has an infinite value at position {np.isinf(values).argmax() + 1}. "
-            "Replace it with a finite value, or with NaN if it is missing."
+            f"{name} has an infinite value at position {infinite.argmax() + 1}. {_INFINITE_REMEDY}"
         )
     return values
 
@@ -216,6 +205,16 @@ def _to_frame(data: TableLike, name: str) -> pd.DataFrame:
     if isinstance(frame.columns, pd.RangeIndex):
         frame.columns = pd.Index([f"V{j + 1}" for j in range(frame.shape[1])])
     return frame
+
+
+def _to_series(x: VectorLike, name: str) -> "pd.Series[Any]":
+    if isinstance(x, pd.DataFrame) and x.shape[1] == 1:
+        return x.iloc[:, 0]
+    if isinstance(x, str | bytes | set | frozenset) or not isinstance(x, Iterable):
+        raise TypeError(f"{name} must be a sequence of numbers, not {type(x).__name__}.")
+    if len(shape := getattr(x, "shape", (0,))) != 1:
+        raise ValueError(f"{name} must have one dimension, but has shape {shape}.")
+    return pd.Series(x if isinstance(x, pd.Series | dict | np.ma.MaskedArray) else list(x))
 
 
 def _has_categories(frame: pd.DataFrame) -> bool:

@@ -127,12 +127,16 @@ def _label_problem(ours: Any, theirs: Any) -> str | None:
     our_axes = getattr(ours, "axes", [pd.RangeIndex(size) for size in np.shape(ours)])
     for mine, its in zip(our_axes[::-1], getattr(theirs, "axes", [])[::-1], strict=False):
         labels = [str(label) for label in its]
-        numbered = isinstance(mine, pd.RangeIndex) and all(label.isdigit() for label in labels)
-        if isinstance(its, pd.RangeIndex) or numbered:
+        numbered = _unlabelled(mine) and all(label.isdigit() for label in labels)
+        if _unlabelled(its) or numbered:
             continue
         if [str(label) for label in mine] != labels:
             return f"labels {list(mine)}, in R {list(its)}"
     return None
+
+
+def _unlabelled(axis: pd.Index) -> bool:
+    return axis.equals(pd.RangeIndex(len(axis)))
 
 
 def _close(mine: Any, its: Any, tolerance: Tolerance) -> Any:

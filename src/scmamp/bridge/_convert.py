@@ -117,7 +117,8 @@ def _data_frame(frame: pd.DataFrame) -> RValue:
 def _matrix(frame: pd.DataFrame) -> RValue:
     """A matrix, or R's k x k x groups array for a frame indexed by (groups..., algorithm)."""
     k = frame.shape[1]
-    values, labels = frame.to_numpy(), [_axis_names(frame.index), _axis_names(frame.columns)]
+    values: Any = frame.to_numpy()
+    labels = [_axis_names(frame.index), _axis_names(frame.columns)]
     if frame.index.nlevels > 1 and list(frame.index.get_level_values(-1)[:k]) == list(
         frame.columns
     ):

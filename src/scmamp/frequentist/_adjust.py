@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmamp._core.alerts import listing, quote, warn
+from scmamp._core.alerts import listing, warn
 from scmamp._core.arguments import as_alpha, as_count, as_flag
 from scmamp._core.differences.frequentist import PAIRS_COUNTED_TWICE, REPEATED_SETS
 from scmamp._core.inputs import as_table, as_vector
@@ -195,7 +195,7 @@ def _adjust(pvalues: Any, name: str, r_compat: bool, alpha: float = 0.05) -> Any
         return table.frame(correct_family(p.T, name, alpha, r_compat).T)
     pairs = pairs_of(len(p))
     adjusted = correct_family(p[pairs.first, pairs.second], name, alpha, r_compat)
-    return table.frame(pairs.matrix(adjusted))
+    return table.frame(_like(p, pairs.matrix(adjusted)))
 
 
 def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFrame:
@@ -212,13 +212,19 @@ def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFr
         gap = np.isnan(p).argmax()
         raise ValueError(
             "raw_matrix needs every p-value above its diagonal, but lacks that of "
-            f"{quote(table.columns[pairs.first[gap]])} and {quote(table.columns[pairs.second[gap]])}."
+            f"{listing(table.columns[[pairs.first[gap], pairs.second[gap]]])}."
         )
     if (np.abs(table.values[pairs.second, pairs.first] - p) > 1e-9).any():
         warn("raw_matrix is not symmetric. Only the part above its diagonal is used.")
-    adjusted = pairs.matrix(correct_all_pairs(p, k, name, r_compat))
+    adjusted = _like(table.values, pairs.matrix(correct_all_pairs(p, k, name, r_compat)))
     unlabelled = isinstance(table.rows, pd.RangeIndex)
     return table.square(adjusted) if unlabelled else table.frame(adjusted)
+
+
+def _like(raw: Floats, adjusted: Floats) -> Floats:
+    """`adjusted` with the diagonal of `raw`, as in R."""
+    np.fill_diagonal(adjusted, raw.diagonal())
+    return adjusted
 
 
 def _is_table(pvalues: Any) -> bool:

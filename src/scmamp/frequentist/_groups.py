@@ -58,7 +58,7 @@ class Selection:
         if sizes.min() < 2:
             raise ValueError(
                 f"Each group needs at least 2 usable rows, but "
-                f"{labels.iloc[[sizes.argmin()]].to_dict('records')[0]} has {sizes.min()}."
+                f"{labels.iloc[[int(sizes.argmin())]].to_dict('records')[0]} has {sizes.min()}."
             )
         return Groups(labels, np.split(codes.argsort(kind="stable"), sizes.cumsum()[:-1]))
 

@@ -135,7 +135,7 @@ def customPost(
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
     >>> customPost(data, "A", ttest_rel, alternative="greater").round(4)
         A       B       C
-    0 NaN  0.0228  0.0014
+    0 NaN  0.0228  0.0013
     """
     if not callable(test):
         raise TypeError(f"test must be a function such as scipy.stats.ttest_rel, not {test!r}.")

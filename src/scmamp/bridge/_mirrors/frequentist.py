@@ -37,7 +37,9 @@ def ptukey_error(k: int, df: float) -> float:
 def qtukey_tolerance(k: int, df: float) -> Tolerance:
     """For a critical difference. R stops its search for the quantile at a step of 1e-4."""
     relative = 1e-6 if df >= 30 and k <= 50 else 1e-4 if df >= 5 else 5e-3
-    return Tolerance(relative if df <= 25_000 else 5e-4, reason="R's qtukey is approximate.")
+    return Tolerance(
+        5e-4 if 25_000 < df < math.inf else relative, reason="R's qtukey is approximate."
+    )
 
 
 def _critical_difference(result: Any, arguments: Arguments) -> Tolerances:

@@ -1,0 +1,161 @@
+"""Our scmamp functions against independent implementations in base R and PMCMRplus."""
+
+import numpy as np
+
+import scmamp as s
+from r_reference.cases import Case
+from r_reference.cases._frequentist_inputs import P_VECTORS, SMOOTH, TIED, drawn
+from scmamp._kernels.adjust import P_ADJUST_METHODS, p_adjust
+from scmamp.bridge._compare import Tolerance
+from scmamp.bridge._mirrors.frequentist import ptukey_error, qtukey_tolerance
+
+#: R source that gives `m`, the table as a matrix, and `y`, `g`, its values and their columns.
+LONG = "m <- as.matrix(data); rownames(m) <- seq_len(nrow(m)); y <- c(m); g <- factor(c(col(m)))\n"
+LOWER = "(function(p) p[lower.tri(p, diag = TRUE)])"
+TEST = "(function(test) unname(c(test$statistic, test$p.value)))"
+UNTIED = {"smooth": SMOOTH, "three": drawn(9, 3, seed=11)}
+ANY = UNTIED | {"tied": TIED}
+
+
+def twin(function, label, package, source, view, tolerance=None, **arguments):
+    mirror = {
+        "package": package,
+        "r_template": LONG + source if "data" in arguments else source,
+        "view": lambda result, _: view(result),
+        "tolerances": {"": tolerance} if tolerance else {},
+    }
+    return Case(function, label, arguments, mirror_with=mirror)
+
+
+def figures(test):
+    return [test.statistic, test.p_value]
+
+
+def pairs(matrix):
+    return matrix.to_numpy()[np.triu_indices(len(matrix), 1)]
+
+
+def rank_omnibus(label, data, r_compat):
+    """R's twins correct for ties, so with ties they match only ``r_compat=False``."""
+    for function, package, call in [
+        (s.friedmanTest, "stats", "friedman.test(m)"),
+        (s.friedmanTest, "PMCMRplus", "PMCMRplus::friedmanTest(m)"),
+        (s.imanDavenportTest, "PMCMRplus", "PMCMRplus::friedmanTest(m, dist = 'FDist')"),
+        (s.quadeTest, "stats", "quade.test(m)"),
+    ]:
+        yield twin(
+            function, label, package, f"{TEST}({call})", figures, data=data, r_compat=r_compat
+        )
+
+
+def of_any_table(label, data):
+    n, k = data.shape
+    df = k * (n - 1)
+    rough = Tolerance(absolute=ptukey_error(k, df), reason="R's ptukey is approximate.")
+    limit = Tolerance(absolute=ptukey_error(k, np.inf), reason=rough.reason)
+    hsd = "TukeyHSD(aov(y ~ g))$g"
+
+    def of(function, name, package, source, view, tolerance=None, **options):
+        name = f"{name}, {label}"
+        return twin(function, name, package, source, view, tolerance, data=data, **options)
+
+    def plus(call, field="p.value"):
+        return "PMCMRplus", f"{LOWER}(PMCMRplus::{call}${field})"
+
+    yield of(
+        s.anovaTest, "oneway", "stats", f"{TEST}(oneway.test(y ~ g, var.equal = TRUE))", figures
+    )
+    yield of(s.tukeyPost, "TukeyHSD", "stats", f"unname({hsd}[, 'p adj'])", pairs, rough)
+    yield of(s.tukeyPost, "tukeyTest", *plus("tukeyTest(y, g)"), pairs, rough)
+    yield of(
+        s.tukeyTest, "TukeyHSD", "stats", f"{hsd}[1, 'upr'] - {hsd}[1, 'diff']",
+        lambda test: test.statistic, qtukey_tolerance(k, df), r_compat=False,
+    )  # fmt: skip
+    siegel = "frdAllPairsSiegelTest(m, p.adjust.method = '{}')"
+    yield of(s.friedmanPost, "Siegel", *plus(siegel.format("none")), pairs)
+    yield of(
+        s.postHocTest, "Siegel", *plus(siegel.format("holm")),
+        lambda found: pairs(found.corrected_pval), correct="holm",
+    )  # fmt: skip
+    yield of(
+        s.friedmanPost, "Demsar", "PMCMRplus",
+        "c(PMCMRplus::frdManyOneDemsarTest(m, p.adjust.method = 'none')$p.value)",
+        lambda p: p.to_numpy()[0, 1:], control=1,
+    )  # fmt: skip
+    yield of(
+        s.postHocTable, "Demsar", "PMCMRplus",
+        "sort(PMCMRplus::frdManyOneDemsarTest(m, p.adjust.method = 'hommel')$p.value)",
+        lambda found: found.table["hommel"].to_numpy(), control=1,
+    )  # fmt: skip
+    yield of(
+        s.nemenyiTest, "statistics", *plus("frdAllPairsNemenyiTest(m)", "statistic"),
+        lambda test: np.sqrt(2) * test.pairs["statistic"].to_numpy(),
+    )  # fmt: skip
+    yield of(
+        s.nemenyiTest, "p-values", *plus("frdAllPairsNemenyiTest(m)"),
+        lambda test: test.pairs["p_value"].to_numpy(), limit, r_compat=False,
+    )  # fmt: skip
+    yield of(
+        s.postHocTest, "pairwise.t.test", "stats",
+        f"{LOWER}(pairwise.t.test(y, g, paired = TRUE)$p.value)",
+        lambda found: pairs(found.corrected_pval), test="t-test", correct="holm",
+    )  # fmt: skip
+    x, y = data.iloc[:, 0], data.iloc[:, 1]
+    paired_t = f"{TEST}(t.test(x, y, paired = TRUE))"
+    yield twin(s.correlatedTtest, label, "stats", paired_t, figures, x=x, y=y, rho=0.0)
+    yield twin(
+        s.signTest, label, "stats",
+        "half <- sum(x == y) %/% 2; counts <- c(sum(x > y), sum(x < y)) + half\n"
+        "c(counts[1], binom.test(counts)$p.value, binom.test(counts, alternative = 'g')$p.value)",
+        lambda test: [*figures(test), test.p_one_sided], x=x, y=y,
+    )  # fmt: skip
+    yield twin(
+        s.cliffsDelta, label, "stats",
+        "2 * unname(wilcox.test(x, y, exact = FALSE)$statistic) / length(x) / length(y) - 1",
+        lambda size: size.delta, x=x, y=y[2:],
+    )  # fmt: skip
+
+
+def of_untied_table(label, data):
+    x, y = data.iloc[:, 0], data.iloc[:, 1]
+    dunn = "kwAllPairsDunnTest(c(m - rowMeans(m)), g, p.adjust.method = 'none')"
+    source = f"{LOWER}(PMCMRplus::{dunn}$p.value)"
+    yield twin(s.friedmanAlignedRanksPost, label, "PMCMRplus", source, pairs, data=data)
+    normal = "exact = FALSE, correct = FALSE"
+    yield twin(
+        s.wilcoxonSignedTest, f"halved, {label}", "stats",
+        f"wilcox.test(x, y, paired = TRUE, {normal})$p.value / 2",
+        lambda test: test.p_value, x=x, y=y,
+    )  # fmt: skip
+    yield twin(
+        s.wilcoxonSignedTest, f"exact, {label}", "stats",
+        f"c({TEST}(wilcox.test(x, y, paired = TRUE)),"
+        " wilcox.test(x, y, paired = TRUE, alternative = 'greater')$p.value)",
+        lambda test: [test.r_plus, test.p_value, test.p_one_sided], x=x, y=y, r_compat=False,
+    )  # fmt: skip
+    yield twin(
+        s.rankSumTest, label, "stats",
+        f"sapply(c('two.sided', 'greater'), USE.NAMES = FALSE, function(side)"
+        f" wilcox.test(x, y, alternative = side, {normal})$p.value)",
+        lambda test: [test.p_value, test.p_one_sided], x=x, y=y[2:],
+    )  # fmt: skip
+
+
+def all_twins():
+    for label, data in ANY.items():
+        yield from rank_omnibus(label, data, r_compat=label in UNTIED)
+        yield from of_any_table(label, data)
+    for label, data in UNTIED.items():
+        yield from of_untied_table(label, data)
+    for k in (2, 4, 10):
+        source = "qtukey(1 - alpha, k, Inf) / sqrt(2)"
+        tolerance = qtukey_tolerance(k, np.inf)
+        yield twin(s.nemenyiCriticalValue, k, "stats", source, float, tolerance, k=k, alpha=0.1)
+    for method in P_ADJUST_METHODS:
+        for label in ("spread", "missing and extreme", "many"):
+            p = np.array(P_VECTORS[label])
+            source = "p.adjust(p, method)"
+            yield twin(p_adjust, f"{method}, {label}", "stats", source, list, p=p, method=method)
+
+
+CASES = list(all_twins())
