@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from scmamp.plots._figure import resize, room
 from scmamp.plots._sheet import LITERAL, measure_all, printable
@@ -17,10 +18,12 @@ _LEGEND_ROWS = 20
 SMALL = 0.89 * FONT_SIZE
 
 
-def style_axes(ax: Axes) -> None:
-    """Keep the left and bottom edges, with small ticks."""
+def _style_axes(ax: Axes) -> None:
+    """Keep the left and bottom edges, with a few small ticks."""
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=SMALL, length=3, pad=2)
+    if ax.get_xscale() == "linear":
+        ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     for axis in (ax.xaxis, ax.yaxis):
         axis.get_offset_text().set_fontsize(SMALL)
 
@@ -29,7 +32,7 @@ def finish_chart(
     ax: Axes, labels: tuple[str, str], handles: Sequence[Artist] = (), names: Sequence[str] = ()
 ) -> Axes:
     """Label the axes, add a legend if there are names, and size the figure if it is ours."""
-    style_axes(ax)
+    _style_axes(ax)
     ax.set_xlabel(printable(labels[0]), size=FONT_SIZE, **LITERAL)
     ax.set_ylabel(printable(labels[1]), size=FONT_SIZE, **LITERAL)
     width, height = max(_WIDTH, measure_all(labels, FONT_SIZE)[0] + 50), float(_HEIGHT)

@@ -166,7 +166,7 @@ def _draw_panels(ax: Axes, points: dict[str, tuple[Floats, Floats]], style: dict
     ticks = {name: _ticks(np.concatenate(pair)) for name, pair in points.items()}
     tick_width = measure_all([text for marks in ticks.values() for text in marks], SMALL)[0]
     name_width, name_height = measure_all(points, FONT_SIZE)
-    side = max(_PANEL, *(len(marks) * (tick_width + 2) for marks in ticks.values()))
+    side = max(_PANEL, 5.5 * (tick_width + 2))  # Ticks are at least a fifth of the range apart.
     step_x, step_y = max(side + tick_width + 14, name_width + 8), side + name_height + 24
     columns = math.ceil(len(points) ** 0.5) if len(points) > 3 else len(points)
     sheet = Sheet(ax, FONT_SIZE)

@@ -87,7 +87,10 @@ def resize(ax: Axes, width: float, height: float, *, margins: bool = False) -> N
     figure = cast(Figure, ax.figure)
     width, height = width + 2 * _MARGIN, height + 2 * _MARGIN
     figure.set_size_inches(width / POINTS_PER_INCH, height / POINTS_PER_INCH)
-    figure.set_layout_engine(TightLayoutEngine(pad=_MARGIN / mpl.rcParams["font.size"]))
-    if not margins:
+    layout = TightLayoutEngine(pad=_MARGIN / mpl.rcParams["font.size"])
+    figure.set_layout_engine(layout)
+    if margins:
+        layout.execute(figure)  # The ticks depend on the layout, so drawing makes a second pass.
+    else:
         side, end = _MARGIN / width, _MARGIN / height
         figure.subplots_adjust(left=side, right=1 - side, bottom=end, top=1 - end)

@@ -152,6 +152,8 @@ def plotRanking(
         differences.SUMMARY_READ_AS_RANKS.note()
     alike = p.alike(level, names)
     diagram = _diagram(names, values, alike, p.control, ranks=ranks, descending=descending)
+    if len(diagram.groups) > 1:
+        differences.BARS_SHARE_LEVEL.note()
     return diagram.draw(as_axes(ax), size)
 
 
@@ -181,8 +183,6 @@ def _diagram(
     spans = (np.clip(values, *np.sort(values[order][[g[0], g[-1]]])) == values for g in groups)
     if any(span.sum() > len(group) for span, group in zip(spans, groups, strict=True)):
         differences.BARS_SPAN_DIFFERENCES.note()
-    if len(groups) > 1:
-        differences.BARS_SHARE_LEVEL.note()
     return Diagram([names[i] for i in order], values[order], groups, control=control, **shown)
 
 

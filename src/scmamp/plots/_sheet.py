@@ -24,7 +24,7 @@ from scmamp.plots._style import ink
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 #: The height of a line of text, in font sizes.
 _LEADING = 1.3
-#: Hinting for a screen widens text by up to this factor.
+#: Hinting for a screen widens text by up to this factor, at the usual sizes.
 _HINTING = 1.06
 _SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 #: Where a text's box starts, in its own width or height from the anchor.
@@ -140,7 +140,8 @@ class _Shrinker(Artist):
 
 def _rescale(artist: Artist, factor: float) -> None:
     if isinstance(artist, Text):
-        artist.set_fontsize(float(artist.get_fontsize()) * factor)
+        # Hinting widens small text more, so text shrinks a little faster than its room.
+        artist.set_fontsize(float(artist.get_fontsize()) * factor**1.12)
     elif isinstance(artist, Line2D):
         artist.set_linewidth(artist.get_linewidth() * factor)
         artist.set_markersize(artist.get_markersize() * factor)

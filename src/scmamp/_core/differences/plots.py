@@ -13,7 +13,7 @@ TIES_NOT_JOINED = Difference(
 BARS_SHARE_LEVEL = Difference(
     "bars-share-level",
     Kind.ACCIDENT,
-    ("plotCD", "plotRanking"),
+    ("plotRanking",),
     in_r="Bars that touch or overlap can lie on one level, where they read as one group.",
     here="They lie on different levels.",
     fields=("bars.overlap",),

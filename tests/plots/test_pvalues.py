@@ -1,0 +1,61 @@
+"""The p-value map and the graph."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_hex
+
+import scmamp
+from scmamp.plots import _drawn as drawn
+from scmamp.plots._style import BLUE, PALE, as_colour
+
+P = pd.DataFrame([[1, 0.3, 0.001], [0.3, 1, 0.02], [0.001, 0.02, 1]], list("ABC"), list("ABC"))
+
+
+@pytest.mark.parametrize("alpha", [1e-4, 0.001, 0.01, 0.05, 0.2])
+def test_colours_break_at_alpha(alpha):
+    p = [0, alpha / 2, alpha, np.nextafter(alpha, 1), 1]
+    ax = scmamp.plotPvalues([*p, np.nan], alpha=alpha)
+    mesh = ax.collections[0]
+    assert [to_hex(fill) == PALE.lower() for fill in mesh.to_rgba(np.array(p))] == [0, 0, 0, 1, 1]
+    assert drawn.texts(ax, "key")[-1] == f"p > {alpha:g}"
+
+
+def test_written_values_are_never_zero_nor_across_alpha():
+    ax = scmamp.plotPvalues([np.nan, 0, 0.00099, 0.001, 0.05, 0.05004, 1])
+    assert drawn.texts(ax, "p") == ["<0.001", "<0.001", "0.001", "0.050", "0.05004", "1.000"]
+
+
+def test_order_and_subset():
+    ax = scmamp.plotPvalues(P, ["C", 2])
+    assert drawn.texts(ax, "row") == drawn.texts(ax, "column") == ["C", "B"]
+    assert drawn.texts(ax, "p") == ["0.020", "0.020"]
+    with pytest.raises(ValueError, match="each once"):
+        scmamp.plotPvalues(P, ["A", 1])
+
+
+def test_many_long_names(assert_legible):
+    names = [f"A rather long name, number {j}" for j in range(15)]
+    p = pd.DataFrame(np.full((15, 15), 0.2), names, names)
+    assert_legible(scmamp.plotPvalues(p))
+    assert_legible(scmamp.plotPvalues(p, show_pvalue=False))
+    assert_legible(scmamp.drawAlgorithmGraph(p, np.arange(15), node_height=0.1))
+
+
+@pytest.mark.parametrize(
+    ("highlight", "order", "coloured"),
+    [("min", "BCA", [1, 1, 0]), ("max", "ABC", [1, 0, 0]), ("none", "BCA", [0, 0, 0])],
+)
+def test_graph(highlight, order, coloured):
+    ax = scmamp.drawAlgorithmGraph(P, {"C": 1.5, "A": 3, "B": 1.5}, highlight=highlight, digits=1)
+    assert drawn.texts(ax, "name") == list(order)
+    assert sorted(drawn.texts(ax, "value")) == ["1.5", "1.5", "3.0"]
+    assert [sorted(edge) for edge in drawn.edges(ax)] == [["A", "B"]]
+    assert [to_hex(node.get_facecolor()) == BLUE.lower() for node in ax.patches] == coloured
+
+
+def test_colours_of_r():
+    assert as_colour("gray50", "colour") == "#808080"
+    assert as_colour("chartreuse3", "colour") == "#66cd00"
+    with pytest.raises(ValueError, match="node_color='blu' is not a colour"):
+        scmamp.drawAlgorithmGraph(P, [1, 2, 3], node_color="blu")
