@@ -1,6 +1,8 @@
 """Bytes to text, in the encodings that editors and spreadsheets save."""
 
 import codecs
+import re
+import unicodedata
 
 from scmamp.tables._sheet import Unreadable
 
@@ -28,12 +30,22 @@ def decode(data: bytes, encoding: str | None) -> str:
             f"It is not text in {candidate} ({failure}). It is truncated or corrupt, or it needs "
             "another encoding=."
         )
-    text = text.replace("\ufeff", "").rstrip("\x1a")
+    text = tidy(text).rstrip("\x1a")
     if "\0" in text:
         raise Unreadable(
             "It holds zero bytes, so it is corrupt or not a table, or it needs another encoding=."
         )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def tidy(text: str) -> str:
+    """`text` without the differences that no reader can see, which would split a label in two."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)  # A terminal's colours.
+    if text.isascii():
+        return text
+    text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text)
 
 
 def _candidates(data: bytes) -> list[str]:

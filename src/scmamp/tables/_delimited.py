@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from scmamp.tables._bulk import read_bulk
@@ -40,7 +41,9 @@ def read_delimited(data: bytes, form: Format) -> Sheet:
         rows = sample if len(sample) < SAMPLE_ROWS else list(_rows(text, sep, form))
         sheet = to_sheet(rows, header, sep=sep, ends_cleanly=text.endswith("\n"))
     _check_last_line(text, sep, sample[header.body :])
-    return sheet
+    lines = (form.skip or 0) + form.header + len(sheet.places)
+    plain = lines == text.rstrip().count("\n") + 1 and data.startswith(text[:1].encode())
+    return replace(sheet, plain=plain and (data.isascii() or text.encode() == data))
 
 
 def _find_separator(text: str, form: Format) -> str:

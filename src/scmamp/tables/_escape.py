@@ -1,19 +1,53 @@
 """A user's text as LaTeX that prints that very text."""
 
 import re
+import unicodedata
 
-_SPECIAL = {
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",  # noqa: RUF001
+        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
+        "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi "
+        "Omega".split(),
+        strict=True,
+    )
+)
+_MATHS = _GREEK | {"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty", "\u2113": "ell"}
+_REPLACEMENTS = {
     **{character: "\\" + character for character in "&%$#_{}"},
+    **{character: rf"\ensuremath{{\{name}}}" for character, name in _MATHS.items()},
+    **{chr(0x2080 + digit): rf"\textsubscript{{{digit}}}" for digit in range(10)},
+    "\N{MINUS SIGN}": r"\ensuremath{-}",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    **dict.fromkeys(map(chr, [*range(32), 127]), " "),
 }
-_PATTERN = re.compile("|".join(map(re.escape, _SPECIAL)))
+_TABLE = str.maketrans(_REPLACEMENTS)
 
 
-def escape_latex(text: object) -> str:
-    """`text` with every character that LaTeX would act on made literal."""
-    return _PATTERN.sub(lambda match: _SPECIAL[match[0]], str(text))
+def escape_latex(text: object, *, starts_row: bool = True) -> str:
+    r"""`text` with every character that LaTeX would act on made literal.
+
+    At the start of a table's row, ``[`` and ``*`` would be read as part of the ``\\`` before
+    them. They are guarded too, unless `starts_row` is false.
+    """
+    escaped = unicodedata.normalize("NFC", str(text)).translate(_TABLE)
+    escaped = re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # These pairs would join.
+    return "{}" + escaped if starts_row and escaped.lstrip()[:1] in ("[", "*") else escaped
+
+
+def escape_prose(text: str) -> str:
+    """A caption, which is LaTeX if it has a command or formula. A bare ``%`` is never meant."""
+    if "\\" in text or text.count("$") > 1:
+        return re.sub(r"(?<!\\)%", r"\\%", text)
+    return re.sub(r"[^-'`~{}]+", lambda match: match[0].translate(_TABLE), text)
+
+
+def beyond_pdflatex(text: str) -> list[str]:
+    """The characters of `text` that are neither Latin nor common punctuation."""
+    return sorted(set(re.findall("[^\0-\u017f\u0218-\u021b\u2010-\u2026€™←→]", text)))

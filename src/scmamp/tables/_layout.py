@@ -55,7 +55,8 @@ def find_header(rows: list[Row], form: Format) -> Header:
     cells = rows[at][1]
     names = cells[: _used(cells)]
     if len(names) == used - 1 and len(cells) < length:
-        if names_problems(names[0]):
+        halves = len(names) == 1 and form.sep is None and all(map(str.isdigit, data[0]))  # 0,5
+        if halves or names_problems(names[0]):
             raise Unreadable(
                 f"The header has {len(names)} fields, but the rows have {used}. Name every column, "
                 "put quotes around values that hold the separator, or pass sep=."

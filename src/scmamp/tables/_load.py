@@ -65,10 +65,10 @@ def _contents(path: Path) -> bytes:
     if not path.exists():
         raise FileNotFoundError(f"{path} does not exist.")
     size = path.stat().st_size
-    _check_size(size)
+    check_size(size)
     with path.open("rb") as stream:
         data = stream.read() if path.is_file() else stream.read(MAX_BYTES + 1)  # Or a pipe.
-    _check_size(len(data))
+    check_size(len(data))
     return data
 
 
@@ -78,10 +78,10 @@ def _unpacked(data: bytes) -> bytes:
     if opener:
         with opener(io.BytesIO(data)) as stream:
             data = stream.read(MAX_BYTES + 1)
-        _check_size(len(data))
+        check_size(len(data))
     elif data.startswith(_ZIP):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_size(sum(member.file_size for member in archive.infolist()))
+            check_size(sum(member.file_size for member in archive.infolist()))
             if "[Content_Types].xml" in archive.namelist():
                 return data
             with archive.open(_only_member(archive)) as member:
@@ -100,7 +100,7 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     return names[0]
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Unreadable(
             f"It holds more than the limit of {MAX_BYTES // 10**6} MB, once unpacked. Split it, "

@@ -201,6 +201,8 @@ def _read_long(
     (values,) = read_numbers(sheet, roles["value"], form, "")
     repeated = repeated or (None if roles["fold"] else "mean")
     table = from_long(sheet, keys, methods, values, repeated)
+    _suspects.check_spellings(keys[0])
+    _suspects.check_spellings(methods)
     if repeated == "mean":
         _suspects.check_averaged(sheet, unused, [*keys, methods], form)
     return table if wanted is None else table[wanted]

@@ -53,7 +53,7 @@ def from_long(
     names = [str(label) for label in algorithms.labels]
     table = pd.DataFrame(means.reshape(n, k), index=_index(keys, first_rows(rows)), columns=names)
     _check_runs(table, runs.reshape(n, k))
-    return table
+    return table.iloc[np.argsort(keys[0].codes[first_rows(rows)], kind="stable")]
 
 
 def _index(keys: list[Key], rows: Ints) -> pd.Index:

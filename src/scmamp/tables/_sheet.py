@@ -68,9 +68,13 @@ class Format:
             object.__setattr__(self, "sep", sep)
 
     @property
+    def extra_missing(self) -> list[str]:
+        return [str(word).strip() for word in as_list(self.na)]
+
+    @property
     def missing(self) -> frozenset[str]:
         """The spellings of a missing value, in lower case."""
-        return _MISSING.union(str(word).strip().lower() for word in as_list(self.na))
+        return _MISSING.union(word.lower() for word in self.extra_missing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +90,8 @@ class Sheet:
     row_names: bool = False
     #: What separates the fields of a text file.
     sep: str | None = None
+    #: The file is UTF-8 text with nothing but a header and rows.
+    plain: bool = False
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"

@@ -1,5 +1,7 @@
 """Warnings about rows and columns that read as results but look like something else."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
@@ -45,6 +47,16 @@ def check_rows(table: pd.DataFrame) -> None:
     empty = np.isnan(values).all(axis=1)
     if empty.any():
         warn(f"No algorithm has a result in row {listing(labels[empty].unique())}.")
+
+
+def check_spellings(key: Key) -> None:
+    """Warn about labels that differ only in case, spacing or a final dot."""
+    seen: dict[str, object] = {}
+    for label in key.labels if key.labels.dtype.kind == "O" else ():
+        plain = unicodedata.normalize("NFKC", label).casefold().replace(" ", "").rstrip(".")
+        if seen.setdefault(plain, label) != label:
+            warn(f"{listing([seen[plain], label])} are read as two names. Are they the same one?")
+            return
 
 
 def check_averaged(sheet: Sheet, unused: list[int], keys: list[Key], form: Format) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from scmamp._core.alerts import listing
 from scmamp._core.arguments import suggestion
+from scmamp.tables._decode import tidy
 from scmamp.tables._layout import SAMPLE_ROWS, Row, find_header, to_sheet
 from scmamp.tables._numbers import is_number
 from scmamp.tables._sheet import MAX_CELLS, Format, Sheet, Unreadable, number_text
@@ -83,7 +84,7 @@ def _rows(sheet: Any, form: Format) -> Iterator[Row]:
 def _text(value: object, mark: str) -> str:
     if isinstance(value, float):
         return number_text(value).replace(".", mark)
-    return "" if value is None else " ".join(str(value).strip().splitlines())
+    return "" if value is None else " ".join(tidy(str(value)).strip().splitlines())
 
 
 def _check_formulas(values: dict[int, list[str]], formulas: Iterator[Row]) -> None:

@@ -1,0 +1,107 @@
+"""A folder of files as one sheet, with the fields of each file's name."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from scmamp._core.alerts import listing, warn
+from scmamp._core.differences.tables import STRAY_FILES
+from scmamp.tables._load import check_size, load
+from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats, naming
+
+_MANY_FILES = 1000
+_POSIX_CLASSES = {
+    "[:digit:]": "0-9",
+    "[:alpha:]": "a-zA-Z",
+    "[:alnum:]": "a-zA-Z0-9",
+    "[:lower:]": "a-z",
+    "[:upper:]": "A-Z",
+    "[:space:]": r"\s",
+    "[:punct:]": r"!-/:-@\[-`{-~",
+}
+
+
+def load_folder(
+    folder: Path, names: list[str], pattern: str, form: Format, progress: bool | None
+) -> tuple[Sheet, dict[str, list[str]]]:
+    """The files that match `pattern`, one under the other, and for each row the named fields."""
+    from tqdm import tqdm
+
+    matches = _matching(folder, _compiled(pattern, len(names)))
+    check_size(sum((folder / match.string).stat().st_size for match in matches))
+    shown = len(matches) >= _MANY_FILES if progress is None else progress
+    sheets: dict[str, Sheet] = {}
+    with tqdm(matches, desc="Reading", unit=" files", disable=not shown) as bar:
+        for match in bar:
+            with naming(folder / match.string):
+                sheets[match.string] = load(folder / match.string, form)
+    rows = [m for m in matches for _ in sheets[m.string].places]
+    fields = {name: [match[i] or "" for match in rows] for i, name in enumerate(names, 1)}
+    return _stacked(sheets), fields
+
+
+def _compiled(pattern: str, groups: int) -> re.Pattern[str]:
+    if not isinstance(pattern, str):
+        raise TypeError(f"fname_pattern must be a regular expression as text, not {pattern!r}.")
+    for posix, ours in _POSIX_CLASSES.items():
+        pattern = pattern.replace(posix, ours)
+    try:
+        compiled = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"fname_pattern is not a regular expression: {error}.") from None
+    if compiled.groups < groups:
+        raise ValueError(
+            f"fname_pattern has {compiled.groups} group(s) in parentheses, but names lists "
+            f"{groups}. Each name needs a group."
+        )
+    return compiled
+
+
+def _matching(folder: Path, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+    if not folder.is_dir():
+        error = NotADirectoryError if folder.exists() else FileNotFoundError
+        raise error(f"{folder} is not a folder.")
+    files = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    found = {name: pattern.search(name) if (folder / name).is_file() else None for name in files}
+    matches = [match for match in found.values() if match]
+    if not matches:
+        held = f"It holds {listing(files, 5)}." if files else "It is empty."
+        raise Unreadable(f"No file matches fname_pattern={pattern.pattern!r}. {held}")
+    strays = [name for name, match in found.items() if not match]
+    if strays:
+        warn(f"Left out what does not match fname_pattern in {folder}: {listing(strays)}.")
+    if strays or any(match[0] != match.string for match in matches):
+        STRAY_FILES.note()
+    return matches
+
+
+def _stacked(sheets: dict[str, Sheet]) -> Sheet:
+    """Columns are matched by name, so their order may differ between files."""
+    first_file, first = next(iter(sheets.items()))
+    parts: list[list[Cells]] = []
+    for file, sheet in sheets.items():
+        if sheet.names == first.names:
+            parts.append(sheet.columns)
+        elif sorted(sheet.names) == sorted(set(first.names)):
+            parts.append([sheet.columns[sheet.names.index(name)] for name in first.names])
+        else:
+            raise Unreadable(
+                f"{file} has the columns {listing(sheet.names)}, but {first_file} has "
+                f"{listing(first.names)}. If the files have no header, pass col_names=."
+            )
+    columns = [_joined(pieces) for pieces in zip(*parts, strict=True)]
+    places = [f"{place} of {file}" for file, sheet in sheets.items() for place in sheet.places]
+    plain = all(sheet.plain for sheet in sheets.values())
+    return Sheet(first.names, columns, places, first.unit, first.row_names, first.sep, plain)
+
+
+def _joined(pieces: tuple[Cells, ...]) -> Cells:
+    if all(map(holds_floats, pieces)):
+        return np.concatenate(pieces)
+    return np.concatenate([_as_text(piece) if holds_floats(piece) else piece for piece in pieces])
+
+
+def _as_text(cells: Cells) -> Cells:
+    codes, texts = distinct(cells)
+    return np.array(texts, dtype=object)[codes]

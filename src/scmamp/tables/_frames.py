@@ -1,0 +1,99 @@
+"""A sheet as a data frame with R's column types, and a long one spread by algorithm."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.alerts import listing, quote
+from scmamp._core.differences.tables import FORMAT_FOUND, READER_FAILS
+from scmamp._core.types import Floats
+from scmamp.tables._keys import combined, first_rows, occurrence
+from scmamp.tables._numbers import is_number, read_numbers
+from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats
+
+_LOGICAL = {"TRUE": True, "True": True, "true": True, "T": True} | {
+    "FALSE": False, "False": False, "false": False, "F": False,
+}  # fmt: skip
+
+
+def to_frame(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
+    """The descriptors, as text, truth values or numbers, and then the `results` columns."""
+    advice = "If the column holds no results, it must not be named as one that does."
+    numbers = dict(zip(results, read_numbers(sheet, results, form, advice), strict=True))
+    if form.decimal is None and any("," in t for j in results for t in _texts(sheet, j)):
+        marks = "".join(t for j in results for t in _texts(sheet, j))
+        form = form if "." in marks else replace(form, decimal=",")
+    columns = {
+        name: _descriptor(sheet, j, form) for j, name in enumerate(sheet.names) if j not in results
+    }
+    return pd.DataFrame(columns | {sheet.names[j]: _typed(sheet, j, numbers[j]) for j in results})
+
+
+def spread(frame: pd.DataFrame, algorithm: str, value: str) -> pd.DataFrame:
+    """One column for each algorithm. Repeated runs are paired in order of appearance."""
+    descriptors = frame.drop(columns=[algorithm, value])
+    if descriptors.shape[1] < 2 or descriptors.isna().any(axis=None):
+        READER_FAILS.note()
+    parts = [pd.factorize(column, use_na_sentinel=False)[0] for _, column in descriptors.items()]
+    groups = combined(parts) if parts else np.zeros(len(frame), dtype=np.intp)
+    methods, found = pd.factorize(frame[algorithm])
+    names, k = [str(name) for name in found], len(found)
+    if clash := [name for name in names if name in descriptors]:
+        raise Unreadable(f"{listing(clash)} names both an algorithm and a column. Rename one.")
+    runs = np.bincount(groups) // k
+    position = occurrence(groups * k + methods)
+    uneven = position >= runs[groups]
+    if uneven.any():
+        row = int(np.argmax(uneven))
+        counts = np.bincount(methods[groups == groups[row]], minlength=k)
+        where = ", ".join(f"{name}={quote(cells.iloc[row])}" for name, cells in descriptors.items())
+        raise Unreadable(
+            f"Runs are paired in order, so every algorithm needs as many as the others. But "
+            f"{quote(names[counts.argmax()])} has {counts.max()} and "
+            f"{quote(names[counts.argmin()])} has {counts.min()} for {where[:300] or 'the table'}. "
+            "Every other column counts as a descriptor; readTable() leaves such columns out, and "
+            "allows gaps."
+        )
+    values = np.empty((runs.sum(), k), dtype=frame[value].to_numpy().dtype)
+    values[(np.cumsum(runs) - runs)[groups] + position, methods] = frame[value]
+    labels = descriptors.iloc[np.repeat(first_rows(groups), runs)].reset_index(drop=True)
+    return pd.concat([labels, pd.DataFrame(values, columns=names)], axis=1)
+
+
+def _texts(sheet: Sheet, column: int) -> list[str]:
+    return [] if holds_floats(sheet.columns[column]) else distinct(sheet.columns[column])[1]
+
+
+def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
+    codes, texts = distinct(sheet.columns[column])
+    present = [text for text in texts if text not in ("", "NA")]
+    if all(is_number(text) and "%" not in text for text in present):
+        try:
+            return _typed(sheet, column, read_numbers(sheet, [column], form, "")[0])
+        except Unreadable:  # Labels such as 1.2.3 are text.
+            pass
+    if all(text in _LOGICAL for text in texts):
+        return np.array([_LOGICAL[text] for text in texts])[codes]
+    gaps = {"NA", *form.extra_missing}
+    return np.array([None if text in gaps else text for text in texts], dtype=object)[codes]
+
+
+def _typed(sheet: Sheet, column: int, numbers: Floats) -> Any:
+    """Integers where every number is written as one."""
+    texts = _texts(sheet, column)
+    if not _is_plain_for_r(texts):
+        FORMAT_FOUND.note()
+    whole = bool((numbers == np.trunc(numbers)).all() and np.abs(numbers).max() < 2**53)
+    if whole and all(text.lstrip("+-").isdigit() for text in texts):
+        return numbers.astype(np.int64)
+    return numbers
+
+
+def _is_plain_for_r(texts: list[str]) -> bool:
+    try:
+        [float(text) for text in texts if text not in ("", "NA")]
+    except ValueError:
+        return False
+    return True

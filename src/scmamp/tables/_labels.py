@@ -1,0 +1,46 @@
+"""The row and column names that a table or vector would have in R."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.differences import tables as differences
+from scmamp._core.inputs import as_frame
+from scmamp._core.types import TableLike
+
+
+def labelled(table: TableLike) -> tuple[pd.DataFrame, pd.Index | None, pd.Index | None]:
+    """A table with the row and column names that it would have in R. A matrix may have none."""
+    if is_vector(table):
+        differences.LATEX_LAYOUT.note()
+        frame = as_row(table)
+        return frame, None, frame.columns if isinstance(table, pd.Series) else None
+    frame = as_frame(table, "table")
+    if frame.shape[1] == 0:
+        raise ValueError("table has no columns.")
+    if frame.empty:
+        differences.LATEX_LAYOUT.note()
+    if isinstance(table, np.ndarray | list | tuple):
+        return frame, None, None
+    if not is_unlabelled(frame.index):
+        return frame, frame.index, frame.columns
+    if len(frame) == 1 and all(dtype.kind == "f" for dtype in frame.dtypes):
+        return frame, None, frame.columns  # R's 1 x k matrices, such as postHocTest's summary.
+    return frame, pd.RangeIndex(1, len(frame) + 1), frame.columns
+
+
+def as_row(vector: Any) -> pd.DataFrame:
+    return pd.Series(vector).to_frame(0).T
+
+
+def is_unlabelled(index: pd.Index) -> bool:
+    default = isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
+    return default and index.name is None
+
+
+def is_vector(data: object) -> bool:
+    """Whether `data` is one sequence of values rather than a table."""
+    if isinstance(data, list | tuple):
+        return not any(np.ndim(item) for item in data)
+    return len(getattr(data, "shape", ())) == 1
