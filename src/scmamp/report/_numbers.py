@@ -1,0 +1,53 @@
+"""Numbers and lists of names as a report writes them."""
+
+import math
+from collections.abc import Iterable
+
+#: Below this, a p-value says no more than that it is tiny.
+_SMALLEST_P = 1e-16
+_MOST_NAMES = 8
+
+
+def p_value(p: float, alpha: float) -> str:
+    """Three decimals, or two digits if small; more if those would cross `alpha`."""
+    if p < _SMALLEST_P <= alpha:
+        return f"<{_SMALLEST_P:g}"
+    texts = (f"{p:.{n}e}" if p < 0.001 else f"{p:.{n + 2}f}" for n in range(1, 18))
+    return next(text for text in texts if (float(text) <= alpha) == (p <= alpha))
+
+
+def p_clause(p: float, alpha: float) -> str:
+    """``p = 0.012``, or ``p < 0.001`` where that is enough to show the verdict."""
+    if p < 0.001 <= alpha:
+        return "p < 0.001"
+    text = p_value(p, alpha)
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+
+
+def chance(p: float, threshold: float) -> str:
+    """A sampled probability, which is never written as 0 or 1 and never crosses `threshold`."""
+    if math.isnan(p):
+        return "n/a"
+    if p < 0.001 or (p > 0.999 >= threshold):
+        return "<0.001" if p < 0.001 else ">0.999"
+    texts = (f"{p:.{n}f}" for n in range(3, 20))
+    return next(text for text in texts if (float(text) >= threshold) == (p >= threshold))
+
+
+def measurements(values: Iterable[float], digits: int) -> list[str]:
+    """Values in the data's units: with common decimals, unless their sizes lie far apart."""
+    values = list(values)
+    sizes = sorted(abs(value) for value in values if value) or [1.0]
+    largest, middle = sizes[-1], sizes[(len(sizes) - 1) // 2]
+    if not 1e-3 <= largest < 1e6 or largest > 100 * middle:
+        return [f"{value:z.{digits}g}" for value in values]
+    decimals = max(0, digits - 1 - math.floor(math.log10(largest)))
+    return [f"{value:z.{decimals}f}" for value in values]
+
+
+def names(labels: Iterable[str], conjunction: str = "and") -> str:
+    """``A, B and C``, cut short if there are many."""
+    *head, last = labels
+    if len(head) > _MOST_NAMES:
+        head, last = head[:_MOST_NAMES], f"{len(head) + 1 - _MOST_NAMES} others"
+    return f"{', '.join(head)} {conjunction} {last}" if head else last

@@ -1,0 +1,76 @@
+"""What a report calls each test and correction, and whom it cites for them."""
+
+from typing import NamedTuple
+
+
+class TestWords(NamedTuple):
+    omnibus: str
+    works: tuple[str, ...]
+    rank: str
+    pairwise: str
+    pairwise_works: tuple[str, ...]
+
+
+class CorrectionWords(NamedTuple):
+    name: str
+    work: str | None = None
+    #: What it does to the error rate, to follow "which".
+    effect: str = "controls the family-wise error rate"
+
+
+_FRIEDMAN = TestWords(
+    "the Iman-Davenport test",
+    ("friedman1937", "iman1980"),
+    "mean rank",
+    "z tests of the mean ranks",
+    ("demsar2006",),
+)
+TESTS = {
+    "friedman": _FRIEDMAN,
+    "wilcoxon": _FRIEDMAN._replace(
+        pairwise="Wilcoxon signed-rank tests", pairwise_works=("wilcoxon1945", "demsar2006")
+    ),
+    "aligned ranks": TestWords(
+        "the Friedman aligned-ranks test",
+        ("hodges1962",),
+        "mean aligned rank",
+        "z tests of the mean aligned ranks",
+        ("garcia2010",),
+    ),
+    "quade": TestWords(
+        "the Quade test",
+        ("quade1979",),
+        "weighted mean rank",
+        "z tests of the weighted mean ranks",
+        ("garcia2010",),
+    ),
+}
+
+_FALSE_DISCOVERIES = "controls the false discovery rate rather than the family-wise error rate"
+_BH = CorrectionWords("the Benjamini-Hochberg correction", "benjamini1995", _FALSE_DISCOVERIES)
+CORRECTIONS = {
+    "bergmann": CorrectionWords("the Bergmann-Hommel correction", "bergmann1988"),
+    "shaffer": CorrectionWords("Shaffer's static correction", "shaffer1986"),
+    "holm": CorrectionWords("Holm's correction", "holm1979"),
+    "hommel": CorrectionWords("Hommel's correction", "hommel1988"),
+    "hochberg": CorrectionWords("Hochberg's correction", "hochberg1988"),
+    "holland": CorrectionWords("the Holland-Copenhaver correction", "holland1987"),
+    "rom": CorrectionWords("Rom's correction", "rom1990"),
+    "bonferroni": CorrectionWords("the Bonferroni correction", "dunn1961"),
+    "finner": CorrectionWords(
+        "Finner's correction",
+        "finner1993",
+        "controls the family-wise error rate only when no algorithms differ",
+    ),
+    "li": CorrectionWords(
+        "Li's correction",
+        "li2008",
+        "controls the family-wise error rate only for independent tests",
+    ),
+    "BH": _BH,
+    "fdr": _BH,
+    "BY": CorrectionWords(
+        "the Benjamini-Yekutieli correction", "benjamini2001", _FALSE_DISCOVERIES
+    ),
+    "none": CorrectionWords("no correction for multiple comparisons"),
+}
