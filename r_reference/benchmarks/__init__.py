@@ -42,8 +42,10 @@ class Peer:
     module: str | None = None
 
     def run(self) -> Timed:
-        if self.module and importlib.util.find_spec(self.module) is None:
-            raise Absent
+        if self.module:
+            if importlib.util.find_spec(self.module) is None:
+                raise Absent
+            importlib.import_module(self.module)  # So that its import is not timed.
         return best_time(self.call)
 
 
@@ -64,13 +66,18 @@ def best_time(call: Callable[[], Any]) -> Timed:
     times, deadline = [], time.perf_counter() + BUDGET
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        while not times or time.perf_counter() < deadline:
+        while not times or time.perf_counter() < deadline or needs_warm_run(times):
             start = time.perf_counter()
             result = call()
             elapsed = time.perf_counter() - start
             timed = result if isinstance(result, Timed) else Timed(result, elapsed)
             times.append(timed.seconds)
     return Timed(timed.result, min(times))
+
+
+def needs_warm_run(times: list[float]) -> bool:
+    """A single run may have spent its time loading code, unless it was a long one."""
+    return len(times) == 1 and times[0] < 5
 
 
 def r_peer(case: Case, target: float = 1.0, name: str | None = None) -> Peer:

@@ -175,6 +175,7 @@ def differences():
         *((d.NO_TIE_CORRECTION, test, {"data": TIED} | right) for test in RANK_TESTS),
         (d.NEMENYI_DF, s.nemenyiTest, {"data": SMALL} | right),
         (d.BERGMANN_TIES, s.adjustBergmannHommel, {"raw_matrix": p_matrix(5, 6, 2)} | right),
+        (d.LI_DEPENDENT, s.postHocTest, {"data": SMALL, "control": 1, "correct": "li"} | right),
         (d.ROM_SIZE, s.adjustRom, {"pvalues": [0.01, 0.04]}),
         (d.ROM_SIZE, s.postHocTest, {"data": SMALL, "control": 1, "correct": "rom"}),
         (d.PERFECT_AGREEMENT, s.imanDavenportTest, {"data": nine_ranks}),

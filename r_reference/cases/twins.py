@@ -102,7 +102,8 @@ def of_any_table(label, data):
     )  # fmt: skip
     x, y = data.iloc[:, 0], data.iloc[:, 1]
     paired_t = f"{TEST}(t.test(x, y, paired = TRUE))"
-    yield twin(s.correlatedTtest, label, "stats", paired_t, figures, x=x, y=y, rho=0.0)
+    zero = Tolerance(absolute=1e-14, reason="In the tied table t is 0, up to rounding.")
+    yield twin(s.correlatedTtest, label, "stats", paired_t, figures, zero, x=x, y=y, rho=0.0)
     yield twin(
         s.signTest, label, "stats",
         "half <- sum(x == y) %/% 2; counts <- c(sum(x > y), sum(x < y)) + half\n"

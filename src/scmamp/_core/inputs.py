@@ -98,6 +98,9 @@ def as_table(
 def as_results(data: TableLike, name: str = "data", *, min_rows: int = 2) -> Table:
     """A table of problems by algorithms, with a warning if its first column counts the rows."""
     table = as_table(data, name, min_rows=min_rows)
+    if (empty := np.isnan(table.values).all(axis=0)).any():
+        label = quote(table.columns[empty.argmax()])
+        raise ValueError(f"Column {label} of {name} has no values. Leave it out.")
     first = table.values[:, 0]
     if len(first) >= 5 and first[0] in (0, 1) and (first[1:] - first[:-1] == 1).all():
         warn(
@@ -170,9 +173,10 @@ def complete_pairs(
         first, second = as_pair(x, y)
     if len(first) < min_pairs:
         raise ValueError(f"x needs at least {min_pairs} values, but has {len(first)}.")
-    dropped = np.isnan(first) | np.isnan(second)
-    if dropped.any():
-        _report_dropped(_labels(x, len(first)), dropped, min_pairs, "pairs")
+    dropped = np.isnan(np.maximum(first, second))
+    if not np.count_nonzero(dropped):
+        return first, second
+    _report_dropped(_labels(x, len(first)), dropped, min_pairs, "pairs")
     return first[~dropped], second[~dropped]
 
 

@@ -29,13 +29,13 @@ def result(cls: type[_Class]) -> type[_Class]:
 
 def named(**values: float) -> "pd.Series[float]":
     """A named vector, such as a test's degrees of freedom."""
-    return pd.Series(np.array(list(values.values()), float), _index(*values).view(), copy=False)
+    return _named(*values.items()).copy()
 
 
-@functools.cache
-def _index(*names: str) -> pd.Index:
-    """Building an index takes longer than a small test does."""
-    return pd.Index(names)
+@functools.lru_cache(maxsize=64)
+def _named(*items: tuple[str, float]) -> "pd.Series[float]":
+    """Building a Series takes longer than a small test does; copying one does not."""
+    return pd.Series(dict(items), dtype=float)
 
 
 class Result:

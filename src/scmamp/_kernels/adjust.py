@@ -86,7 +86,9 @@ def finner(p: Floats) -> Floats:
 
 def li(p: Floats) -> Floats:
     """Li (2008). A p-value of zero stays zero, even beside one of 1."""
-    return np.divide(p, p + (1 - p[-1]), out=np.zeros(len(p)), where=p > 0)
+    adjusted = np.zeros(len(p))
+    np.divide(p, p + (1 - p[-1]), out=adjusted, where=p > 0)
+    return adjusted
 
 
 def rom(p: Floats, alpha: float, *, stepping_down: bool = False) -> Floats:
@@ -140,7 +142,7 @@ def _rom_multipliers(m: int, alpha: float) -> Floats:
         binomials = np.cumprod((i - r + 1) / r / i)[1:]  # Over i^r, which keeps them finite.
         earlier = binomials @ (i * c[i - r[1:] + 1]) ** r[1:]
         c[i] = (alpha * (1 - alpha ** (i - 1)) / (1 - alpha) - earlier) / i
-    return alpha / c[1:]
+    return np.asarray(alpha / c[1:])
 
 
 PROCEDURES: dict[str, Procedure] = {

@@ -52,7 +52,7 @@ class Ranking:
         if tie_correction:
             return float(self.weights**2 @ np.square(self.ranks - (k + 1) / 2).sum(axis=1))
         squared_weights = n if self.scheme == "friedman" else n * (n + 1) * (2 * n + 1) // 6
-        return squared_weights * (k**3 - k) / 12
+        return float(squared_weights * (k**3 - k) / 12)
 
     def standard_error(self, published: bool) -> float:
         """Of a difference of two mean ranks: by the published formula, or under the null.
@@ -67,7 +67,7 @@ class Ranking:
             return math.sqrt(k * (k + 1) * (2 * n + 1) * factor / (18 * n * (n + 1)))
         if published:
             return math.sqrt(k * (k * n + 1) / 6)
-        return math.sqrt(2 * self.within(tie_correction=True) / (k - 1)) / n
+        return math.sqrt(2 * self.within(tie_correction=True) / ((k - 1) * n * n))
 
 
 def rank_blocks(values: Floats, scheme: Scheme) -> Ranking:

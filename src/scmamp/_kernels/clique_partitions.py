@@ -64,7 +64,7 @@ def _cut_line(closeness: Ints, u: Ints, v: Ints) -> Ints:
         placed[end] = np.maximum(
             (placed[starts] + pairs) * is_clique, (alone + 2 * sizes + 1) * takes_both
         ).max(axis=0)
-    return placed[-1].astype(np.intp)
+    return np.asarray(placed[-1], dtype=np.intp)
 
 
 def _best_partition(neighbours: list[int], vertices: int, doubled: int) -> int:

@@ -38,10 +38,11 @@ def one_way(values: Floats) -> OneWay:
 
 def moments(values: Floats) -> tuple[Floats, Floats]:
     """Means and sums of squared deviations along the last axis. Constant data give exactly 0."""
-    shifted = values - values[..., :1]
-    offset = shifted.sum(axis=-1, keepdims=True) / values.shape[-1]
+    shifted = values.T - values.T[0]
+    offset = np.add.reduce(shifted) / len(shifted)
     shifted -= offset
-    return values[..., 0] + offset[..., 0], np.square(shifted, out=shifted).sum(axis=-1)
+    shifted *= shifted
+    return (values.T[0] + offset).T, np.add.reduce(shifted).T
 
 
 def paired_t(differences: Floats, rho: float = 0.0) -> Floats:
@@ -53,6 +54,8 @@ def paired_t(differences: Floats, rho: float = 0.0) -> Floats:
 
 def standardise(estimate: Floats, standard_error: Floats | float) -> Floats:
     """estimate / standard_error, where no difference is 0 even if it has no spread."""
+    if np.count_nonzero(standard_error) == np.size(standard_error):
+        return estimate / standard_error
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(estimate == 0, 0.0, estimate / standard_error)
 

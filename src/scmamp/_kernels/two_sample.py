@@ -12,6 +12,7 @@ from scmamp._kernels.ranks import Runs, rank, rank_with_ties, run_starts
 
 #: The sizes up to which SciPy's ``wilcoxon`` is exact: without ties or zeros, and with them.
 _EXACT_UNTIED, _EXACT_TIED = 50, 13
+_ONE = np.uint64(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class SignedRanks:
     @property
     def total(self) -> float:
         """R+ plus R-."""
-        n = self.differences.shape[1]
+        n: int = self.differences.shape[1]
         return n * (n + 1) / 2
 
     def z(self, tie_correction: bool) -> Floats:
@@ -51,13 +52,14 @@ def signed_ranks(differences: Floats) -> SignedRanks:
     rows, n = differences.shape
     # Moving the sign to the lowest bit lets a plain sort order by magnitude and keep the signs.
     bits = np.ascontiguousarray(differences).view(np.uint64)
-    keys = np.sort((bits << np.uint64(1)) | (bits >> np.uint64(63)), axis=1)
-    magnitudes = keys >> np.uint64(1)
-    positive = np.where(magnitudes == 0, 0.5, ~keys & np.uint64(1))
-    starts = run_starts(magnitudes)
-    if starts.all():
-        return SignedRanks(differences, positive @ np.arange(1.0, n + 1), np.zeros(rows))
-    runs = Runs.of(starts)
+    keys = (bits << _ONE) | (differences > 0)
+    keys.sort()
+    magnitudes, positive = keys >> _ONE, (keys & _ONE).astype(float)
+    if np.count_nonzero(magnitudes[:, 0]) < rows:
+        positive[magnitudes == 0] = 0.5
+    if not np.count_nonzero(magnitudes[:, 1:] == magnitudes[:, :-1]):
+        return SignedRanks(differences, positive.dot(np.arange(1.0, n + 1)), np.zeros(rows))
+    runs = Runs.of(run_starts(magnitudes))
     r_plus = runs.by_row(runs.ranks * np.add.reduceat(positive.ravel(), runs.starts))
     return SignedRanks(differences, r_plus, runs.ties())
 

@@ -206,6 +206,8 @@ def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFr
             f"raw_matrix must be square, with the p-values of all pairs, but is {n} x {k}. "
             "Against a control, use adjustHolland or Holm's correction."
         )
+    if not table.rows.equals(table.columns) and table.rows.isin(table.columns).all():
+        raise ValueError("raw_matrix must have its rows and its columns in the same order.")
     pairs = family(k)
     p = _checked(table.values[pairs.first, pairs.second], "raw_matrix")
     if np.isnan(p).any():

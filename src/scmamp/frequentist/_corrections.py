@@ -8,6 +8,7 @@ import numpy as np
 from scmamp._core.alerts import warn
 from scmamp._core.differences.frequentist import (
     BERGMANN_TIES,
+    LI_DEPENDENT,
     MANY_ALGORITHMS,
     ROM_SIZE,
     ROM_STEP_DOWN,
@@ -61,6 +62,13 @@ def correct_all_pairs(p: Floats, k: int, name: str, r_compat: bool) -> Floats:
     if not r_compat and len(np.unique(p.astype(np.float32))) < len(p):
         BERGMANN_TIES.note()
     return adjusted
+
+
+def hold_li_level(adjusted: Floats, p: Floats, r_compat: bool) -> Floats:
+    """Li's `adjusted` values for pairs that share algorithms, and so are not independent."""
+    if LI_DEPENDENT.follow_r(r_compat):
+        return adjusted
+    return np.maximum(adjusted, adjust.p_adjust(p, "hommel"))
 
 
 def check_shaffer_size(k: int) -> None:

@@ -15,6 +15,7 @@ from scmamp.frequentist._corrections import (
     Correction,
     correct_all_pairs,
     correct_family,
+    hold_li_level,
 )
 
 _NAME_OF: dict[object, str] = {
@@ -49,6 +50,10 @@ class Corrector:
                 "control nor group_by. Use 'holm'."
             )
         return cls(method, as_alpha(alpha), as_flag(r_compat, "r_compat"), k)
+
+    def of_pairs(self, p: Floats) -> Floats:
+        """Correct the p-values of pairs of algorithms, which depend on each other."""
+        return hold_li_level(self(p), p, self.r_compat) if self.method == "li" else self(p)
 
     def __call__(self, p: Floats) -> Floats:
         """Correct the p-values, of any shape, as one family."""

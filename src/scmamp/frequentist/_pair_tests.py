@@ -119,16 +119,16 @@ def custom_pairs(test: Callable[..., Any], options: Mapping[str, Any]) -> PairTe
     """A user's test of x against y, where x is the earlier column or the control."""
 
     def p_values(values: Floats, pairs: Pairs) -> Floats:
-        return np.array(
-            [p_value_of(test(*pair.T, **options)) for pair in _each_pair(values, pairs)]
-        )
+        return np.array([p_value_of(test(x, y, **options)) for x, y in _each_pair(values, pairs)])
 
     return p_values
 
 
 def p_value_of(outcome: Any) -> float:
     """The p-value in the result of a user's test. NaN means that the test gave none."""
-    if isinstance(outcome, Mapping | Result):
+    if isinstance(outcome, float):
+        found: list[Any] = []
+    elif isinstance(outcome, Mapping | Result):
         found = [outcome[key] for key in ("p_value", "p.value", "pvalue") if key in outcome]
     else:
         found = [getattr(outcome, key) for key in ("p_value", "pvalue") if hasattr(outcome, key)]
@@ -162,7 +162,7 @@ def _on_differences(p_value: Callable[[Floats], Floats]) -> PairTest:
     def p_values(values: Floats, pairs: Pairs) -> Floats:
         chunks = pairs.differences(values)
         if np.isnan(values).any():
-            chunks = ((pair[:, 0] - pair[:, 1])[None] for pair in _each_pair(values, pairs))
+            chunks = ((x - y)[None] for x, y in _each_pair(values, pairs))
         return np.concatenate([p_value(chunk) for chunk in chunks])
 
     return p_values
@@ -170,10 +170,12 @@ def _on_differences(p_value: Callable[[Floats], Floats]) -> PairTest:
 
 def _each_pair(values: Floats, pairs: Pairs) -> Iterator[Floats]:
     """Each pair's two columns, without the rows where either is missing."""
-    for a, b in zip(pairs.first, pairs.second, strict=True):
-        pair = values[:, [a, b]]
-        pair = pair[~np.isnan(pair).any(axis=1)]
-        if len(pair) < 2:
+    has_gaps = np.isnan(values).any()
+    for a, b in zip(pairs.first.tolist(), pairs.second.tolist(), strict=True):
+        pair = values.T.take([a, b], axis=0)
+        if has_gaps:
+            pair = pair[:, ~np.isnan(pair).any(axis=0)]
+        if pair.shape[1] < 2:
             raise ValueError(
                 f"Algorithms {a + 1} and {b + 1} have fewer than 2 rows where neither is missing."
             )

@@ -139,7 +139,7 @@ def postHocTest(
     if test == "tukey" and not _corrects_tukey(corrector, has_control=chosen is not None):
         corrected = np.minimum(raw * len(raw), 1.0)
     else:
-        corrected = corrector(raw)
+        corrected = corrector.of_pairs(raw)
 
     def labelled(p: Floats) -> pd.DataFrame:
         if not selection.group_by:

@@ -17,7 +17,13 @@ from scmamp._core.types import Column, Floats, TableLike
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.blocked import Scheme, rank_blocks
 from scmamp._kernels.pairs import Pairs, pairs_of
-from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS, correct_all_pairs, rom
+from scmamp.frequentist._corrections import (
+    ALL_PAIRS_ONLY,
+    CORRECTIONS,
+    correct_all_pairs,
+    hold_li_level,
+    rom,
+)
 from scmamp.frequentist._pair_tests import RankPairs
 from scmamp.frequentist._ranking import best_first
 
@@ -94,8 +100,8 @@ def postHocTable(
     decreasing : bool
         Whether higher is better.
     r_compat : bool
-        Whether to use the published standard errors, as R does. For aligned and Quade ranks they
-        do not hold the level.
+        Whether to use the published formulas, as R does. Those of the aligned and Quade
+        standard errors and of Li's correction do not hold the level.
 
     Examples
     --------
@@ -162,6 +168,8 @@ def _control(labels: pd.Index, control: object, means: Floats) -> int | None:
 def _adjusted(p: Floats, pairs: Pairs, name: str, alpha: float, r_compat: bool) -> Floats:
     if name in ALL_PAIRS_ONLY:
         return correct_all_pairs(p, pairs.k, name, r_compat)
-    return (
-        rom(p, alpha) if name == "rom" else p_adjust(p, "bonferroni" if name == "nemenyi" else name)
-    )
+    if name == "li":
+        return hold_li_level(p_adjust(p, name), p, r_compat)
+    if name == "rom":
+        return rom(p, alpha)
+    return p_adjust(p, "bonferroni" if name == "nemenyi" else name)

@@ -97,6 +97,15 @@ BERGMANN_TIES = Difference(
     here="Tied pairs share the largest of their adjusted values.",
     fields=_ADJUSTED,
 )
+LI_DEPENDENT = Difference(
+    "li-dependent-pairs",
+    Kind.CONVENTION,
+    ("postHocTest", "postHocTable"),
+    in_r="R applies Li's published formula, which assumes independent tests, to pairs that share "
+    "algorithms. Against a control it can then reject 8% of the time at alpha = 0.05.",
+    here="No value is below Hommel's, so that the family-wise rate holds.",
+    fields=("corrected.pval",),
+)
 
 ROM_SIZE = Difference(
     "rom-family-size",
