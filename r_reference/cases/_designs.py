@@ -1,0 +1,74 @@
+"""Designs and samples for the cases of PMCMRplus and base R, and the calls that fit each test."""
+
+import inspect
+import itertools
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from scmamp.bridge._mirrors.pmcmrplus import SHOWN, shown
+
+NAN = np.nan
+ALTERNATIVES = ("two.sided", "greater", "less")
+ADJUSTMENTS = ("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")
+
+#: Fields of a mirror: compare the printed text, and hand R the arguments as they are.
+PRINTED = {"r_template": SHOWN.replace("{call}", "print({call})"), "view": shown}
+VERBATIM = {"verbatim": True}
+
+
+def table(n: int, k: int, seed: int, decimals: int = 6, step: float = 0.4) -> pd.DataFrame:
+    """Results that rise from column to column, under names that are not in sorted order."""
+    values = np.random.RandomState(seed).normal(size=(n, k)) + step * np.arange(k)
+    names = ["svm", "k-NN", "C4.5", "naïve Bayes", "RF", *(f"a{j}" for j in range(5, k))][:k]
+    return pd.DataFrame(values.round(decimals), [f"p{i}" for i in range(n)], names)
+
+
+def runs(sizes: list[int], seed: int, decimals: int = 6, step: float = 0.7) -> dict:
+    """The vectors x and g of shuffled independent samples."""
+    random = np.random.RandomState(seed)
+    codes = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    x = (random.normal(size=len(codes)) * (1 + 0.2 * (codes % 3)) + step * codes).round(decimals)
+    names = ["ga", "de", "cma", "pso", *(f"a{j}" for j in range(4, len(sizes)))][: len(sizes)]
+    return {"x": x, "g": pd.Categorical.from_codes(codes, names)}
+
+
+def stacked(*samples: list[float]) -> dict:
+    """The vectors x and g of the samples A, B, ..."""
+    codes = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
+    names = list("ABCDEFGH"[: len(samples)])
+    return {"x": np.concatenate(samples) * 1.0, "g": pd.Categorical.from_codes(codes, names)}
+
+
+def long_frame(wide: pd.DataFrame) -> pd.DataFrame:
+    """A table in shuffled long form, with lower-case text labels that every locale sorts alike."""
+    long = wide.rename(columns=str.lower).rename_axis("problem").reset_index()
+    long = long.melt("problem", var_name="method", value_name="score")
+    return long.iloc[np.random.RandomState(0).permutation(len(long))].reset_index(drop=True)
+
+
+def vectors(long: pd.DataFrame) -> dict:
+    return {"y": long["score"], "groups": long["method"], "blocks": long["problem"]}
+
+
+def takes(function: Callable, name: str) -> bool:
+    return name in inspect.signature(function).parameters
+
+
+def option_sets(function: Callable, *, adjustments=ADJUSTMENTS) -> Iterator[dict]:
+    """Every combination of a PMCMRplus test's options."""
+    parameters = inspect.signature(function).parameters
+    choices = {"alternative": ALTERNATIVES, "welch": (True, False)}
+    if "dist" in parameters:
+        choices["dist"] = parameters["dist"].annotation.__args__
+    if "p_adjust_method" in parameters:
+        default = parameters["p_adjust_method"].default
+        choices["p_adjust_method"] = tuple(dict.fromkeys([default, *adjustments]))
+    names = [name for name in choices if name in parameters]
+    for values in itertools.product(*(choices[name] for name in names)):
+        yield dict(zip(names, values, strict=True))
+
+
+def label(*parts: object, **options: object) -> str:
+    return ", ".join([*map(str, parts), *(f"{name}={value}" for name, value in options.items())])

@@ -1,0 +1,254 @@
+"""Cases for `scmamp.pmcmrplus`."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from r_reference.cases import Both, Case
+from r_reference.cases._designs import (
+    NAN,
+    PRINTED,
+    VERBATIM,
+    label,
+    long_frame,
+    option_sets,
+    runs,
+    stacked,
+    table,
+    takes,
+    vectors,
+)
+from scmamp import pmcmrplus as pm
+from scmamp._core.differences import pmcmrplus as differences
+from scmamp._core.differences.common import INCOMPLETE_DROPPED
+
+TESTS = [getattr(pm, name) for name in pm.__all__ if name.endswith(("Test", "_test"))]
+BLOCKED = [test for test in TESTS if takes(test, "blocks")]
+INDEPENDENT = [test for test in TESTS if takes(test, "g")]
+SINGLE_STEP_CONTROL = [
+    pm.frdManyOneNemenyiTest,
+    pm.kwManyOneDunnTest,
+    pm.kwManyOneConoverTest,
+    pm.kwManyOneNdwTest,
+    pm.manyOneUTest,
+    pm.vanWaerdenManyOneTest,
+    pm.dunnettTest,
+]
+#: R's many-to-one p-values are random, but repeatable.
+SEEDED = {"r_template": "{ set.seed(1); {call} }"}
+
+Y = pd.DataFrame({"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}, dtype=float)
+TIED = table(7, 4, 2, decimals=0)
+LONG = long_frame(table(5, 3, 3, decimals=1))
+AGREEING = pd.DataFrame(np.outer([1, 2, 3, 4, 5], [1, 2, 3, 4]), columns=list("ABCD"))
+CONSTANT = pd.DataFrame(np.ones((3, 3)), columns=list("ABC"))
+BALANCED = pd.DataFrame(
+    [[1, 2, NAN], [1, NAN, 2], [NAN, 1, 2], [2, 1, NAN], [1, NAN, 2], [NAN, 1, 1]],
+    columns=list("ABC"),
+)
+GAP = Y.mask(Y == 9)
+TIED_RUNS = runs([4, 6, 3, 5], 2, decimals=0)
+SAMPLES = {"ga": [1, 2, 4, 7], "de": [3, 6, 8, 9, 12], "cma": [5, 10, 11, 15, NAN]}
+LIST = list(SAMPLES.values())
+RUNS = pd.DataFrame(runs([4, 5, 4], 4, decimals=1)).set_axis(["best value", "method"], axis=1)
+SEPARATED = stacked([1, 1, 1], [2, 2, 2], [3, 3, 3])
+EQUAL = stacked([1, 1], [1, 1], [1, 1])
+TWO_EQUAL = stacked([0, 0, 0], [0, 0, 0], [1, 2, 4], [3, 5, 9])
+
+
+def case(test, name, arguments, differs=None, mirror_with=SEEDED, **options):
+    return Case(test, label(name, **options), arguments | options, differs, mirror_with)
+
+
+def option_cases():
+    """Every option of every test on tied data; one-sided tests with two of the adjustments."""
+    for test in TESTS:
+        arguments = {"y": TIED} if test in BLOCKED else TIED_RUNS
+        for options in option_sets(test):
+            method = options.get("p_adjust_method", "holm")
+            if options.get("alternative", "two.sided") == "two.sided" or method in (
+                "single-step",
+                "holm",
+            ):
+                yield case(test, "ties", arguments, **options)
+        if takes(test, "control"):
+            yield case(test, "ties", arguments, control=3)
+
+
+def design_cases():
+    for test in BLOCKED:
+        yield case(test, "no ties", {"y": table(8, 5, 1)})
+        yield case(test, "unnamed", {"y": Y.to_numpy()})
+        yield case(test, "vectors of text", vectors(LONG))
+        yield case(test, "formula", {"y": "score ~ method | problem", "data": LONG})
+        noise = differences.NO_VARIANCE if test is pm.frdAllPairsConoverTest else None
+        yield case(test, "perfect agreement", {"y": AGREEING}, noise)
+        yield case(test, "two groups", {"y": table(6, 2, 5)}, two_groups(test))
+    for test in INDEPENDENT:
+        yield case(test, "equal sizes", runs([5, 5, 5], 1))
+        yield case(test, "dict", {"x": SAMPLES})
+        yield case(test, "text", {"x": RUNS["best value"], "g": RUNS["method"].astype(str)})
+        yield case(test, "formula", {"x": "`best value` ~ method", "data": RUNS})
+        yield case(test, "no overlap", stacked([1, 2, 3, 4], [11, 12, 14, 15], [21, 23, 24, 27]))
+        yield case(test, "two groups", runs([6, 4], 5), two_groups(test))
+        if test in SINGLE_STEP_CONTROL and takes(test, "p_adjust_method"):
+            yield case(test, "two groups", runs([6, 4], 5), p_adjust_method="none")
+    for test in (pm.durbinTest, pm.durbinAllPairsTest, pm.skillingsMackTest):
+        yield case(test, "incomplete blocks", {"y": BALANCED})
+        yield case(test, "absent cells", vectors(long_frame(BALANCED).dropna()))
+    yield case(pm.skillingsMackTest, "unbalanced", {"y": TIED.mask(TIED == 1)})
+    yield case(pm.pageTest, "missing value", {"y": Y.mask(Y == 4)})
+    yield case(pm.pageTest, "falling", {"y": Y.iloc[:, ::-1]})
+    yield case(
+        pm.manyOneUTest,
+        "large control",
+        stacked(range(1, 7), [7, 8], [9, 10]),
+        alternative="greater",
+    )
+    yield case(pm.manyOneUTest, "equal rank sums", stacked([1, 2, 4, 7], [3, 5, 6], [8, 9]))
+    yield case(pm.frdAllPairsSiegelTest, "short names", {"y": Y}, p_adjust="bonf")
+    yield case(pm.frdAllPairsNemenyiTest, "far tail", {"y": table(60, 3, 6, step=9)})
+    yield case(pm.frdAllPairsExactTest, "far tail", {"y": table(21, 3, 6, step=9)})
+    yield case(pm.kwAllPairsDunnTest, "list", {"x": LIST}, mirror_with=VERBATIM)
+    yield case(pm.tukeyTest, "data frame", {"x": Y})
+    yield case(
+        pm.tukeyTest, "subset", {"x": "best value ~ method", "data": RUNS, "subset": RUNS.index > 1}
+    )
+    # R's own reading of a formula, which also checks data.name.
+    formula = Both("score ~ method | problem", "score ~ method | problem")
+    yield case(
+        pm.frdAllPairsNemenyiTest,
+        "R's formula",
+        {"formula": formula, "data": LONG},
+        mirror_with=VERBATIM,
+    )
+    formula = Both("`best value` ~ factor(method)", "`best value` ~ factor(method)")
+    yield case(
+        pm.kruskalTest, "R's formula", {"formula": formula, "data": RUNS}, mirror_with=VERBATIM
+    )
+
+
+def two_groups(test):
+    return differences.TWO_GROUPS if test in SINGLE_STEP_CONTROL else None
+
+
+def difference_cases():
+    d, right = differences, {"r_compat": False}
+    yield case(pm.quadeAllPairsTest, "Y", {"y": Y}, d.QUADE_NORMAL, dist="Normal", **right)
+    yield case(
+        pm.manyOneUTest,
+        "large control",
+        stacked(range(1, 7), [7, 8], [9, 10]),
+        d.U_TEST_SIGN,
+        **right,
+    )
+    yield case(pm.frdAllPairsConoverTest, "Y", {"y": Y}, d.CONOVER_DF, **right)
+    yield case(pm.pageTest, "falling", {"y": Y.iloc[:, ::-1]}, d.PAGE_CONTINUITY, **right)
+    yield case(pm.pageTest, "missing value", {"y": GAP}, d.PAGE_MISSING, **right)
+    yield case(
+        pm.dunnettTest,
+        "small",
+        stacked([1, 2, 3], [2, 3, 4], [1, 3, 5]),
+        d.DUNNETT_DOUBLED,
+        **right,
+    )
+    # Where R's fault does not touch the call, r_compat changes nothing.
+    yield case(pm.pageTest, "rising", {"y": Y}, **right)
+    yield case(pm.dunnettTest, "ties", TIED_RUNS, alternative="less", **right)
+    yield case(pm.frdAllPairsConoverTest, "Y", {"y": Y}, p_adjust_method="holm", **right)
+    for test in (
+        pm.friedmanTest,
+        pm.frdAllPairsConoverTest,
+        pm.quadeAllPairsTest,
+        pm.durbinTest,
+        pm.durbinAllPairsTest,
+    ):
+        yield case(test, "all equal", {"y": CONSTANT}, d.NO_VARIANCE)
+    for test in (pm.kruskalTest, pm.vanWaerdenTest, pm.kwAllPairsDunnTest, pm.tukeyTest):
+        yield case(test, "all equal", EQUAL, d.NO_VARIANCE)
+    for test in (pm.dscfAllPairsTest, pm.gamesHowellTest, pm.tamhaneT2Test):
+        yield case(test, "two equal groups", TWO_EQUAL, d.NO_VARIANCE)
+    yield case(pm.kwAllPairsConoverTest, "constant groups", SEPARATED, d.NO_VARIANCE)
+    for test in (pm.durbinTest, pm.durbinAllPairsTest):
+        yield case(test, "NA in vectors", vectors(long_frame(BALANCED)), d.DURBIN_MISSING)
+    apart = [[1, 2, NAN, NAN], [NAN, NAN, 1, 2]] * 2
+    yield case(pm.skillingsMackTest, "unlinked", {"y": apart}, d.SKILLINGS_MACK_DF)
+    yield case(pm.skillingsMackTest, "empty block", {"y": Y.reindex(range(6))}, d.EMPTY_BLOCK)
+    yield case(pm.frdAllPairsNemenyiTest, "missing value", {"y": GAP}, INCOMPLETE_DROPPED)
+    yield case(pm.gamesHowellTest, "1 df", stacked([1, 1.1, 1.2], [3, 6]), d.FEW_DF)
+    for test in (pm.tukeyTest, pm.lsdTest, pm.scheffeTest, pm.dunnettTest):
+        yield case(test, "group of one", stacked([1, 2, 4], [3], [5, 6, 9]), d.GROUP_OF_ONE)
+    yield case(
+        pm.kwAllPairsDunnTest, "list", {"x": LIST}, d.LIST_OPTIONS, VERBATIM, p_adjust_method="none"
+    )
+    yield case(pm.vanWaerdenAllPairsTest, "list", {"x": LIST}, d.LIST_OPTIONS, VERBATIM)
+
+
+def printing_cases():
+    """With three groups, R's many-to-one p-values are not random."""
+    for test in TESTS:
+        arguments = (
+            {"y": table(9, 3, 8, 1, step=1)} if test in BLOCKED else runs([7, 5, 6], 8, 1, step=2)
+        )
+        for options in option_sets(test, adjustments=()):
+            yield case(test, "printed", arguments, mirror_with=PRINTED, **options)
+    yield case(
+        pm.frdAllPairsSiegelTest,
+        "printed wide",
+        {"y": table(40, 14, 9, step=1)},
+        mirror_with=PRINTED,
+    )
+
+
+def in_both(test, y, **options):
+    """A test's result on a table, as each language computes it."""
+    cells = ", ".join(map(repr, y.to_numpy().ravel(order="F").tolist()))
+    names = ", ".join(f'"{name}"' for name in y)
+    setup = f"y <- matrix(c({cells}), {len(y)}, dimnames = list(1:{len(y)}, c({names})))"
+    if test in BLOCKED:
+        arguments, listed = {"y": y}, "y"
+    else:
+        setup += "; x <- c(y); g <- factor(colnames(y)[col(y)], colnames(y))"
+        groups = pd.Categorical(y.columns.repeat(len(y)), y.columns)
+        arguments, listed = {"x": y.to_numpy().ravel(order="F"), "g": groups}, "x, g"
+    listed += "".join(f', {name.replace("_", ".")} = "{value}"' for name, value in options.items())
+    with warnings.catch_warnings(action="ignore"):
+        ours = test(**arguments, **options)
+    return Both(
+        ours, f"local({{ {setup}; suppressWarnings(PMCMRplus::{test.__name__}({listed})) }})"
+    )
+
+
+def summary_cases():
+    y = table(6, 4, 10, decimals=3, step=1).set_axis(["svm", "kNN", "C4.5", "Bayes"], axis=1)
+    for test in (
+        pm.frdAllPairsNemenyiTest,
+        pm.frdAllPairsMillerTest,
+        pm.frdAllPairsExactTest,
+        pm.durbinAllPairsTest,
+        pm.kwAllPairsDunnTest,
+        pm.vanWaerdenAllPairsTest,
+        pm.scheffeTest,
+        pm.tamhaneT2Test,
+    ):
+        result, name = in_both(test, y), test.__name__
+        yield Case(pm.summary, name, {"object": result})
+        yield Case(pm.summaryGroup, name, {"x": result})
+        if test not in (pm.frdAllPairsNemenyiTest, pm.vanWaerdenAllPairsTest):  # R's q is inexact.
+            yield Case(pm.toTidy, name, {"mod": result})
+    for alternative in ("two.sided", "greater", "less"):
+        result = in_both(pm.frdManyOneDemsarTest, y, alternative=alternative)
+        yield Case(pm.summary, alternative, {"object": result})
+        yield Case(pm.toTidy, alternative, {"mod": result})
+    yield Case(pm.summaryGroup, "alpha", {"x": in_both(pm.lsdTest, y), "alpha": 0.3})
+    hyphens = in_both(pm.lsdTest, y.rename(columns={"kNN": "k-NN"}))
+    yield Case(pm.summaryGroup, "hyphen", {"x": hyphens}, differences.HYPHENS)
+    yield Case(
+        pm.summaryGroup, "Quade", {"x": in_both(pm.quadeAllPairsTest, y)}, differences.MODEL_LAYOUT
+    )
+    broken = in_both(pm.manyOneUTest, y, p_adjust_method="holm")
+    yield Case(pm.toTidy, "line break", {"mod": broken}, differences.TIDY_METHOD)
+
+
+CASES = [*option_cases(), *design_cases(), *difference_cases(), *printing_cases(), *summary_cases()]

@@ -1,0 +1,163 @@
+"""Results whose fields R chooses and orders test by test, and how they print."""
+
+import functools
+import math
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core import printing
+from scmamp._core.results import HTest, Result, extra, result, to_plain
+
+_RELATIONS = {"two.sided": "not equal to", "greater": "greater than", "less": "less than"}
+
+
+@result
+class Arranged(Result):
+    """A result that has some of its class's fields, in an order of its own. The rest are None."""
+
+    _order: tuple[str, ...]
+    #: R splits some titles into several strings.
+    _method_parts: tuple[str, ...]
+    method: str
+    data_name: str
+
+    @classmethod
+    def _of(cls, **given: Any) -> Self:
+        """A result with the given fields in the given order. `method` can be several strings."""
+        parts = (given["method"],) if isinstance(given["method"], str) else given["method"]
+        values: dict[str, Any] = dict.fromkeys(item.name for item in fields(cls)) | given
+        values |= {"method": "".join(parts), "_method_parts": parts, "_order": tuple(given)}
+        return cls(**values)
+
+    def keys(self) -> list[str]:
+        return list(self._order)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (getattr(self, name) for name in self._order)
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: to_plain(getattr(self, name)) for name in self._order}
+
+    def _r_fields(self) -> dict[str, Any]:
+        own = super()._r_fields() | {"method": list(self._method_parts)}
+        names = (name.replace("_", ".") for name in self._order)
+        return {name: own[name] for name in names if name in own}
+
+
+@result
+class HTestResult(Arranged, HTest):
+    """R's ``htest``. A field that R's result lacks for this test is None.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+    parameter : Series
+        The degrees of freedom, or other parameters of the null distribution.
+    conf_int : tuple of float
+        A confidence interval, whose level is `conf_level`.
+    estimate, null_value : Series
+    stderr : float
+    alternative, method, data_name, statistic_name : str
+    """
+
+    statistic: float
+    parameter: "pd.Series[float] | None"
+    p_value: float
+    conf_int: tuple[float, float] | None
+    estimate: "pd.Series[float] | None"
+    null_value: "pd.Series[float] | None"
+    stderr: float | None
+    alternative: str | None
+    conf_level: float | None = extra()
+    statistic_name: str = extra()
+
+    def __repr__(self) -> str:
+        figures = [f"{self.statistic_name} = {printing.format_number(self.statistic, 5)}"]
+        if self.parameter is not None:
+            texts = printing.format_numbers(self.parameter, 5)
+            figures += map("{} = {}".format, self.parameter.index, texts)
+        figures.append(f"p-value {printing.format_p_value(self.p_value)}")
+        title = [line for part in self._method_parts for line in printing.wrap(part.strip(), "\t")]
+        body = [f"data:  {self.data_name}", *printing.wrap(", ".join(figures)), *self._details()]
+        return "\n".join(["", *title, "", *body, ""])
+
+    def _details(self) -> list[str]:
+        lines = []
+        if self.alternative is not None:
+            claim = self.alternative
+            if self.null_value is not None:
+                value = printing.format_number(self.null_value.iloc[0])
+                claim = f"true {self.null_value.index[0]} is {_RELATIONS[claim]} {value}"
+            lines.append(f"alternative hypothesis: {claim}")
+        if self.conf_int is not None and self.conf_level is not None:
+            ends = [text.replace("NA", "NaN") for text in printing.format_numbers(self.conf_int)]
+            width = max(map(len, ends))
+            level = printing.format_number(100 * self.conf_level)
+            lines.append(f"{level} percent confidence interval:")
+            lines.append("".join(f" {end:>{width}}" for end in ends))
+        if self.estimate is not None:
+            lines += ["sample estimates:", printing.format_series(self.estimate)]
+        return lines
+
+
+def named(values: dict[str, float]) -> "pd.Series[float]":
+    """R's named vector."""
+    numbers = np.array(list(values.values()), dtype=float)
+    return pd.Series(numbers, index=_index(*values).view(), copy=False)
+
+
+@functools.lru_cache(maxsize=64)
+def _index(*names: str) -> "pd.Index[str]":
+    """Building an index of text takes longer than a small test does."""
+    return pd.Index(names)
+
+
+def omnibus_result(
+    method: str | tuple[str, ...],
+    data_name: str,
+    name: str,
+    test: tuple[float, float],
+    parameter: dict[str, float],
+    order: Iterable[str] = ("statistic", "parameter", "p_value", "method", "data_name"),
+) -> HTestResult:
+    """The result of a test of all groups at once, from its statistic and p-value."""
+    values = {
+        "statistic": test[0],
+        "p_value": test[1],
+        "parameter": named(parameter),
+        "method": method,
+        "data_name": data_name,
+    }
+    return HTestResult._of(**{field: values[field] for field in order}, statistic_name=name)
+
+
+def format_p_values(p: Iterable[float], digits: int) -> list[str]:
+    """P-values as R shows them together: large and small ones each in a common format."""
+    values = np.array(list(p), dtype=float)
+    texts = np.full(len(values), "-", dtype=object)
+    tiny = values < sys.float_info.epsilon
+    large = values >= 1e-4
+    for chosen in (large, ~large & ~tiny & ~np.isnan(values)):
+        texts[chosen] = printing.format_numbers(values[chosen], digits)
+    width = max(map(len, texts[values >= sys.float_info.epsilon]), default=math.inf)
+    shown = max(1, digits - 2)
+    if shown + 6 > width:
+        shown = max(1, int(width) - 7)
+    gap = "" if shown == 1 and not 6 < width < math.inf else " "
+    texts[tiny] = f"<{gap}{printing.format_number(sys.float_info.epsilon, shown)}"
+    return list(texts)
+
+
+def format_p_table(p: pd.DataFrame) -> str:
+    """A matrix of pairwise p-values, with a dash where there is none."""
+    cells = np.reshape(format_p_values(p.to_numpy().T.ravel(), 2), p.shape[::-1]).tolist()
+    columns = [[str(name), *column] for name, column in zip(p.columns, cells, strict=True)]
+    return printing.format_grid([str(name) for name in p.index], columns, "<")

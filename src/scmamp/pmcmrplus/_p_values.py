@@ -1,0 +1,65 @@
+"""From the statistics of a family of comparisons to its adjusted p-values."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from scmamp._core.differences.pmcmrplus import FEW_DF, TWO_GROUPS
+from scmamp._core.reports import named
+from scmamp._core.types import Floats
+from scmamp._kernels import many_to_one, studentized_range
+from scmamp._kernels.adjust import p_adjust
+from scmamp._kernels.parametric import t_p_value
+
+#: Welch's degrees of freedom can round to either side of 2.
+_FEWEST_DF_IN_R = 2 + 1e-12
+
+
+class Tested(NamedTuple):
+    """Statistics with their p-values, and R's description of their distribution."""
+
+    statistic: Floats
+    p: Floats
+    dist: str
+    parameter: "pd.Series[float]"
+
+
+def range_test(t: Floats, k: int, df: float | Floats = math.inf) -> tuple[Floats, Floats]:
+    """The studentized ranges q of t or z statistics among `k` groups, and their p-values."""
+    if np.any(df < (_FEWEST_DF_IN_R if np.ndim(df) else 2)):
+        FEW_DF.note()
+    q = math.sqrt(2) * t
+    return q, studentized_range.upper_tail(np.abs(q), k, df)
+
+
+def adjusted_p(
+    t: Floats, method: str, df: float = math.inf, alternative: str = "two.sided"
+) -> Floats:
+    """The p-values of t statistics, or of z statistics for infinite `df`, after `p.adjust`."""
+    if df < math.inf:
+        return p_adjust(t_p_value(t, df, alternative), method)
+    if alternative == "two.sided":
+        return p_adjust(2 * special.ndtr(-np.abs(t)), method)
+    return p_adjust(special.ndtr(-t if alternative == "greater" else t), method)
+
+
+def all_pairs_test(t: Floats, k: int, df: float, method: str) -> Tested:
+    """Refer t statistics to the studentized range, or to Student's t and then adjust."""
+    if method == "single-step":
+        return Tested(*range_test(t, k, df), "q", named({"nmeans": k, "df": df}))
+    return Tested(t, adjusted_p(t, method, df), "t", named({"df": df}))
+
+
+def control_p(
+    t: Floats, sizes: Floats, method: str, alternative: str, df: float = math.inf
+) -> Floats:
+    """The p-values of comparisons with the control, whose size comes first in `sizes`."""
+    if method != "single-step":
+        return adjusted_p(t, method, df, alternative)
+    if len(sizes) == 2:
+        TWO_GROUPS.note()
+    oriented = -t if alternative == "less" else t
+    return many_to_one.upper_tail(oriented, sizes, df, two_sided=alternative == "two.sided")

@@ -1,0 +1,92 @@
+"""The result of a family of pairwise comparisons."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.designs import Blocks, Samples
+from scmamp._core.families import Family
+from scmamp._core.reports import Arranged, format_p_table
+from scmamp._core.results import extra, result
+from scmamp._core.types import Floats
+
+if TYPE_CHECKING:
+    from scmamp.pmcmrplus._summaries import Summary
+
+
+@result
+class PMCMR(Arranged):
+    """Pairwise comparisons, with the fields of R's result. One that R's lacks is None.
+
+    Attributes
+    ----------
+    p_value, statistic : DataFrame
+        R's matrices. Rows are the groups from the second on. Columns are all groups but the last,
+        with NaN above the diagonal; or the control alone.
+    method, data_name, p_adjust_method, alternative : str
+    dist : str
+        The letter of the statistic.
+    parameter : Series
+        The parameters of its distribution.
+    model : DataFrame
+        The values `x` that were used, with their groups `g` and any blocks `b`.
+    p_matrix : DataFrame
+        The p-values as a symmetric k x k matrix with NaN on the diagonal, or as the control's row
+        of it. `plotRanking` and `plotPvalues` draw this. R lacks it.
+    """
+
+    _r_class = ("PMCMR",)
+    p_value: pd.DataFrame
+    statistic: pd.DataFrame
+    p_adjust_method: str
+    dist: str
+    model: pd.DataFrame | None
+    alternative: str | None
+    parameter: "pd.Series[float] | None"
+    p_matrix: pd.DataFrame = extra()
+
+    def summary(self) -> "Summary":
+        """One line for each comparison: see `scmamp.pmcmrplus.summary`."""
+        from scmamp.pmcmrplus._summaries import summary  # That module builds on this one.
+
+        return summary(self)
+
+    def __repr__(self) -> str:
+        table = format_p_table(self.p_value)
+        return "\n".join([*self._heading(), "", table, "", *self._settings()[::-1]])
+
+    def _heading(self) -> list[str]:
+        return ["", f"\tPairwise comparisons using {self.method}", "", f"data: {self.data_name}"]
+
+    def _settings(self) -> list[str]:
+        sides = [f"alternative hypothesis: {self.alternative}"] if self.alternative else []
+        return [*sides, f"P value adjustment method: {self.p_adjust_method}"]
+
+
+def report(
+    method: str | tuple[str, ...],
+    design: Blocks | Samples,
+    family: Family,
+    statistic: Floats,
+    p: Floats,
+    /,
+    *,
+    leading: tuple[str, ...] = ("method", "data_name", "p_value", "statistic"),
+    **further: Any,
+) -> PMCMR:
+    """A result whose `leading` fields, and then the `further` ones, come in R's order.
+
+    A NaN statistic marks a pair with neither difference nor spread: it becomes 0, with p = 1.
+    """
+    undefined = np.isnan(statistic)
+    p = np.where(undefined, 1.0, p)
+    given = {
+        "method": method,
+        "data_name": design.data_name,
+        "p_value": family.triangle(p),
+        "statistic": family.triangle(np.where(undefined, 0.0, statistic) + 0.0),
+        **further,
+    }
+    ordered = {name: given[name] for name in leading} | given
+    return PMCMR._of(**ordered, p_matrix=family.square(p))

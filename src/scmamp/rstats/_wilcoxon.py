@@ -1,0 +1,105 @@
+"""R's ``wilcox.test``."""
+
+import math
+from typing import Any
+
+from scmamp._core.alerts import warn
+from scmamp._core.arguments import as_alpha, as_flag, as_number, ignore
+from scmamp._core.reports import HTestResult, named
+from scmamp._core.types import Alternative, TableLike, VectorLike
+from scmamp.rstats._rank_rules import Rules
+from scmamp.rstats._samples import read_one_or_two
+from scmamp.rstats._shift import estimate_shift
+
+
+def wilcox_test(
+    x: Any = None,
+    y: VectorLike = None,
+    alternative: Alternative = "two.sided",
+    mu: float = 0,
+    paired: bool = False,
+    exact: bool | None = None,
+    correct: bool = True,
+    conf_int: bool = False,
+    conf_level: float = 0.95,
+    tol_root: float = 1e-4,
+    digits_rank: float = math.inf,
+    *,
+    data: TableLike = None,
+    **options: Any,
+) -> HTestResult:
+    """Wilcoxon's signed-rank or rank-sum test, by the rules of ``wilcox.test`` in R 4.4.
+
+    Zero differences are dropped. The p-value is exact for samples of fewer than 50 values without
+    ties or zeros. Otherwise it is the normal approximation, corrected for ties.
+
+    Parameters
+    ----------
+    x : vector or str
+        A sample; or a formula: ``"y ~ g"`` for two groups, ``"y ~ 1"`` or ``"Pair(x, y) ~ 1"``.
+        Missing values are dropped, with a warning.
+    y : vector, optional
+        A second sample.
+    alternative : {"two.sided", "greater", "less"}
+        "greater" means that x lies above y by more than `mu`.
+    mu : float
+        The location, or the shift, under the null hypothesis.
+    paired : bool
+        Test the differences x - y.
+    exact : bool, optional
+        Ask for an exact p-value at any size, or at none. Ties and zeros prevent it, with a warning.
+    correct : bool
+        Correct the normal approximation for continuity.
+    conf_int : bool
+        Add the Hodges-Lehmann estimate, and a confidence interval of the level `conf_level`.
+    conf_level : float
+    tol_root : float
+        How precisely the estimate and interval are found when the test is not exact.
+    digits_rank : int
+        Round to this many significant digits before ranking, so that near ties are ties.
+    data : table, optional
+        The columns that the formula names.
+    **options
+        ``subset``, True or False for each row of `data`.
+
+    Returns
+    -------
+    HTestResult
+
+    Examples
+    --------
+    >>> wilcox_test([1.1, 2.3, 4.5, 7.2, 3.3, 9.9], [0.2, 2.9, 1.4, 3.0, -1, 5.1], paired=True)
+    <BLANKLINE>
+        Wilcoxon signed rank exact test
+    <BLANKLINE>
+    data:  x and y
+    V = 20, p-value = 0.0625
+    alternative hypothesis: true location shift is not equal to 0
+    <BLANKLINE>
+    """
+    rules = Rules.checked(alternative, mu, exact, correct, digits_rank)
+    conf_level = as_alpha(conf_level, "conf_level")
+    if as_number(tol_root, "tol_root") <= 0:
+        raise ValueError(f"tol_root must be positive, not {tol_root}.")
+    samples = read_one_or_two(x, y, paired, data, options)
+    ignore("wilcox_test", options, ("alpha", "p_adjust_method", "var_equal"))
+    first, second = samples.observed()
+    outcome = rules.test(first, second)
+    if outcome.obstacle:
+        warn(f"The p-value cannot be exact with {outcome.obstacle}. exact=False accepts that.")
+    further = {}
+    if as_flag(conf_int, "conf_int"):
+        shift = estimate_shift(first, second, rules, outcome, conf_level, tol_root)
+        estimate = named({shift.name: shift.estimate})
+        further = {"conf_int": shift.interval, "estimate": estimate, "conf_level": shift.level}
+    return HTestResult._of(
+        statistic=outcome.statistic.value,
+        parameter=None,
+        p_value=1.0 if math.isnan(outcome.p_value) else outcome.p_value,
+        null_value=named({"location" if samples.y is None else "location shift": rules.mu}),
+        alternative=rules.alternative,
+        method=outcome.method,
+        data_name=samples.data_name,
+        **further,
+        statistic_name="V" if second is None else "W",
+    )
