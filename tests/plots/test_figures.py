@@ -75,6 +75,8 @@ def test_names_stay_text(name):
 
 @pytest.mark.parametrize("kind", ["pdf", "png", "svg"])
 def test_the_same_plot_gives_the_same_bytes(kind):
+    if kind == "svg" and mpl.__version_info__ < (3, 10):
+        pytest.skip("older matplotlib names SVG clip paths by their address in memory")
     first, second = (render(plot("plotSimplex", ax=blank_axes()), kind) for _ in range(2))
     assert first == second
 

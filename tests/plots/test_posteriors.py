@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from matplotlib.path import Path
 from scipy.integrate import trapezoid
 
@@ -56,6 +57,12 @@ def test_a_certain_posterior(assert_legible):
 def test_the_exact_curve_holds_its_mass():
     x, y = scmamp.plotPosterior(EXACT).lines[0].get_data()
     assert trapezoid(y, x) == pytest.approx(0.999, abs=1e-6)
+
+
+def test_the_legend_clears_the_curve_in_the_callers_axes():
+    ax = scmamp.plotPosterior(EXACT, ax=pyplot.figure(figsize=(3.3, 2.4)).add_subplot())
+    ax.figure.draw_without_rendering()
+    assert ax.get_legend().get_window_extent().y0 > ax.lines[0].get_window_extent().y1
 
 
 def test_the_curve_of_r_warns_once():

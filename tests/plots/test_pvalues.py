@@ -34,6 +34,13 @@ def test_order_and_subset():
         scmamp.plotPvalues(P, ["A", 1])
 
 
+def test_the_triangle_of_pmcmrplus_keeps_its_labels():
+    triangle = P.where(np.tri(3, k=-1, dtype=bool)).iloc[1:, :-1]
+    ax = scmamp.plotPvalues(triangle)
+    assert drawn.texts(ax, "row") == list("ABC")
+    assert drawn.texts(ax, "p") == drawn.texts(scmamp.plotPvalues(P), "p")
+
+
 def test_many_long_names(assert_legible):
     names = [f"A rather long name, number {j}" for j in range(15)]
     p = pd.DataFrame(np.full((15, 15), 0.2), names, names)

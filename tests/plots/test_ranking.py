@@ -167,6 +167,14 @@ def test_forms_of_input(p, summary):
     assert drawn.positions(ax).to_dict() == RANKS.to_dict()
 
 
+def test_numbered_columns_are_matched_by_label():
+    ax = scmamp.plotRanking(
+        pd.DataFrame(P.to_numpy()), RANKS.reset_index(drop=True).iloc[[2, 0, 1]]
+    )
+    assert drawn.groups(ax) == [["0", "1"]]
+    assert drawn.positions(ax)["2"] == 2.9
+
+
 def test_results_of_post_hoc_tests():
     data = pd.DataFrame([[3, 2, 1], [2, 3, 1]] * 9 + [[3, 2, 1]], columns=list("ABC"))
     ranks = scmamp.rankMatrix(data).mean()
@@ -175,6 +183,8 @@ def test_results_of_post_hoc_tests():
         scmamp.postHocTest(data, control="A"),
         scmamp.pmcmrplus.frdAllPairsNemenyiTest(data),
         scmamp.pmcmrplus.frdManyOneDemsarTest(data),
+        scmamp.pmcmrplus.frdAllPairsNemenyiTest(data).p_value,
+        scmamp.pmcmrplus.frdManyOneDemsarTest(data).p_value,
     ):
         assert drawn.groups(scmamp.plotRanking(result, ranks)) == [["A", "B"]]
         assert "<0.001" in drawn.texts(scmamp.plotPvalues(result), "p")

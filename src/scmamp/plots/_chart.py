@@ -23,29 +23,44 @@ def _style_axes(ax: Axes) -> None:
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=SMALL, length=3, pad=2)
     if ax.get_xscale() == "linear":
-        ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     for axis in (ax.xaxis, ax.yaxis):
         axis.get_offset_text().set_fontsize(SMALL)
 
 
 def finish_chart(
-    ax: Axes, labels: tuple[str, str], handles: Sequence[Artist] = (), names: Sequence[str] = ()
+    ax: Axes,
+    labels: tuple[str, str],
+    handles: Sequence[Artist] = (),
+    names: Sequence[str] = (),
+    *,
+    above: bool = False,
 ) -> Axes:
-    """Label the axes, add a legend if there are names, and size the figure if it is ours."""
+    """Label the axes, add a legend if there are names, and size the figure if it is ours.
+
+    The legend lies beside our own Axes and inside the caller's: with `above`, over the curves.
+    """
     _style_axes(ax)
     ax.set_xlabel(printable(labels[0]), size=FONT_SIZE, **LITERAL)
     ax.set_ylabel(printable(labels[1]), size=FONT_SIZE, **LITERAL)
     width, height = max(_WIDTH, measure_all(labels, FONT_SIZE)[0] + 50), float(_HEIGHT)
     if names:
         columns = math.ceil(len(names) / _LEGEND_ROWS)
-        beside: Any = {} if room(ax) else {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        name_width, name_height = measure_all(names, SMALL)
+        needed = math.ceil(len(names) / columns) * (name_height + 0.4 * SMALL)
+        width, height = width + columns * (name_width + 4.5 * SMALL), max(height, needed + 45)
+        place: dict[str, Any] = {}
+        if (given := room(ax)) is None:
+            place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        elif above:
+            place = {"loc": "upper right"}
+            ax.set_ylim(top=ax.get_ylim()[1] / max(0.4, 1 - (needed + SMALL) / given[1]))
         # The names go in afterwards, since a legend drops those that start with an underscore.
         blanks = [" "] * len(names)
-        legend = ax.legend(handles, blanks, ncols=columns, frameon=False, fontsize=SMALL, **beside)
+        legend = ax.legend(
+            handles, blanks, ncols=columns, edgecolor="none", fontsize=SMALL, **place
+        )
         for text, name in zip(legend.get_texts(), names, strict=True):
             text.set(text=printable(name), **LITERAL)
-        name_width, name_height = measure_all(names, SMALL)
-        width += columns * (name_width + 4.5 * SMALL)
-        height = max(height, math.ceil(len(names) / columns) * (name_height + 0.4 * SMALL) + 45)
     resize(ax, width, height, margins=True)
     return ax

@@ -84,7 +84,7 @@ class Diagram:
             names = sum(measure_all(self.names[side], size)[0] for side in self._sides())
             values = measure_all(self._labels(), size)[0]
             free = given[0] - names - 2 * (values + (_ELBOW + 2 * _PAD + 0.5) * size)
-            length = min(max(free, size * max(8, 0.9 * k)), 2 * length)
+            length = min(max(free, size * max(10, 1.3 * k)), 2 * length)
         left, right = self._limits()
         reach = (self.cd or 0) * (1 if self.control is None else 2)
         return math.copysign(length / max(abs(right - left), reach / 1.5), right - left)

@@ -66,7 +66,8 @@ def drawAlgorithmGraph(
     p = as_pvalues(pvalue_matrix, "pvalue_matrix")
     names, values = as_summary(mean_value, "mean_value", p)
     alike = p.alike(as_alpha(alpha), names)
-    if names != as_summary(mean_value, "mean_value")[0] and p.names:
+    own = as_summary(mean_value, "mean_value")[0]
+    if own != names and set(own) == set(names):
         GRAPH_RELABELLED.note()
     highlight = choose(highlight, ("min", "max", "none"), "highlight")
     best, plain = as_colour(highlight_color, "highlight_color"), as_colour(node_color, "node_color")

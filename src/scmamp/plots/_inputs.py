@@ -20,8 +20,9 @@ class PValues:
     """The p-values of all pairs (k x k, NaN on the diagonal) or against a control (1 x k)."""
 
     values: Floats
-    #: None if the columns have no names.
-    names: list[str] | None
+    names: list[str]
+    #: Whether the caller chose the names, so that they are more than positions.
+    named: bool
     argument: str
 
     @property
@@ -67,6 +68,8 @@ def as_pvalues(pvalues: Any, name: str) -> PValues:
         pvalues = pvalues.to_frame().T
     elif isinstance(pvalues, np.ndarray | list | tuple) and all(map(np.isscalar, pvalues)):
         pvalues = [list(pvalues)]
+    elif isinstance(pvalues, pd.DataFrame):
+        pvalues = _unfold(pvalues)
     table = as_table(pvalues, name, min_rows=1)
     values, (n, k) = table.values, table.values.shape
     if n not in (1, k):
@@ -81,15 +84,7 @@ def as_pvalues(pvalues: Any, name: str) -> PValues:
         np.fill_diagonal(values, np.nan)
     if len(outside := values[(values < 0) | (values > 1)]):
         raise ValueError(f"{name} must hold p-values, from 0 to 1, but holds {outside[0]:g}.")
-    named = isinstance(pvalues, Mapping) or not isinstance(
-        getattr(pvalues, "columns", pd.RangeIndex(k)), pd.RangeIndex
-    )
-    return PValues(values, names if named else None, name)
-
-
-def default_names(k: int) -> list[str]:
-    """The names of columns that have none."""
-    return [f"V{j + 1}" for j in range(k)]
+    return PValues(values, names, _are_chosen(names), name)
 
 
 def as_summary(summary: Any, name: str, pvalues: PValues | None = None) -> tuple[list[str], Floats]:
@@ -104,16 +99,18 @@ def as_summary(summary: Any, name: str, pvalues: PValues | None = None) -> tuple
             raise ValueError(f"{name} must have one row, not {len(summary)}. {_ONE_GROUP}")
         summary = summary.squeeze() if isinstance(summary, pd.DataFrame) else np.ravel(summary)
     values = as_vector(summary, name)
-    named = isinstance(summary, pd.Series) and not isinstance(summary.index, pd.RangeIndex)
-    own = [str(label) for label in summary.index] if named else None
-    names = (pvalues and pvalues.names) or own or default_names(len(values))
-    k = pvalues.values.shape[1] if pvalues else max(2, len(values))
-    if own and (len(set(own)) < len(own) or set(own) != set(names)):
-        raise ValueError(f"{name} must name {listing(names)} once each, but names {listing(own)}.")
+    k = len(pvalues.names) if pvalues else max(2, len(values))
     if len(values) != k:
         raise ValueError(f"{name} needs {k} values, one for each algorithm, but has {len(values)}.")
-    if own:
-        values = values[[own.index(label) for label in names]]
+    names = list(map(str, summary.index)) if isinstance(summary, pd.Series) else _default_names(k)
+    if len(set(names)) < k:
+        raise ValueError(f"{name} names an algorithm more than once: {listing(names)}.")
+    if pvalues and isinstance(summary, pd.Series) and set(names) == set(pvalues.names):
+        names, values = pvalues.names, values[[names.index(label) for label in pvalues.names]]
+    elif pvalues and not _are_chosen(names):
+        names = pvalues.names
+    elif pvalues and pvalues.named:
+        raise ValueError(f"{name} must name {listing(pvalues.names)}, but names {listing(names)}.")
     if np.isnan(values).any():
         raise ValueError(f"{name} has no value for {quote(names[np.isnan(values).argmax()])}.")
     return names, values
@@ -127,3 +124,23 @@ def as_posterior(results: object) -> Any:
             f"not be a {type(results).__name__}. Plackett-Luce weights go to plotBarycentric."
         )
     return results
+
+
+def _unfold(frame: pd.DataFrame) -> pd.DataFrame:
+    """PMCMRplus's layouts in full: a control's column, or the (k - 1) x (k - 1) triangle."""
+    rows, columns = list(frame.index), list(frame.columns)
+    names = list(dict.fromkeys(columns + rows))
+    if len(columns) == 1:
+        return frame.T.reindex(columns=names) if columns[0] not in rows else frame.T
+    if len(rows) > 1 and len(rows) == len(columns) and rows[:-1] == columns[1:]:
+        lower = frame.reindex(index=names, columns=names)
+        return lower.fillna(lower.T)
+    return frame
+
+
+def _default_names(k: int) -> list[str]:
+    return [f"V{j + 1}" for j in range(k)]
+
+
+def _are_chosen(names: list[str]) -> bool:
+    return names not in (_default_names(len(names)), [str(j) for j in range(len(names))])

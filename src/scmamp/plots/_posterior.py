@@ -105,7 +105,7 @@ def plotPosterior(
     _draw_regions(ax, x, y, results.parameters.rope)
     keys = [Patch(color=colour, alpha=_FILL_OPACITY, linewidth=0) for colour in _COLOURS]
     chances = list(map(format_chance, events, results.posterior_probabilities))
-    return finish_chart(ax, labels, keys, chances)
+    return finish_chart(ax, labels, keys, chances, above=True)
 
 
 def _draw_curve(ax: Axes, x: Floats, y: Floats | None, style: dict[str, Any]) -> None:

@@ -14,7 +14,7 @@ from scmamp._core.columns import as_list, column_position
 from scmamp._core.differences.plots import ORDER_BY_NAME
 from scmamp._core.types import Column
 from scmamp.plots._figure import as_axes
-from scmamp.plots._inputs import as_pvalues, default_names
+from scmamp.plots._inputs import as_pvalues
 from scmamp.plots._numbers import format_p
 from scmamp.plots._sheet import Sheet, measure, measure_all
 from scmamp.plots._style import FONT_SIZE, PALE, as_size
@@ -93,7 +93,7 @@ def plotPvalues(
 
 def _cells(pvalue_matrix: Any, alg_order: object) -> pd.DataFrame:
     p = as_pvalues(pvalue_matrix, "pvalue_matrix")
-    names = pd.Index(p.names or default_names(p.values.shape[1]))
+    names = pd.Index(p.names)
     wanted = list(names) if alg_order is None else as_list(alg_order)
     order = [column_position(names, item, "alg_order") for item in wanted]
     if len(set(order)) < max(2, len(order)):

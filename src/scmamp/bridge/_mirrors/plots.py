@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from scmamp._core.columns import column_position
 from scmamp._core.inputs import as_frame, as_table, as_vector
@@ -20,7 +21,7 @@ from scmamp.plots import _drawn as drawn
 from scmamp.plots._distributions import is_one_sample, plotDensities, qqplotGaussian
 from scmamp.plots._figure import release
 from scmamp.plots._graph import drawAlgorithmGraph
-from scmamp.plots._inputs import as_pvalues, as_summary, default_names
+from scmamp.plots._inputs import as_pvalues, as_summary
 from scmamp.plots._posterior import plotPosterior
 from scmamp.plots._pvalues import plotPvalues
 from scmamp.plots._ranking import plotCD, plotRanking
@@ -60,7 +61,7 @@ def _r_matrix(frame: pd.DataFrame) -> Any:
 
 def _r_pvalues(pvalues: Any, names: list[str] | None = None) -> Any:
     p = as_pvalues(pvalues, "pvalues")
-    names = p.names or names or default_names(p.values.shape[1])
+    names = names or p.names
     return _r_matrix(pd.DataFrame(p.values, names if len(p.values) > 1 else None, names))
 
 
@@ -345,6 +346,10 @@ def _posterior(ax: Any, arguments: Arguments) -> dict[str, Any]:
 def _posterior_tolerances(ax: Any, arguments: Arguments) -> Tolerances:
     shown, results = _posterior(ax, arguments), arguments["results"]
     x = shown["value"]
+    if not results.approximate and np.lib.NumpyVersion(scipy.__version__) < "1.17.0":
+        reason = "Older SciPy finds the Student quantiles at the curve's ends to about 1e-8."
+        grid = Tolerance(absolute=1e-7 * np.ptp(x), reason=reason)
+        return {"value": grid, "posterior": Tolerance(1e-6, reason=reason)}
     if not results.approximate or not np.ptp(x):
         return {"value": _grid_error(x)}
     region = column_position(results.posterior.columns, arguments.get("parameter", 1), "parameter")
