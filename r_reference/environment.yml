@@ -14,6 +14,7 @@ dependencies:
   # What R's scmamp needs in order to load and run, for those who install it.
   - r-reshape2
   - r-ggplot2
+  - r-geometry
   - r-mcmcpack
   - r-numderiv
   - r-robustbase

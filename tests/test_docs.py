@@ -5,7 +5,16 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from matplotlib import pyplot
+
+import scmamp
+from docs import generate
+from scmamp.bridge._compare import Verdict, compare
+from scmamp.bridge._convert import encode
+from scmamp.bridge._session import evaluate
+from scmamp.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -18,7 +27,10 @@ def scratch(tmp_path, monkeypatch):
     for path in (ROOT / "docs" / "examples").glob("*.*"):
         shutil.copy(path, tmp_path)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
+    pyplot.switch_backend("agg")
+    pyplot.close("all")
+    yield
+    pyplot.close("all")
 
 
 def pages_with_examples():
@@ -31,7 +43,7 @@ def pages_with_examples():
 
 
 @pytest.mark.usefixtures("scratch")
-@pytest.mark.parametrize("text", pages_with_examples())
+@pytest.mark.parametrize("text", list(pages_with_examples()))
 def test_examples(text):
     source = "\n".join(EXAMPLE.findall(text))
     examples = doctest.DocTestParser().get_doctest(source, {}, "page", None, 0)
@@ -39,3 +51,45 @@ def test_examples(text):
     failed, attempted = runner.run(examples)
     assert attempted > 0
     assert failed == 0
+
+
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_generated_pages_are_current(name):
+    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    assert written == generate.PAGES[name](), "run python docs/generate.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def side_by_side():
+    text = (ROOT / "docs" / "coming-from-r.md").read_text(encoding="utf-8")
+    table = text.partition("## Calls")[2].partition("## ")[0]
+    for r, python in re.findall(r"^\| `(.*)` \| `(.*)` \|$", table, re.MULTILINE):
+        yield pytest.param(r, python, id=python, marks=pytest.mark.r(*re.findall(r"(\w+)::", r)))
+
+
+@pytest.mark.usefixtures("scratch")
+@pytest.mark.filterwarnings("ignore::scmamp.RCompatWarning")
+@pytest.mark.parametrize(("r", "python"), list(side_by_side()))
+def test_calls_side_by_side(r, python):
+    data = scmamp.readTable("optimisers.csv")
+    names = {"scmamp": scmamp, "pmcmrplus": scmamp.pmcmrplus, "rstats": scmamp.rstats}
+    ours = eval(python, names | {"numpy": np, "data": data})
+    checks = compare(ours, evaluate(r, {"data": encode(data)}).value, {})
+    assert {check.verdict for check in checks} == {Verdict.AGREES}
+
+
+@pytest.mark.usefixtures("scratch")
+def test_the_readmes_command_prints_what_it_shows(capsys):
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    arguments = re.search(r"scmamp (compare docs/examples/.*)", text)[1].replace(
+        "docs/examples/", ""
+    )
+    assert main(arguments.split()) == 0
+    shown = re.search(r"^```text\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
+    flags = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
+    assert doctest.OutputChecker().check_output(shown, capsys.readouterr().out, flags)

@@ -36,7 +36,7 @@ def against(peer: Peer, ours: Timed) -> str:
     if not peer.agrees(ours.result, theirs.result):
         return f"{peer.name}: {DISAGREES}"
     ratio = theirs.seconds / ours.seconds
-    goal = f", target {peer.target:g}" if peer.target != 1 else ""
+    goal = f", target {peer.target:,.4g}" if peer.target != 1 else ""
     missed = " MISSED" if ratio < peer.target else ""
     return f"{peer.name} **{ratio:,.{1 if ratio < 20 else 0}f}x**{goal}{missed}"
 

@@ -5,7 +5,7 @@ import inspect
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -26,9 +26,9 @@ def choose(
 ) -> _Option:
     """The option that `value` names. With `partial`, a unique prefix will do, as in R."""
     if isinstance(value, str):
-        matches = [option for option in options if option == value]
-        if partial and not matches:
-            matches = [option for option in options if option.startswith(value)]
+        if value in options:
+            return cast(_Option, value)
+        matches = [option for option in options if partial and option.startswith(value)]
         if len(matches) == 1:
             return matches[0]
     raise ValueError(
@@ -39,7 +39,7 @@ def choose(
 
 def as_number(value: object, name: str) -> float:
     """A finite real number."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not isinstance(value, (float, Real)):
         raise TypeError(f"{name} must be a number, not {value!r}.")
     if not math.isfinite(value):
         raise ValueError(f"{name} must be finite, not {value}.")
@@ -56,7 +56,7 @@ def as_count(value: object, name: str, minimum: int = 1) -> int:
 
 def as_flag(value: object, name: str) -> bool:
     """True or False. Text is refused, because ``"FALSE"`` would count as true."""
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise TypeError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
 

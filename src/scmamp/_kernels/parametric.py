@@ -49,20 +49,20 @@ def paired_t(differences: Floats, rho: float = 0.0) -> Floats:
     """t along the last axis, corrected for correlated folds as in Nadeau and Bengio (2003)."""
     n = differences.shape[-1]
     mean, squares = moments(differences)
-    return standardise(mean, np.sqrt(squares * ((1 / n + rho / (1 - rho)) / (n - 1))))
+    return standardise(mean, (squares * ((1 / n + rho / (1 - rho)) / (n - 1))) ** 0.5)
 
 
 def standardise(estimate: Floats, standard_error: Floats | float) -> Floats:
     """estimate / standard_error, where no difference is 0 even if it has no spread."""
-    if np.count_nonzero(standard_error) == np.size(standard_error):
+    if standard_error.all() if isinstance(standard_error, np.ndarray) else standard_error:
         return estimate / standard_error
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(estimate == 0, 0.0, estimate / standard_error)
 
 
-def t_p_value(t: ArrayLike, df: ArrayLike, alternative: str) -> Floats:
+def t_p_value(t: ArrayLike, df: Floats | float, alternative: str) -> Floats:
     """The p-value of a t statistic for "two.sided", "greater" or "less"."""
-    t, df = np.asarray(t, dtype=float), np.asarray(df, dtype=float)
+    t = np.asarray(t, dtype=float)[()]  # A scalar is far quicker than an array of one.
     if alternative == "two.sided":
-        return np.asarray(2 * special.stdtr(df, -np.abs(t)))
+        return np.asarray(2 * special.stdtr(df, -abs(t)))
     return np.asarray(special.stdtr(df, -t if alternative == "greater" else t))

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -15,19 +15,14 @@ _EXACT_UNTIED, _EXACT_TIED = 50, 13
 _ONE = np.uint64(1)
 
 
-@dataclass(frozen=True, eq=False)
-class SignedRanks:
+class SignedRanks(NamedTuple):
     """For each row of `differences`, R+ with the ranks of zeros split, and the sum of t^3 - t."""
 
     differences: Floats
+    #: R+ plus R-.
+    total: float
     r_plus: Floats
     ties: Floats
-
-    @property
-    def total(self) -> float:
-        """R+ plus R-."""
-        n: int = self.differences.shape[1]
-        return n * (n + 1) / 2
 
     def z(self, tie_correction: bool) -> Floats:
         variance = self.total * (2 * self.differences.shape[1] + 1) / 12
@@ -50,6 +45,7 @@ class SignedRanks:
 def signed_ranks(differences: Floats) -> SignedRanks:
     """Wilcoxon's statistic for each row of a 2-D array."""
     rows, n = differences.shape
+    total = n * (n + 1) / 2
     # Moving the sign to the lowest bit lets a plain sort order by magnitude and keep the signs.
     bits = np.ascontiguousarray(differences).view(np.uint64)
     keys = (bits << _ONE) | (differences > 0)
@@ -58,10 +54,10 @@ def signed_ranks(differences: Floats) -> SignedRanks:
     if np.count_nonzero(magnitudes[:, 0]) < rows:
         positive[magnitudes == 0] = 0.5
     if not np.count_nonzero(magnitudes[:, 1:] == magnitudes[:, :-1]):
-        return SignedRanks(differences, positive.dot(np.arange(1.0, n + 1)), np.zeros(rows))
+        return SignedRanks(differences, total, positive.dot(np.arange(1.0, n + 1)), np.zeros(rows))
     runs = Runs.of(run_starts(magnitudes))
     r_plus = runs.by_row(runs.ranks * np.add.reduceat(positive.ravel(), runs.starts))
-    return SignedRanks(differences, r_plus, runs.ties())
+    return SignedRanks(differences, total, r_plus, runs.ties())
 
 
 @functools.lru_cache(maxsize=64)

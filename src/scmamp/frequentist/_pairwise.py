@@ -89,13 +89,13 @@ def wilcoxonSignedTest(
     (19.5, 1.5, 0.09375)
     """
     ignore("wilcoxonSignedTest", ignored, ("paired", "exact", "correct", "alpha"))
-    first, second = _paired(x, y)
+    differences = _differences(x, y)
     p_value = wilcoxon_p_value(alternative, r_compat)
-    ranks = signed_ranks((first - second)[None])
-    p, lower, upper = (float(values[0]) for values in p_value(ranks))
-    above = float(ranks.r_plus[0])
+    ranks = signed_ranks(differences[None])
+    p, lower, upper = map(np.ndarray.item, p_value(ranks))
+    above = ranks.r_plus.item()
     r_plus = above if as_flag(decreasing, "decreasing") else ranks.total - above
-    wins, losses, ties = _tally(first, second, decreasing)
+    wins, losses, ties = _tally(differences, decreasing)
     return WilcoxonResult(
         statistic=min(r_plus, ranks.total - r_plus),
         p_value=p,
@@ -127,7 +127,7 @@ def signTest(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> Paired
     >>> test.wins, round(test.p_one_sided, 3), round(test.p_value, 3)
     (11, 0.029, 0.057)
     """
-    wins, losses, ties = _tally(*_paired(x, y), decreasing)
+    wins, losses, ties = _tally(_differences(x, y), as_flag(decreasing, "decreasing"))
     for_x, against_x = wins + ties // 2, losses + ties // 2
     upper, lower = special.bdtr([against_x, for_x], for_x + against_x, 0.5).tolist()
     return PairedResult(
@@ -216,14 +216,15 @@ def correlatedTtest(
     )
 
 
-def _paired(x: VectorLike, y: VectorLike) -> tuple[Floats, Floats]:
+def _differences(x: VectorLike, y: VectorLike) -> Floats:
     if y is None:
         raise TypeError("y must be a sequence of numbers, not None.")
-    return complete_pairs(x, y)
+    first, second = complete_pairs(x, y)
+    return first - second
 
 
-def _tally(x: Floats, y: Floats, decreasing: bool) -> tuple[int, int, int]:
+def _tally(differences: Floats, decreasing: bool) -> tuple[int, int, int]:
     """The wins, losses and ties of x."""
-    behind = best_first(x - y, decreasing)
-    wins, losses = int(np.count_nonzero(behind < 0)), int(np.count_nonzero(behind > 0))
-    return wins, losses, len(x) - wins - losses
+    above, unequal = int(np.count_nonzero(differences > 0)), int(np.count_nonzero(differences))
+    wins = above if decreasing else unequal - above
+    return wins, unequal - wins, len(differences) - unequal
