@@ -14,7 +14,13 @@ from scmamp._core.arguments import as_flag, as_rho
 from scmamp._core.differences.bayes import DENSITY_NOT_SCALED
 from scmamp._core.inputs import complete_pairs
 from scmamp._core.types import Floats, VectorLike
-from scmamp.bayes._inputs import as_rope, check_rope_scale, pair_names, warn_if_identical
+from scmamp.bayes._inputs import (
+    as_rope,
+    check_rope_scale,
+    pair_names,
+    rounding_error,
+    warn_if_identical,
+)
 from scmamp.bayes._regions import by_region, region_of, student_masses
 from scmamp.bayes._results import CorrelatedDetails, CorrelatedParameters, CorrelatedTtestResult
 
@@ -61,7 +67,7 @@ def bCorrelatedTtest(
     r_compat = as_flag(r_compat, "r_compat")
     first, second = complete_pairs(x, y)
     check_rope_scale(limits, first, second)
-    student = _posterior(first - second, rho, pair)
+    student = _posterior(first, second, rho, pair)
     return CorrelatedTtestResult(
         method="Bayesian correlated t-test",
         parameters=CorrelatedParameters(rope=limits, rho=rho),
@@ -79,18 +85,18 @@ def bCorrelatedTtest(
     )
 
 
-def _posterior(differences: Floats, rho: float, names: tuple[str, str]) -> "_Student":
-    n = len(differences)
-    if np.ptp(differences) > 0:
-        scale = differences.std(ddof=1) * math.sqrt(1 / n + rho / (1 - rho))
-        return _Student(n - 1.0, float(differences.mean()), float(scale))
+def _posterior(x: Floats, y: Floats, rho: float, names: tuple[str, str]) -> "_Student":
+    differences, n = x - y, len(x)
     warn_if_identical(differences, names)
-    if differences[0]:
+    if differences.any() and np.ptp(differences) <= rounding_error(x, y):
         warn(
             f"Every difference is {differences[0]:g}, so the posterior is a single point and "
             "the probabilities carry no uncertainty."
         )
-    return _Student(n - 1.0, float(differences[0]), 0.0)
+    if np.ptp(differences) == 0:
+        return _Student(n - 1.0, float(differences[0]), 0.0)
+    scale = differences.std(ddof=1) * math.sqrt(1 / n + rho / (1 - rho))
+    return _Student(n - 1.0, float(differences.mean()), float(scale))
 
 
 @dataclass(frozen=True)
@@ -135,7 +141,7 @@ class _Student:
         t = np.select(ends, [-np.inf, np.inf], special.stdtrit(self.df, q))
         return self.location + self.scale * t
 
-    def _standardise(self, mu: ArrayLike) -> Floats:
+    def _standardise(self, mu: ArrayLike) -> Any:
         with np.errstate(divide="ignore", invalid="ignore"):
             return (np.asarray(mu, dtype=float) - self.location) / self.scale
 

@@ -56,6 +56,11 @@ def warn_if_identical(differences: Floats, names: tuple[str, str]) -> None:
         )
 
 
+def rounding_error(x: Floats, y: Floats) -> Floats:
+    """For each row, how far apart binary rounding alone can put its differences x - y."""
+    return np.asarray(16 * np.finfo(float).eps * np.maximum(abs(x), abs(y)).max(axis=-1))
+
+
 def as_seed(seed: object) -> int:
     """The seed to use and to record: a fresh one for None."""
     if seed is None:

@@ -1,13 +1,15 @@
 """The results of the four Bayesian tests."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from scmamp._core import printing
 from scmamp._core.results import Result, extra, result
+from scmamp._core.types import Bools, Floats
+from scmamp.bayes._diagnostics import worst
 from scmamp.bayes._draws import Draws, to_arviz
 from scmamp.bayes._regions import REGIONS
 
@@ -25,14 +27,13 @@ class PairResult(Result):
         x, y = self.names
         low, high = map(printing.format_number, self.parameters.rope)
         meanings = f"{y} is larger than {x}", "practically equivalent", f"{x} is larger than {y}"
-        figures = [f"{p:.4f}" for p in self.posterior_probabilities]
+        figures, draws = [f"{p:.4f}" for p in self.posterior_probabilities], None
         if "mc_error" in self:
+            figures = _with_errors(self.posterior_probabilities, self["mc_error"])
             draws = len(self["posterior"])
-            errors = (_format_error(error, draws) for error in self["mc_error"])
-            figures = [f"{p} {error}" for p, error in zip(figures, errors, strict=True)]
         rows = zip(REGIONS, figures, meanings, strict=True)
         body = [f"  {region:<5}  {figure}  {meaning}" for region, figure, meaning in rows]
-        return _report(self, [f"data:  {x} - {y}, rope = [{low}, {high}]", *body])
+        return _report(self, [f"data:  {x} - {y}, rope = [{low}, {high}]", *body], draws)
 
 
 @result
@@ -98,19 +99,34 @@ class SignedRankResult(PairResult):
 
 @result
 class HierarchicalParameters(Result):
-    """The settings of `bHierarchicalTest`."""
+    """The settings of `bHierarchicalTest`, in the units of the data."""
 
-    rope: tuple[float, float]
     rho: float
+    std_upper: float
+    d0_lower: float
+    d0_upper: float
+    alpha_lower: float
+    alpha_upper: float
+    beta_lower: float
+    beta_upper: float
+    rope: tuple[float, float]
+    nsim: int
+    nchains: int
 
 
 @result
 class HierarchicalDetails(Result):
-    """What `bHierarchicalTest` says of each data set and of the sign, and its draws."""
+    """What `bHierarchicalTest` says of each data set and of the sign of the mean difference."""
 
     per_dataset: pd.DataFrame
     global_sign: "pd.Series[float]"
-    stan_results: Draws
+    #: The draws as R has them: chains joined, and in units of the result's `scale`.
+    stan_results: dict[str, Floats]
+
+    def __repr__(self) -> str:
+        tables = {"per.dataset": self.per_dataset, "global.sign": self.global_sign}
+        parts = [f"${name}\n{printing.format_value(value)}\n" for name, value in tables.items()]
+        return "\n".join([*parts, f"$stan.results\nDraws of {', '.join(self.stan_results)}\n"])
 
 
 @result
@@ -124,13 +140,32 @@ class HierarchicalResult(PairResult):
     posterior: pd.DataFrame
     additional: HierarchicalDetails
     names: tuple[str, str] = extra()
+    #: The mean of the data sets' standard deviations.
+    scale: float = extra()
     #: The Monte Carlo standard error of each of `posterior_probabilities`.
     mc_error: "pd.Series[float]" = extra()
-    seed: int = extra()
     engine: str = extra()
+    seed: int = extra()
     #: R-hat and the effective sample sizes, with a row for each parameter.
     diagnostics: pd.DataFrame = extra()
     divergences: int = extra()
+    #: Each parameter's draws by chain, in the units of the data.
+    draws: Draws = extra()
+    #: Which draws followed a divergent transition.
+    diverging: Bools = extra()
+
+    def to_arviz(self) -> Any:
+        """The draws, in the units of the data, for ArviZ."""
+        return to_arviz(self.draws, "dataset", self.additional.per_dataset.index, self.diverging)
+
+
+@result
+class PlackettLuceParameters(Result):
+    """The settings of `bPlackettLuceModel`."""
+
+    prior: Floats
+    nchains: int
+    nsim: int
 
 
 @result
@@ -138,17 +173,58 @@ class PlackettLuceResult(Result):
     """The result of `bPlackettLuceModel`. `posterior_weights` has a row for each draw."""
 
     method: str
-    parameters: Any
+    parameters: PlackettLuceParameters
     posterior_weights: pd.DataFrame
+    #: Each algorithm's probability of being the best on a new problem: its mean weight.
     expected_win_prob: "pd.Series[float]"
+    #: The mean rank of each algorithm's weight, where 1 is the largest.
     expected_mode_rank: "pd.Series[float]"
-    additional: Any
+    #: The draws as R has them: the weights, the log likelihood and the log posterior.
+    additional: dict[str, Floats]
+    #: Whether the smallest value of a problem counted as the best.
+    min: bool = extra()
+    #: The Monte Carlo standard error of each of `expected_win_prob`.
+    mc_error: "pd.Series[float]" = extra()
+    engine: str = extra()
+    seed: int = extra()
+    #: R-hat and the effective sample sizes, with a row for each weight.
+    diagnostics: pd.DataFrame = extra()
+    divergences: int = extra()
+    #: The draws of the weights by chain.
+    draws: Draws = extra()
+    #: Which draws followed a divergent transition.
+    diverging: Bools = extra()
+
+    def to_arviz(self) -> Any:
+        """The draws of the weights, for ArviZ."""
+        return to_arviz(self.draws, "algorithm", self.posterior_weights.columns, self.diverging)
+
+    def __repr__(self) -> str:
+        order = np.argsort(-self.expected_win_prob.to_numpy(), kind="stable")
+        wins = _with_errors(self.expected_win_prob.iloc[order], self.mc_error.iloc[order])
+        ranks = [f"{rank:.2f}" for rank in self.expected_mode_rank.iloc[order]]
+        table = printing.format_grid(
+            [str(name) for name in self.expected_win_prob.index[order]],
+            [["P(best on a new problem)", *wins], [" expected rank", *ranks]],
+        )
+        best = f"The {'smallest' if self.min else 'largest'} value of a problem is the best."
+        return _report(self, [best, table], len(self.posterior_weights))
 
 
-def _format_error(error: float, draws: int) -> str:
-    """No draw, or every draw, in a region leaves an error of about one draw rather than none."""
-    return "+/-     NA" if math.isnan(error) else f"+/- {max(error, 1 / draws):.4f}"
+def _with_errors(values: Iterable[float], errors: Iterable[float]) -> list[str]:
+    return [f"{value:.4f} +/- {error:.4f}" for value, error in zip(values, errors, strict=True)]
 
 
-def _report(outcome: Result, body: list[str]) -> str:
-    return "\n".join(["", f"\t{outcome['method']}", "", *body, ""])
+def _report(outcome: Result, body: list[str], draws: int | None = None) -> str:
+    """A title, the `body`, and how the draws were made."""
+    lines = ["", f"\t{outcome['method']}", "", *body]
+    if draws:
+        engine = f", {outcome['engine']} engine" if "engine" in outcome else ""
+        lines.append(f"{draws} draws{engine}, seed {outcome['seed']}; +/- is Monte Carlo error")
+    if "diagnostics" in outcome:
+        r_hat, ess = worst(outcome["diagnostics"])
+        lines.append(
+            f"largest R-hat {r_hat:.3f}, smallest effective sample size {ess:.0f}, "
+            f"{outcome['divergences']} divergences"
+        )
+    return "\n".join([*lines, ""])

@@ -72,7 +72,7 @@ def bSignedRankTest(
         approximate=True,
         posterior=pd.DataFrame(masses, columns=list(REGIONS)),
         names=pair,
-        mc_error=by_region(np.sqrt(shares * (1 - shares) / nsim)),
+        mc_error=by_region(np.maximum(np.sqrt(shares * (1 - shares) / nsim), 1 / nsim)),
         seed=seed,
     )
 

@@ -1,0 +1,174 @@
+"""A Bayesian test for every pair of algorithms in a table."""
+
+import itertools
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal, TypeAlias, get_args
+
+import pandas as pd
+
+from scmamp._core.alerts import InputWarning, quote, warn
+from scmamp._core.arguments import as_rho, choose
+from scmamp._core.types import Columns, TableLike
+from scmamp.bayes._correlated import bCorrelatedTtest
+from scmamp.bayes._diagnostics import worst
+from scmamp.bayes._folds import NoPosteriorError
+from scmamp.bayes._hierarchical import bHierarchicalTest
+from scmamp.bayes._inputs import as_rope, as_seed
+from scmamp.bayes._problems import Scores, as_scores
+from scmamp.bayes._regions import REGIONS
+from scmamp.bayes._results import PairResult
+from scmamp.bayes._run import as_progress, progress_bar
+from scmamp.bayes._signed_rank import bSignedRankTest
+
+Test: TypeAlias = Literal["signed-rank", "correlated", "hierarchical"]
+
+#: The columns that follow the three probabilities.
+_DETAILS = {
+    "correlated": [],
+    "signed-rank": ["mc_error", "seed"],
+    "hierarchical": ["mc_error", "r_hat", "ess", "divergences", "engine", "seed"],
+}
+
+
+def bAllPairs(
+    data: TableLike,
+    test: Test = "signed-rank",
+    *,
+    problem: Columns | None = None,
+    fold: Columns | None = None,
+    algorithms: Columns | None = None,
+    rho: float | None = None,
+    rope: Sequence[float] = (-0.01, 0.01),
+    seed: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Run a Bayesian test for every pair of algorithms.
+
+    Parameters
+    ----------
+    data : table
+        A column for each algorithm. It has a row for each fold if `problem` is given or the row
+        index has the two levels (problem, fold). Otherwise it has a row for each problem.
+    test : {"signed-rank", "correlated", "hierarchical"}
+        "signed-rank" compares one score for each problem: the mean, if there are folds.
+        "correlated" compares on each problem apart, and takes a table without problems as the
+        folds of one. "hierarchical" needs folds, equally many for each problem.
+    problem : column or columns, optional
+        The columns or index levels that name the problem.
+    fold : column or columns, optional
+        Columns that number the folds or repetitions, and so are not algorithms.
+    algorithms : columns, optional
+        The algorithms to compare. By default, all other columns.
+    rho : float
+        The correlation between folds, for "correlated" and "hierarchical": ``1 / k`` for k folds.
+    rope : (float, float)
+        The region of practical equivalence, in the units of the data.
+    seed : int, optional
+        Every pair uses this seed, so a row equals a call of the test itself.
+    progress : bool, optional
+        Whether to show a progress bar. By default, on a terminal only.
+    **options
+        Further arguments of the test, such as `nsim` or `engine`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each pair `x`, `y` (and `problem`, for "correlated"), with the probabilities
+        Left (y is larger), Rope and Right (x is larger). Sampled tests add the largest Monte Carlo
+        error, their diagnostics and the seed. `warnings` holds each row's own warnings. A pair
+        that has no posterior, such as two identical algorithms in "hierarchical", has NaN.
+
+    Examples
+    --------
+    >>> scores = {"A": [0.91, 0.85, 0.78, 0.88], "B": [0.8, 0.79, 0.7, 0.81], "C": [0.7] * 4}
+    >>> bAllPairs(scores, nsim=5000, seed=1)[["x", "y", "Left", "Rope", "Right"]].round(1)
+       x  y  Left  Rope  Right
+    0  A  B   0.0   0.0    1.0
+    1  A  C   0.0   0.0    1.0
+    2  B  C   0.0   0.1    0.9
+    """
+    test, progress = choose(test, get_args(Test), "test"), as_progress(progress)
+    scores = as_scores(data, problem, fold, algorithms)
+    run = _bind(test, rho, seed, rope=as_rope(rope), **options)
+    jobs = [
+        (place | {"x": x, "y": y}, columns[x], columns[y])
+        for place, columns in _inputs(test, scores)
+        for x, y in itertools.combinations(scores.table.columns, 2)
+    ]
+    rows, raised = [], []
+    with progress_bar("Comparing pairs", len(jobs), progress) as bar:
+        for labels, first, second in jobs:
+            names = str(labels["x"]), str(labels["y"])
+            figures, alerts = _attempt(partial(run, first, second, names=names), _title(labels))
+            rows.append(labels | figures | {"warnings": " ".join(map(str, alerts))})
+            raised.append((_title(labels), alerts))
+            bar.update()
+    _pass_on(raised)
+    return pd.DataFrame(rows, columns=[*jobs[0][0], *REGIONS, *_DETAILS[test], "warnings"])
+
+
+def _bind(test: Test, rho: float | None, seed: int | None, **options: Any) -> Callable[..., Any]:
+    if test == "signed-rank":
+        if rho is not None:
+            warn('rho= has no effect on test="signed-rank".')
+        return partial(bSignedRankTest, seed=as_seed(seed), **options)
+    if rho is None:
+        raise TypeError(f"test={test!r} needs rho. For k-fold cross-validation use rho=1/k.")
+    if test == "correlated":
+        return partial(bCorrelatedTtest, rho=as_rho(rho), **options)
+    return partial(bHierarchicalTest, rho=rho, seed=as_seed(seed), progress=False, **options)
+
+
+def _inputs(test: Test, scores: Scores) -> list[tuple[dict[str, Any], Any]]:
+    """For each round of all pairs, its labels and what the test takes for each algorithm."""
+    if test == "hierarchical":
+        return [({}, scores.fold_matrices())]
+    if scores.problems is None:
+        return [({}, scores.table)]
+    if test == "signed-rank":
+        return [({}, scores.means())]
+    return [({"problem": name}, folds) for name, folds in scores.by_problem().items()]
+
+
+def _title(labels: dict[str, Any]) -> str:
+    where = f" on {quote(labels['problem'])}" if "problem" in labels else ""
+    return f"{labels['x']} against {labels['y']}{where}"
+
+
+def _attempt(call: Callable[[], PairResult], title: str) -> tuple[dict[str, Any], list[Warning]]:
+    """A comparison's figures and its warnings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            outcome = call()
+        except NoPosteriorError as error:
+            return {}, [InputWarning(str(error))]
+        except ValueError as error:
+            raise ValueError(f"{title}: {error}") from None
+    figures: dict[Any, Any] = outcome.posterior_probabilities.to_dict()
+    figures |= {
+        name: outcome[name] for name in ("divergences", "engine", "seed") if name in outcome
+    }
+    if "mc_error" in outcome:
+        figures["mc_error"] = outcome["mc_error"].max()
+    if "diagnostics" in outcome:
+        figures["r_hat"], figures["ess"] = worst(outcome["diagnostics"])
+    return figures, [entry.category(str(entry.message)) for entry in caught]
+
+
+def _pass_on(raised: list[tuple[str, list[Warning]]]) -> None:
+    """One warning of each category, rather than one for each pair."""
+    by_category: dict[type[Warning], dict[str, Warning]] = {}
+    for title, alerts in raised:
+        for alert in alerts:
+            by_category.setdefault(type(alert), {}).setdefault(title, alert)
+    for category, found in by_category.items():
+        comparison, alert = next(iter(found.items()))
+        warn(
+            f"{len(found)} of {len(raised)} comparisons gave a warning: see the column "
+            f"'warnings'. {comparison}: {alert}",
+            category,
+        )

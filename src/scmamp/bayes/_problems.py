@@ -1,0 +1,104 @@
+"""A table of algorithms whose rows are problems, or the folds of problems."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.alerts import listing, quote
+from scmamp._core.columns import as_list, column_position, column_positions
+from scmamp._core.inputs import as_frame, as_results, as_table
+from scmamp._core.types import Columns, TableLike
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Checked scores. If the rows are folds, `problems` has each row's problem."""
+
+    table: pd.DataFrame
+    problems: pd.Index | None
+
+    def by_problem(self) -> dict[Hashable, pd.DataFrame]:
+        """Each problem's folds, in order of first appearance."""
+        if self.problems is None:
+            raise ValueError(
+                "This test needs a row for each fold of each problem. Pass problem= to name the "
+                'column of problems, or use test="signed-rank" for one score a problem.'
+            )
+        codes, names = self.problems.factorize()
+        return {name: self.table[codes == code] for code, name in enumerate(names)}
+
+    def means(self) -> pd.DataFrame:
+        """Each problem's mean scores. A missing fold makes the mean missing."""
+        groups = self.by_problem()
+        means = [folds.to_numpy().mean(axis=0) for folds in groups.values()]
+        return pd.DataFrame(means, index=pd.Index(list(groups)), columns=self.table.columns)
+
+    def fold_matrices(self) -> dict[Hashable, pd.DataFrame]:
+        """For each algorithm, its table of problems by folds."""
+        groups = self.by_problem()
+        examples = {len(folds): name for name, folds in groups.items()}
+        if len(examples) > 1:
+            sizes = ", ".join(f"{quote(name)} has {size}" for size, name in examples.items())
+            raise ValueError(f"Every problem must have the same number of folds, but {sizes}.")
+        cube = np.stack([folds.to_numpy() for folds in groups.values()])
+        labels = pd.Index(list(groups))
+        return {
+            name: pd.DataFrame(cube[..., j], labels) for j, name in enumerate(self.table.columns)
+        }
+
+
+def as_scores(
+    data: TableLike, problem: Columns | None, fold: Columns | None, algorithms: Columns | None
+) -> Scores:
+    """Part the labels of the problems from the algorithms' scores."""
+    frame = as_frame(data)
+    keys = _key_columns(frame, problem, "problem")
+    labels = [key.name for key in keys + _key_columns(frame, fold, "fold")]
+    if problem is None and frame.index.nlevels > 1:
+        if frame.index.nlevels > 2:
+            raise ValueError(
+                f"The row index has the levels {listing(frame.index.names)}. Pass problem= to "
+                "say which of them name the problem; the others then number its folds."
+            )
+        keys = [frame.index.get_level_values(0)]
+    if algorithms is None:
+        chosen = frame.loc[:, ~frame.columns.isin(labels)]
+    else:
+        chosen = frame.iloc[:, column_positions(frame.columns, algorithms, "algorithms")]
+    if not keys:
+        table = as_results(chosen)
+        return Scores(table.frame(table.values), None)
+    if any(key.hasnans for key in keys):
+        raise ValueError("Some rows have no problem name. Fill it in, or leave those rows out.")
+    table = as_table(chosen)
+    scores = Scores(
+        table.frame(table.values), keys[0] if len(keys) == 1 else pd.MultiIndex.from_arrays(keys)
+    )
+    if algorithms is None:
+        _refuse_fold_numbers(scores)
+    return scores
+
+
+def _key_columns(frame: pd.DataFrame, wanted: Columns | None, name: str) -> list[pd.Index]:
+    """The columns, or else the index levels, that an argument names."""
+    return [
+        frame.index.get_level_values(item)
+        if isinstance(item, str) and item in frame.index.names and item not in frame.columns
+        else pd.Index(frame.iloc[:, column_position(frame.columns, item, name)])
+        for item in ([] if wanted is None else as_list(wanted))
+    ]
+
+
+def _refuse_fold_numbers(scores: Scores) -> None:
+    """A column that counts the same way in every problem is no algorithm."""
+    groups = list(scores.by_problem().values())
+    for name in scores.table.columns:
+        first, *others = (np.unique(folds[name]) for folds in groups)
+        counts = len(first) > 1 and first[0] in (0, 1) and (np.diff(first) == 1).all()
+        if counts and first[-1] > 1 and all(np.array_equal(first, other) for other in others):
+            raise ValueError(
+                f"Column {quote(name)} looks like the number of the fold. Pass fold={quote(name)} "
+                "to leave it out, or list the algorithms in algorithms=."
+            )

@@ -1,0 +1,123 @@
+"""Building into the cache. A makefile stands in for CmdStan's, so that a build takes no time."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from scmamp import InputWarning, bPlackettLuceModel
+from scmamp.bayes import _stan
+
+pytestmark = [
+    pytest.mark.skipif(os.name != "posix" or not shutil.which("make"), reason="needs make"),
+    pytest.mark.filterwarnings("ignore::scmamp.ConvergenceWarning"),
+]
+
+MAKEFILE = """CMDSTAN_VERSION := 2.37.0
+%: %.stan
+\t@echo '#!/bin/sh' > $@; echo $$$$ >> builds; {step}; echo 'exit 1' >> $@; chmod +x $@
+"""
+BUILD = "from scmamp.bayes import _stan; print(_stan.compiled('plackett_luce'))"
+
+
+@pytest.fixture
+def toolchain(tmp_path, monkeypatch):
+    """Sets what a build does half way. The shell of each build logs its process id."""
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "stanc").write_text("#!/bin/sh\necho {}\n")
+    (tmp_path / "bin" / "stanc").chmod(0o755)
+    monkeypatch.setenv("CMDSTAN", str(tmp_path))
+    monkeypatch.setenv("SCMAMP_CACHE_DIR", str(tmp_path / "the cache"))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    return lambda step: (tmp_path / "makefile").write_text(MAKEFILE.format(step=step))
+
+
+def rank(engine):
+    return bPlackettLuceModel([[1, 2], [2, 1]], nsim=20, engine=engine)
+
+
+def start(source):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen([sys.executable, "-c", source], text=True, **pipes)
+
+
+def cached(folder):
+    return [path for path in (folder / "the cache").iterdir() if path.name != "build.lock"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, check=False)
+    return state.stdout.strip()[:1] not in (b"", b"Z")
+
+
+def test_two_processes_build_once_and_leave_the_package_alone(toolchain, tmp_path):
+    toolchain("sleep 1")
+    with start(BUILD) as first, start(BUILD) as second:
+        paths = {process.communicate()[0].strip() for process in (first, second)}
+    (program,) = cached(tmp_path)
+    assert paths == {str(program)}
+    assert program.read_text().endswith("exit 1\n")
+    assert len((tmp_path / "builds").read_text().split()) == 1
+    assert {path.suffix for path in _stan._MODELS.iterdir()} == {".stan"}
+
+
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_build_leaves_no_program_and_no_process(
+    toolchain, tmp_path, monkeypatch, how
+):
+    toolchain("sleep 100")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    log = tmp_path / "builds"
+    handle = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    with start(f"{handle}; {BUILD}") as process:
+        wait_until(lambda: log.exists() and log.read_text())
+        process.send_signal(getattr(signal, how))
+        process.communicate(timeout=60)
+    wait_until(lambda: not is_running(log.read_text().strip()))
+    assert cached(tmp_path) == []
+
+
+def test_a_failed_build_is_reported_and_auto_falls_back(toolchain, tmp_path):
+    toolchain("echo no compiler here; exit 1")
+    with pytest.warns(InputWarning, match="(?s)Using the NumPy engine.*no compiler here"):
+        assert rank("auto").engine == "numpy"
+    assert cached(tmp_path) == []
+
+
+def test_a_cache_that_cannot_be_written_is_no_obstacle(toolchain, tmp_path):
+    toolchain("true")
+    (tmp_path / "the cache").write_text("a file, not a folder")
+    with pytest.warns(InputWarning, match="Set SCMAMP_CACHE_DIR"):
+        assert _stan.compiled("plackett_luce").exists()
+
+
+def test_a_failed_run_is_reported(toolchain):
+    toolchain("true")
+    with pytest.raises(RuntimeError, match="CmdStan failed to run the model"):
+        rank("stan")
+
+
+def test_the_key_follows_the_model_and_cmdstan(toolchain, tmp_path):
+    toolchain("true")
+    keys = {_stan._build_key(path, tmp_path) for path in _stan._MODELS.iterdir()}
+    toolchain("another version")
+    keys |= {_stan._build_key(path, tmp_path) for path in _stan._MODELS.iterdir()}
+    assert len(keys) == 4
+
+
+def test_without_cmdstan_auto_is_numpy_and_stan_says_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("CMDSTAN", str(tmp_path / "absent"))
+    assert rank("auto").engine == "numpy"
+    with pytest.raises(RuntimeError, match="conda install -c conda-forge cmdstan"):
+        rank("stan")
