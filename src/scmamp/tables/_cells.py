@@ -106,5 +106,5 @@ def _significant(value: float, digits: int) -> str:
     if digits == 0 and abs(value) < 1e-4:
         differences.LATEX_ROUNDING.note()
     rounded = Decimal(f"{value:.{digits}g}")
-    whole = rounded.adjusted() >= max(digits, 1)
+    whole = Decimal(value).adjusted() == rounded.adjusted() >= max(digits, 1)
     return (f"{value:.0f}" if whole else f"{rounded:f}").rjust(digits + 1)

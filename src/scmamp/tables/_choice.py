@@ -1,6 +1,7 @@
 """Which columns of a file hold the labels, and which the results."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -8,9 +9,10 @@ import pandas as pd
 
 from scmamp._core.alerts import listing
 from scmamp._core.columns import as_list, column_position
+from scmamp.tables._decode import tidy
 from scmamp.tables._numbers import is_number
 from scmamp.tables._roles import names_problems
-from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats
+from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats, texts_of
 
 #: A number, perhaps with marks such as stars, which must not pass for a label.
 _MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
@@ -20,8 +22,14 @@ def positions(names: list[str], wanted: object, option: str) -> list[int]:
     """The columns that an option names, in the order given; none for None."""
     if wanted is None:
         return []
+    known = {name: j for j, name in enumerate(names)}
     try:
-        found = [column_position(pd.Index(names), item, option) for item in as_list(wanted)]
+        found = [
+            known[tidy(item)]
+            if isinstance(item, str) and tidy(item) in known
+            else column_position(pd.Index(names), item, option)
+            for item in as_list(wanted)
+        ]
     except ValueError as error:
         raise Unreadable(str(error)) from None
     if not found or len(set(found)) < len(found):
@@ -31,7 +39,8 @@ def positions(names: list[str], wanted: object, option: str) -> list[int]:
 
 
 def check_distinct(names: list[str], used: Collection[str]) -> None:
-    repeated = [name for name in dict.fromkeys(used) if names.count(name) > 1]
+    counts = Counter(names)
+    repeated = [name for name in dict.fromkeys(used) if counts[name] > 1]
     if repeated:
         raise Unreadable(
             f"Several columns are called {listing(repeated)}. Give each its own name. If the "
@@ -58,7 +67,7 @@ def is_text(cells: Cells, form: Format) -> bool:
     if holds_floats(cells):
         return False
     missing = form.missing
-    texts = [text for text in cells[:50].tolist() if text.lower() not in missing]
+    texts = [text for text in texts_of(cells[:50]) if text.lower() not in missing]
     numbers = sum(is_number(text) or bool(_MARKED_NUMBER.fullmatch(text)) for text in texts)
     return numbers < len(texts) / 2
 

@@ -97,7 +97,7 @@ class _Value:
     def truth(self) -> Floats:
         if self.is_text:
             raise ValueError("The condition uses text as a truth value. Compare it with ==.")
-        return np.abs(np.sign(self.cells))  # type: ignore[no-any-return]
+        return np.abs(np.sign(self.cells))
 
 
 def rows_where(frame: pd.DataFrame, condition: str) -> Bools:
@@ -234,7 +234,7 @@ def _test_text(function: str, left: _Value, right: _Value) -> _Value:
     except re.error as error:
         raise ValueError(f"The pattern of grepl() is not a regular expression: {error}.") from None
     gaps = left.gaps | right.gaps
-    return _logical(found.astype(bool) & ~gaps, gaps & (function != "grepl"))
+    return _logical(np.asarray(found, dtype=bool) & ~gaps, gaps & (function != "grepl"))
 
 
 def _unknown(function: str, count: int) -> str:

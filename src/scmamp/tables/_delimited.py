@@ -16,10 +16,10 @@ from scmamp.tables._sheet import Format, Sheet, Unreadable
 
 _QUOTED = r'"(?:[^"\\]|\\.|"")*"(?!\S)'
 _SPREAD = r"(?:\s*(?:±|\+/-)\s*\S+|\s+\([\d.,]+%?\)|\s+%(?!\S))*"
-#: A field between blanks, and between runs of blanks in a table whose names hold single ones.
+#: A field between runs of blanks, in a table whose names hold single ones; and between any blanks.
 _BLANK_SEPARATED = {
-    " ": re.compile(rf"{_QUOTED}|[^\s±]+?(?=[\s±]|$){_SPREAD}|\S+"),
     "  ": re.compile(rf"{_QUOTED}|\S+(?: \S+)*"),
+    " ": re.compile(rf"{_QUOTED}|[^\s±]+?(?=[\s±]|$){_SPREAD}|\S+"),
 }
 _SEPARATORS = ("\t", ";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
@@ -49,6 +49,9 @@ def read_delimited(data: bytes, form: Format) -> Sheet:
 def _find_separator(text: str, form: Format) -> str:
     start = text[:100_000]
     marks = [sep for sep in _SEPARATORS if sep in start]
+    counts = {line.count(marks[0]) for line in islice(_lines(text), 20)} if marks else {0}
+    if len(marks) == len(counts) == 1 and 0 not in counts and form.header:
+        return marks[0]
     scores = {sep: _fit(text, sep, form) for sep in marks}
     if not any(regular for regular, *_ in scores.values()):
         scores |= {sep: _fit(text, sep, form) for sep in _BLANK_SEPARATED}
@@ -86,7 +89,7 @@ def _rows(text: str, sep: str, form: Format) -> Iterator[Row]:
     number = skipped + 1
     try:
         for fields in reader:
-            cells = [field.strip() for field in fields]
+            cells = list(map(str.strip, fields))
             if skipped + reader.line_num > number:
                 cells = [_one_line(cell, sep, len(cells), number) for cell in cells]
             if any(cells):
@@ -124,6 +127,8 @@ def _check_last_line(text: str, sep: str, sample: list[Row]) -> None:
     """A file that stops inside its last field has a full row, so only that field can show it."""
     last = text[text.rfind("\n") + 1 :]
     field = last.rpartition(sep)[2].strip()
+    if not field:
+        return
     decimals = {len(cells[-1].partition(".")[2]) for _, cells in sample[:-1]}
     padded = (
         len(sample) > 5 and len(decimals) == 1 and any(c[-1][-1:] == "0" for _, c in sample[:-1])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from scmamp._core.alerts import listing
 from scmamp._core.differences import tables as differences
 from scmamp._core.inputs import as_frame
 from scmamp._core.types import Bools, TableLike
@@ -20,7 +21,12 @@ def as_mask(mask: TableLike | None, frame: pd.DataFrame, name: str) -> Bools:
         matched = own.is_unique and not is_unlabelled(own) and own.isin(wanted).all()
         if matched and not own.equals(wanted):
             differences.LATEX_LAYOUT.note()
-            given = given.astype(object).reindex(wanted, axis=axis)  # type: ignore[call-overload]
+            given = given.astype(object).reindex(wanted, axis=1 if axis else 0)
+        elif _is_shifted(own, wanted):
+            raise ValueError(
+                f"{name} has labels that the table lacks ({listing(own[~own.isin(wanted)])}), and "
+                "others in another place. Give it the table's labels, or pass an array."
+            )
     if given.shape != frame.shape:
         raise ValueError(
             f"{name} has shape {given.shape}, but the table has {frame.shape}. Give it the same "
@@ -33,6 +39,13 @@ def as_mask(mask: TableLike | None, frame: pd.DataFrame, name: str) -> Bools:
     if gaps.any():
         differences.LATEX_LAYOUT.note()
     return cells.astype(bool)
+
+
+def _is_shifted(own: pd.Index, wanted: pd.Index) -> bool:
+    """Whether matching by position would pair a label with another, although both are there."""
+    if is_unlabelled(own) or is_unlabelled(wanted) or len(own) != len(wanted):
+        return False
+    return any(mine != its for mine, its in zip(own, wanted, strict=True) if mine in wanted)
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,11 @@
 import re
 import unicodedata
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",  # noqa: RUF001
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
-        "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi "
-        "Omega".split(),
-        strict=True,
-    )
-)
+_GREEK = {
+    letter: name.capitalize() if letter.isupper() else name
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+    for name in [unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")]
+}
 _MATHS = _GREEK | {"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty", "\u2113": "ell"}
 _REPLACEMENTS = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -28,6 +24,10 @@ _REPLACEMENTS = {
     **dict.fromkeys(map(chr, [*range(32), 127]), " "),
 }
 _TABLE = str.maketrans(_REPLACEMENTS)
+_PROSE = re.compile(
+    r"(?P<latex>\$(\\.|[^$\\])+\$|\\\(.*?\\\)|\\[a-zA-Z]+(\[[^]]*\])?(\{[^{}]*\})*|\\.|[`~{}])|.",
+    re.DOTALL,
+)
 
 
 def escape_latex(text: object, *, starts_row: bool = True) -> str:
@@ -42,10 +42,14 @@ def escape_latex(text: object, *, starts_row: bool = True) -> str:
 
 
 def escape_prose(text: str) -> str:
-    """A caption, which is LaTeX if it has a command or formula. A bare ``%`` is never meant."""
-    if "\\" in text or text.count("$") > 1:
-        return re.sub(r"(?<!\\)%", r"\\%", text)
-    return re.sub(r"[^-'`~{}]+", lambda match: match[0].translate(_TABLE), text)
+    """A caption, in which formulas, commands, braces, dashes and ties keep their meaning."""
+
+    def escaped(match: re.Match[str]) -> str:
+        if match["latex"]:
+            return re.sub(r"(?<!\\)%", r"\\%", match[0])
+        return match[0].translate(_TABLE)
+
+    return _PROSE.sub(escaped, text)
 
 
 def beyond_pdflatex(text: str) -> list[str]:

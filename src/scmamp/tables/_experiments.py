@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Literal, TypedDict, Unpack
 
+import numpy as np
 import pandas as pd
 
 from scmamp._core.alerts import listing
@@ -20,6 +21,13 @@ from scmamp.tables._load import as_path, load
 from scmamp.tables._r_names import r_name
 from scmamp.tables._sheet import Format, Sheet, Unreadable, naming
 from scmamp.tables._suspects import check_rows
+
+_SPELLING = {
+    "na=": "na_strings=",
+    "decimal=": "dec=",
+    "encoding=": "fileEncoding=",
+    "header=False": "col_names=",
+}
 
 
 class _Options(TypedDict, total=False):
@@ -72,7 +80,7 @@ def readComparisonFile(
     >>> folder.cleanup()
     """
     reading = _Reading.of("readComparisonFile", col_names, options)
-    with naming(file):
+    with naming(file, _SPELLING):
         sheet, index = reading.named(load(as_path(file, "file"), reading.form))
         results = _columns(sheet, alg_cols, "alg_cols")
         frame = _comparison(sheet, results, reading.form)
@@ -131,7 +139,7 @@ def readComparisonDir(
     >>> folder.cleanup()
     """
     reading = _Reading.of("readComparisonDir", col_names, options)
-    with naming(directory):
+    with naming(directory, _SPELLING):
         sheet, fields = reading.folder(directory, names, fname_pattern, progress)
         frame = _comparison(sheet, _columns(sheet, alg_cols, "alg_cols"), reading.form)
     return reading.finished(pd.concat([fields, frame], axis=1))
@@ -179,7 +187,7 @@ def readExperimentFile(
     reading = _Reading.of("readExperimentFile", col_names, options)
     if col_names is not None:
         READER_FAILS.note()
-    with naming(file):
+    with naming(file, _SPELLING):
         sheet, _ = reading.named(load(as_path(file, "file"), reading.form))
         algorithm = sheet.names[_column(sheet, alg_col, "alg_col")]
         return reading.finished(_by_algorithm(sheet, None, algorithm, value_col, reading.form))
@@ -227,9 +235,9 @@ def readExperimentDir(
     reading = _Reading.of("readExperimentDir", col_names, options)
     if not isinstance(alg_var_name, str):
         raise TypeError(f"alg_var_name must be a name, not {alg_var_name!r}.")
-    with naming(directory):
+    with naming(directory, _SPELLING):
         sheet, fields = reading.folder(directory, names, fname_pattern, progress)
-        positions([*fields, *sheet.names], alg_var_name, "alg_var_name")  # type: ignore[list-item]
+        positions([*fields.columns, *sheet.names], alg_var_name, "alg_var_name")
         return reading.finished(_by_algorithm(sheet, fields, alg_var_name, value_col, reading.form))
 
 
@@ -268,7 +276,7 @@ class _Reading:
             key = read_key(sheet, [0])
             index = key.labels[key.codes]
             sheet = replace(sheet, names=sheet.names[1:], columns=sheet.columns[1:])
-        names = self.col_names or [name or "X" for name in sheet.names]
+        names = self.col_names or sheet.names
         if len(names) != len(sheet.names):
             raise Unreadable(
                 f"col_names has {len(names)} names, but there are {len(sheet.names)} columns. "
@@ -276,8 +284,9 @@ class _Reading:
             )
         if self.options.get("check_names"):
             names = [r_name(name) for name in names]
-        elif "check_names" not in self.options and any(r_name(name) != name for name in names):
+        elif "" in names or ("check_names" not in self.options and names != [*map(r_name, names)]):
             NAMES_KEPT.note()
+        names = [name or "X" for name in names]
         if not sheet.plain or sheet.sep != (self.form.sep or ","):
             FORMAT_FOUND.note()
         check_distinct(names, names)
@@ -320,8 +329,11 @@ def _column(sheet: Sheet, wanted: object, option: str) -> int:
 
 def _comparison(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
     frame = to_frame(sheet, results, form)
-    labels = frame.iloc[:, 0] if len(results) < frame.shape[1] else sheet.places
-    check_rows(frame.iloc[:, -len(results) :].astype(float).set_axis(pd.Index(labels)))
+    if len(results) == 1 and frame.shape[1] <= 2:
+        READER_FAILS.note()
+    described = len(results) < frame.shape[1]
+    labels = frame[frame.columns[0]].to_numpy() if described else np.array(sheet.places)
+    check_rows(labels, frame.iloc[:, -len(results) :].to_numpy(dtype=float))
     return frame
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scmamp._core.alerts import listing, warn
 from scmamp._core.differences.tables import STRAY_FILES
 from scmamp.tables._load import check_size, load
-from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats, naming
+from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, holds_floats, texts_of
 
 _MANY_FILES = 1000
 _POSIX_CLASSES = {
@@ -34,8 +34,10 @@ def load_folder(
     sheets: dict[str, Sheet] = {}
     with tqdm(matches, desc="Reading", unit=" files", disable=not shown) as bar:
         for match in bar:
-            with naming(folder / match.string):
+            try:
                 sheets[match.string] = load(folder / match.string, form)
+            except Unreadable as error:
+                raise Unreadable(f"{match.string}: {error}") from None
     rows = [m for m in matches for _ in sheets[m.string].places]
     fields = {name: [match[i] or "" for match in rows] for i, name in enumerate(names, 1)}
     return _stacked(sheets), fields
@@ -99,9 +101,4 @@ def _stacked(sheets: dict[str, Sheet]) -> Sheet:
 def _joined(pieces: tuple[Cells, ...]) -> Cells:
     if all(map(holds_floats, pieces)):
         return np.concatenate(pieces)
-    return np.concatenate([_as_text(piece) if holds_floats(piece) else piece for piece in pieces])
-
-
-def _as_text(cells: Cells) -> Cells:
-    codes, texts = distinct(cells)
-    return np.array(texts, dtype=object)[codes]
+    return np.array([text for piece in pieces for text in texts_of(piece)], dtype=object)

@@ -1,5 +1,6 @@
 """A sheet as a data frame with R's column types, and a long one spread by algorithm."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -10,23 +11,28 @@ from scmamp._core.alerts import listing, quote
 from scmamp._core.differences.tables import FORMAT_FOUND, READER_FAILS
 from scmamp._core.types import Floats
 from scmamp.tables._keys import combined, first_rows, occurrence
-from scmamp.tables._numbers import is_number, read_numbers
-from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats
+from scmamp.tables._numbers import is_number, plain_numbers, read_numbers
+from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats, texts_of
 
 _LOGICAL = {"TRUE": True, "True": True, "true": True, "T": True} | {
     "FALSE": False, "False": False, "false": False, "F": False,
 }  # fmt: skip
+_WHOLE = re.compile(r"[-+\d\n]+")
+_BEYOND_R = re.compile(r"[^-+.\da-zA-Z\n]")
 
 
 def to_frame(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
     """The descriptors, as text, truth values or numbers, and then the `results` columns."""
-    advice = "If the column holds no results, it must not be named as one that does."
-    numbers = dict(zip(results, read_numbers(sheet, results, form, advice), strict=True))
-    if form.decimal is None and any("," in t for j in results for t in _texts(sheet, j)):
-        marks = "".join(t for j in results for t in _texts(sheet, j))
-        form = form if "." in marks else replace(form, decimal=",")
+    found = plain_numbers(sheet, results, form)
+    if found is None:
+        advice = "If the column holds no results, it must not be named as one that does."
+        found = read_numbers(sheet, results, form, advice)
+        written = "".join(text for j in results for text in distinct(sheet.columns[j])[1])
+        if form.decimal is None and "," in written and "." not in written:
+            form = replace(form, decimal=",")
+    numbers = dict(zip(results, found, strict=True))
     columns = {
-        name: _descriptor(sheet, j, form) for j, name in enumerate(sheet.names) if j not in results
+        name: _descriptor(sheet, j, form) for j, name in enumerate(sheet.names) if j not in numbers
     }
     return pd.DataFrame(columns | {sheet.names[j]: _typed(sheet, j, numbers[j]) for j in results})
 
@@ -62,10 +68,6 @@ def spread(frame: pd.DataFrame, algorithm: str, value: str) -> pd.DataFrame:
     return pd.concat([labels, pd.DataFrame(values, columns=names)], axis=1)
 
 
-def _texts(sheet: Sheet, column: int) -> list[str]:
-    return [] if holds_floats(sheet.columns[column]) else distinct(sheet.columns[column])[1]
-
-
 def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
     codes, texts = distinct(sheet.columns[column])
     present = [text for text in texts if text not in ("", "NA")]
@@ -82,18 +84,13 @@ def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
 
 def _typed(sheet: Sheet, column: int, numbers: Floats) -> Any:
     """Integers where every number is written as one."""
-    texts = _texts(sheet, column)
-    if not _is_plain_for_r(texts):
-        FORMAT_FOUND.note()
-    whole = bool((numbers == np.trunc(numbers)).all() and np.abs(numbers).max() < 2**53)
-    if whole and all(text.lstrip("+-").isdigit() for text in texts):
+    cells = sheet.columns[column]
+    if holds_floats(cells):
+        return numbers
+    written = "\n".join(texts_of(cells))
+    if _WHOLE.fullmatch(written) and np.abs(numbers).max() < 2**53:
         return numbers.astype(np.int64)
+    gaps = np.isnan(numbers)
+    if _BEYOND_R.search(written) or (gaps.any() and {*cells[gaps]} - {"", "NA", "NaN"}):
+        FORMAT_FOUND.note()
     return numbers
-
-
-def _is_plain_for_r(texts: list[str]) -> bool:
-    try:
-        [float(text) for text in texts if text not in ("", "NA")]
-    except ValueError:
-        return False
-    return True

@@ -56,8 +56,7 @@ def _part(sheet: Sheet, column: int) -> Key:
     if "" in texts:
         place = sheet.place(int(np.argmax(codes == texts.index(""))))
         raise Unreadable(
-            f"The label in {place}, {sheet.title(column)} is empty. Fill it in (merged cells count "
-            "as empty), or delete the row."
+            f"The label in {place}, {sheet.title(column)} is empty. Fill it in, or delete the row."
         )
     if all(map(_WHOLE.fullmatch, texts)):
         merged, numbers = pd.factorize(np.array([int(text.removesuffix(".0")) for text in texts]))

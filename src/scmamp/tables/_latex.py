@@ -1,5 +1,6 @@
 """Tables as LaTeX."""
 
+import re
 from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
@@ -110,10 +111,8 @@ def writeTabular(
     width = frame.shape[1] + (rows is not None)
     places = [as_count(count, "digits", 0) for count in _each(digits, width, "digits")]
 
-    masks = {"bold": bold, "italic": italic, "mark": mark}
-    style = Emphasis(
-        *(as_mask(mask, frame, name) for name, mask in masks.items()), mark_char, booktabs
-    )
+    masks = as_mask(bold, frame, "bold"), as_mask(italic, frame, "italic")
+    style = Emphasis(*masks, as_mask(mark, frame, "mark"), mark_char, booktabs)
     header, body = _cells(frame, rows, columns, places, writer, style)
     sides = _sides(bty, booktabs)
     lines = [
@@ -183,6 +182,9 @@ def _rules(given: object, count: int, name: str, unit: str) -> list[int]:
 
 def _column_types(align: object, vrule: object, sides: set[str], k: int, width: int) -> str:
     types = [str(entry) for entry in _each(align, width, "align")]
+    for entry in types:
+        if not re.fullmatch(r"([|@!>]|\{.*\}|\s)*[a-zA-Z]([|@!<]|\[.*\]|\{.*\}|\s)*", entry):
+            raise ValueError(f"align={entry!r} is not one LaTeX column type, such as 'r'.")
     rules = _rules(vrule, k, "vrule", "columns")
     if len(as_list(align)) > 1 or rules != sorted(rules):
         differences.LATEX_LAYOUT.note()

@@ -19,7 +19,7 @@ Row: TypeAlias = tuple[int, list[str]]
 #: The header is looked for among this many rows.
 SAMPLE_ROWS = 200
 
-_RULE = re.compile(r"[-=:+_ ]*[-=_]{3}[-=:+_ ]*")
+_RULE = re.compile(r"[-=:+_ ]*[-=_]{2}[-=:+_ ]*|```\w*")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def find_header(rows: list[Row], form: Format) -> Header:
     """The first row that is as wide as the data. What lies above it is a title."""
     if not rows:
         raise Unreadable("It holds no table: it is empty.")
-    data = [cells for _, cells in rows if any(map(is_number, cells))] or [rows[-1][1]]
+    data = [cells for _, cells in rows if any(map(is_number, reversed(cells)))] or [rows[-1][1]]
     length = _usual([len(cells) for cells in data])
     filled = _usual([_filled(cells) for cells in data])
     used = max(_used(cells) for cells in data if len(cells) == length)
@@ -111,7 +111,7 @@ def _used(cells: list[str]) -> int:
 
 
 def _is_rule(cells: list[str]) -> bool:
-    return all(_RULE.fullmatch(cell) for cell in cells if cell)
+    return _RULE.fullmatch(" ".join(cells)) is not None
 
 
 def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
@@ -127,7 +127,7 @@ def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
         return False
     if _filled(below) < filled - 1:
         return _used(cells) > length or _filled(cells) == 1 < filled
-    if any(cell.lower() in Format().missing for cell in below[1:] if cell):
+    if all(cell.lower() in Format().missing for cell in below[1:]):
         return False
     apart = next_number > number + 1 or cells[0].startswith("#")
     return apart or _used(cells) > length or _filled(cells) < _filled(below) - (not cells[0])
@@ -159,7 +159,7 @@ def _check_is_header(rows: list[Row], at: int, length: int) -> None:
 def _is_decoration(cells: list[str], header: Header) -> bool:
     if cells[0].startswith("#"):
         return not (header.fits(cells) and any(map(is_number, cells[1:])))
-    return cells == header.cells or (cells[0][:1] in "-=:+_" and _is_rule(cells))
+    return cells == header.cells or (cells[0][:1] in "-=:+_`" and _is_rule(cells))
 
 
 def _without_notes(body: list[Row], width: int, unit: str, ends_cleanly: bool) -> list[Row]:

@@ -8,6 +8,7 @@ import os
 import zipfile
 import zlib
 from pathlib import Path
+from typing import Any
 
 from scmamp._core.alerts import listing
 from scmamp.tables._delimited import read_delimited
@@ -16,7 +17,7 @@ from scmamp.tables._sheet import MAX_BYTES, Format, Sheet, Unreadable
 from scmamp.tables._workbook import read_workbook
 
 _ZIP = b"PK\x03\x04"
-_COMPRESSED = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\x00": lzma.open} | {
+_COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\x00": lzma.open} | {
     b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)
 }
 _FOREIGN = {

@@ -1,14 +1,15 @@
 """Numbers as people write them: decimal commas, thousands, percent signs and spreads."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from scmamp._core.types import Floats
-from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats
+from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats
 
 _MINUS = "\N{MINUS SIGN}\N{EN DASH}"
 _GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\u2019"
@@ -16,10 +17,12 @@ _DIGITS = rf"(?:[1-9]\d{{0,2}}(?:[{_GROUPING}]\d{{3}})+|\d+|(?=[.,]\d))(?:[.,]\d
 _SPREAD = r"[\d.,]+(?:e[-+]?\d+)?\s*%?"
 _NUMBER = re.compile(
     rf"""(?:'|="|\$)? (?P<sign>[-+{_MINUS}]?)
-    (?: (?P<infinite>inf|infinity|∞) | (?P<digits>{_DIGITS}) (?:e(?P<power>[-+{_MINUS}]?\d{{1,4}}))? )
-    (?P<unit>\s*%)?
-    (?P<spread> \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?) | \s*\(\s*±?\s*{_SPREAD}\s*\) )? [$"]?
-    """,
+    (?: (?P<infinite>inf|infinity|∞)
+      | (?P<digits>{_DIGITS}) (?:e(?P<power>[-+{_MINUS}]?\d{{1,4}}))? )
+    (?:\s*%)?
+    (?: \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?)
+      | \s*\(\s*±?\s*{_SPREAD}\s*\) )?
+    [$"]?""",
     re.VERBOSE | re.IGNORECASE,
 )
 #: The digits that each decimal mark allows, with the other mark between thousands.
@@ -40,11 +43,14 @@ def read_numbers(sheet: Sheet, columns: Sequence[int], form: Format, advice: str
 
     `advice` ends the message about a cell that is not a number.
     """
-    missing = form.missing
-    with suppress(ValueError):
-        return _plain_numbers(sheet, columns, form, missing)
+    plain = plain_numbers(sheet, columns, form)
+    if plain is not None:
+        return plain
     coded = {j: distinct(sheet.columns[j]) for j in columns}
-    found = list(_parse(sheet, coded, missing, advice))
+    if form.decimal == "," or (form.decimal is None and sheet.sep == ";"):
+        with suppress(ValueError):
+            return _without_codes([_with_commas(t, form)[c] for c, t in coded.values()], form)
+    found = list(_parse(sheet, coded, form.missing, advice))
     mark = form.decimal or _decimal_mark(sheet, found)
     shift = _percent_shift(sheet, found, form)
     values = {j: np.full(len(texts), np.nan) for j, (_, texts) in coded.items()}
@@ -53,31 +59,50 @@ def read_numbers(sheet: Sheet, columns: Sequence[int], form: Format, advice: str
         if not _ALLOWED[own_mark].fullmatch(number.digits):
             raise Unreadable(f"{number.shown(sheet)} is not a number with decimal={mark!r}.")
         values[number.column][number.code] = number.value(own_mark, shift)
-    return [values[j][codes] for j, (codes, _) in coded.items()]
+    return _without_codes([values[j][codes] for j, (codes, _) in coded.items()], form)
 
 
-def _plain_numbers(
-    sheet: Sheet, columns: Sequence[int], form: Format, missing: frozenset[str]
-) -> list[Floats]:
-    """The usual case, which ``float`` reads as it stands. Any other is a ValueError."""
-    if form.decimal == "," or form.na:
-        raise ValueError
-    values: list[Floats] = []
-    in_doubt = sheet.sep == ";" and form.decimal is None
-    for cells in (sheet.columns[j] for j in columns):
-        if holds_floats(cells):
-            values.append(np.asarray(cells))
-            in_doubt = False
-            continue
-        codes, texts = distinct(cells)
-        if "_" in "".join(texts):
-            raise ValueError
-        texts = ["nan" if text.lower() in missing else text for text in texts]
-        values.append(np.array(list(map(float, texts)))[codes])
-        in_doubt = in_doubt and all(_ALLOWED[","].fullmatch(t) for t in texts if "." in t)
-    if in_doubt:
-        raise ValueError
-    return values
+def plain_numbers(sheet: Sheet, columns: Sequence[int], form: Format) -> list[Floats] | None:
+    """The columns in the usual case, in which ``float`` reads them as they stand."""
+    if form.decimal == ",":
+        return None
+    chosen = [sheet.columns[j] for j in columns]
+    try:
+        values = [_floats(cells, form) for cells in chosen]
+    except ValueError:
+        return None
+    if sheet.sep == ";" and form.decimal is None and not any(map(holds_floats, chosen)):
+        dotted = (text for cells in chosen for text in distinct(cells)[1] if "." in text)
+        if all(map(_ALLOWED[","].fullmatch, dotted)):  # The points may part thousands.
+            return None
+    return _without_codes(values, form)
+
+
+def _with_commas(texts: list[str], form: Format) -> Floats:
+    """Numbers that are plain but for their decimal comma. Any others are a ValueError."""
+    if "." in "".join(texts):
+        raise ValueError("A point needs a closer look.")
+    return _floats(np.array([text.replace(",", ".") for text in texts], dtype=object), form)
+
+
+def _without_codes(values: list[Floats], form: Format) -> list[Floats]:
+    """NaN for the numbers that ``na=`` names, such as -1, however they are written."""
+    codes = [float(w) for w in form.extra_missing if re.fullmatch(r"[-+]?(\d+\.?\d*|[Ii]nf)", w)]
+    return [np.where(np.isin(v, codes), np.nan, v) for v in values] if codes else values
+
+
+def _floats(cells: Cells, form: Format) -> Floats:
+    if isinstance(cells, pd.Categorical):
+        return np.take(_floats(cells.categories.to_numpy(dtype=object), form), cells.codes)
+    if holds_floats(cells):
+        return np.asarray(cells)
+    if "_" in "".join(cells.tolist()):
+        raise ValueError("Python alone writes 1_000.")
+    try:
+        return cells.astype(np.float64)
+    except ValueError:
+        missing = form.missing
+        return np.array([np.nan if text.lower() in missing else float(text) for text in cells])
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +137,10 @@ def _cell(sheet: Sheet, column: int, code: int) -> str:
 
 
 def _parse(
-    sheet: Sheet, coded: dict[int, tuple[object, list[str]]], missing: frozenset[str], advice: str
+    sheet: Sheet,
+    coded: Mapping[int, tuple[object, list[str]]],
+    missing: frozenset[str],
+    advice: str,
 ) -> Iterator[_Written]:
     for column, (_, texts) in coded.items():
         for code, text in enumerate(texts):

@@ -71,10 +71,7 @@ def _as_frame(value: Any) -> pd.DataFrame | None:
         return value
     if getattr(value, "ndim", 0) != 2:
         return None
-    if hasattr(value, "to_pandas"):  # A matrix with dimnames.
-        frame = pd.DataFrame(value.to_pandas())
-    else:
-        frame = pd.DataFrame(value)
+    frame = pd.DataFrame(value.to_pandas() if hasattr(value, "to_pandas") else value)  # A matrix.
     if frame.columns.dtype.kind == "i":
         frame.columns = pd.Index([f"V{j + 1}" for j in range(frame.shape[1])])
     return frame
@@ -82,6 +79,7 @@ def _as_frame(value: Any) -> pd.DataFrame | None:
 
 def _cells(column: "pd.Series[Any]") -> Cells:
     if column.dtype.kind in "fiu":
-        return column.to_numpy(dtype=np.float64, na_value=np.nan)
+        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        return np.where(np.isnan(values), np.nan, values)  # R's NA is a NaN that signals.
     texts = ["" if pd.isna(cell) is True else str(cell).strip() for cell in column.tolist()]
     return np.array(texts, dtype=object)

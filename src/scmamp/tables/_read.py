@@ -18,7 +18,7 @@ from scmamp.tables._keys import read_key
 from scmamp.tables._load import as_path, load
 from scmamp.tables._numbers import read_numbers
 from scmamp.tables._reshape import from_long, from_wide
-from scmamp.tables._sheet import Format, Sheet, Unreadable, naming
+from scmamp.tables._sheet import Format, Sheet, Unreadable, naming, texts_of
 
 
 def readTable(
@@ -116,7 +116,7 @@ def readTable(
             table = _read_long(content, roles, unused, algorithms, repeated, form)
         else:
             table = _read_wide(content, roles, unused, repeated, form)
-    _suspects.check_rows(table)
+    _suspects.check_rows(table.index.get_level_values(0).to_numpy(), table.to_numpy())
     return table
 
 
@@ -172,7 +172,7 @@ def _algorithm_names(sheet: Sheet, chosen: list[int], form: Format) -> list[str]
             "the algorithms with algorithms=. If the header is another line, pass skip=."
         )
     if text:
-        cells = sheet.columns[text[0]][:50].tolist()
+        cells = texts_of(sheet.columns[text[0]][:50])
         raise Unreadable(
             f"There is text, such as {max(cells, key=bool)[:60]!r}, in {sheet.title(text[0])}. For "
             "a table with one result a row, pass problem=, algorithm= and value=. Otherwise name "
@@ -222,4 +222,4 @@ def _rows_of(sheet: Sheet, columns: list[int], wanted: list[str]) -> Sheet:
             )
     rows = np.flatnonzero(np.isin(key.codes, [names.index(name) for name in wanted]))
     places = np.asarray(sheet.places)[rows].tolist()
-    return replace(sheet, columns=[cells[rows] for cells in sheet.columns], places=places)
+    return replace(sheet, columns=[np.asarray(c[rows]) for c in sheet.columns], places=places)

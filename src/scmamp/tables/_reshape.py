@@ -17,7 +17,7 @@ def from_wide(
     if not keys:
         return pd.DataFrame(values)
     rows = combined([key.codes for key in keys])
-    count = rows.max() + 1
+    count = int(rows.max()) + 1
     if count < len(rows) and repeated is None:
         raise Unreadable(_repeat(sheet, keys, rows))
     if count == len(rows) or repeated == "keep":
@@ -39,7 +39,7 @@ def from_long(
         runs = occurrence(rows * k + algorithms.codes)
         rows = combined([rows, runs])
         if len(keys) == 1:
-            keys = [*keys, Key(runs, pd.RangeIndex(1, runs.max() + 2, name="run"))]
+            keys = [*keys, Key(runs, pd.RangeIndex(1, int(runs.max()) + 2, name="run"))]
     n = int(rows.max()) + 1
     if n * k > MAX_CELLS:
         raise Unreadable(

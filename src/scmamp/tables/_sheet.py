@@ -1,6 +1,6 @@
 """A file's table before its cells are interpreted, and the options that say how it is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -32,12 +32,18 @@ class Unreadable(ValueError):
 
 
 @contextmanager
-def naming(path: object) -> Iterator[None]:
-    """Turn `Unreadable` into a plain ValueError that starts with `path`."""
+def naming(path: object, spelling: Mapping[str, str] | None = None) -> Iterator[None]:
+    """Turn `Unreadable` into a plain ValueError that starts with `path`.
+
+    `spelling` renames the options in the message, for a reader that calls them otherwise.
+    """
     try:
         yield
     except Unreadable as error:
-        raise ValueError(f"{path}: {error}") from None
+        message = str(error)
+        for option, own in (spelling or {}).items():
+            message = message.replace(f" {option}", f" {own}")
+        raise ValueError(f"{path}: {message}") from None
 
 
 @dataclass(frozen=True)
@@ -108,9 +114,12 @@ def holds_floats(cells: Cells) -> bool:
 def distinct(cells: Cells) -> tuple[NDArray[np.intp], list[str]]:
     """Each cell's index among the distinct texts, and those texts in order of appearance."""
     codes, found = pd.factorize(cells, use_na_sentinel=False)
-    if holds_floats(cells):
-        return codes, [number_text(number) for number in found.tolist()]
-    return codes, found.tolist()
+    return codes, texts_of(found)
+
+
+def texts_of(cells: Cells) -> list[str]:
+    entries: list[Any] = cells.tolist()
+    return list(map(number_text, entries)) if holds_floats(cells) else entries
 
 
 def number_text(number: float) -> str:

@@ -180,7 +180,7 @@ def _summarise(
     na_rm: bool,
 ) -> Floats:
     """The results of `function` for each group, one group after another."""
-    values, size = column.to_numpy(dtype=np.float64, na_value=np.nan), groups.max() + 1
+    values, size = column.to_numpy(dtype=np.float64, na_value=np.nan), int(groups.max()) + 1
     if na_rm:
         values, groups = values[~np.isnan(values)], groups[~np.isnan(values)]
     if function is _mean and not arguments:

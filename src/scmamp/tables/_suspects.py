@@ -1,9 +1,10 @@
 """Warnings about rows and columns that read as results but look like something else."""
 
 import unicodedata
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from scmamp._core.alerts import listing, quote, warn
 from scmamp._core.types import Floats
@@ -32,11 +33,9 @@ def check_columns(values: dict[str, Floats]) -> None:
         )
 
 
-def check_rows(table: pd.DataFrame) -> None:
+def check_rows(labels: NDArray[Any], values: Floats) -> None:
     """Warn about problems at the end that look like averages, or that have no results."""
-    labels = table.index.get_level_values(0)
-    values = table.to_numpy()
-    suspects = [label for label in labels[-5:].unique() if names_summary(str(label))]
+    suspects = [label for label in dict.fromkeys(labels[-5:]) if names_summary(str(label))]
     if not suspects and _last_is_summary(values):
         suspects = [labels[-1]]
     if suspects:
@@ -46,7 +45,7 @@ def check_rows(table: pd.DataFrame) -> None:
         )
     empty = np.isnan(values).all(axis=1)
     if empty.any():
-        warn(f"No algorithm has a result in row {listing(labels[empty].unique())}.")
+        warn(f"No algorithm has a result in row {listing(dict.fromkeys(labels[empty]))}.")
 
 
 def check_spellings(key: Key) -> None:
@@ -89,10 +88,14 @@ def _last_is_summary(values: Floats) -> bool:
     """Whether the last row is the mean or sum of the others, up to its own rounding."""
     if len(values) < 4 or values.shape[1] < 2 or not np.isfinite(values[-1]).all():
         return False
-    above, last = np.ma.masked_invalid(values[:-1]), values[-1]
-    decimals = next((d for d in range(12) if (np.round(last, d) == last).all()), 12)
-    slack = 0.51 * 10.0**-decimals + 1e-12 * np.abs(last)
-    with np.errstate(over="ignore", invalid="ignore"):
-        chance = np.prod(np.minimum(1, slack / np.maximum(above.std(axis=0).filled(0), slack)))
-        summaries = [above.mean(axis=0).filled(np.nan), above.sum(axis=0).filled(np.nan)]
-    return chance < 0.01 and any((np.abs(last - s) <= slack).all() for s in summaries)
+    above, last = values[:-1], values[-1]
+    present = np.isfinite(above)
+    with np.errstate(all="ignore"):
+        sums = above.sum(axis=0, where=present)
+        means = sums / present.sum(axis=0)
+        decimals = next((d for d in range(12) if (last.round(d) == last).all()), 12)
+        slack = 0.51 * 10.0**-decimals + 1e-12 * np.abs(last)
+        if not any((np.abs(last - summary) <= slack).all() for summary in (means, sums)):
+            return False
+        chance = np.prod(slack / np.maximum(above.std(axis=0, where=present), slack))
+    return bool(chance < 0.01)

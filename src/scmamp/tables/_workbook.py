@@ -1,7 +1,9 @@
 """Excel workbooks."""
 
 import io
+import re
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
@@ -41,10 +43,27 @@ def _chosen_rows(data: bytes, form: Format) -> list[Row]:
     with opened(data_only=True) as book:
         title = _choose(book, form)
         rows = list(_rows(book[title], form))
-    if any("" in cells or len(cells) != len(rows[0][1]) for _, cells in rows):
+        with book[title]._get_source() as source:  # Read-only sheets show merges in no other way.
+            markup = source.read()
+    if re.search(rb"<(\w+:)?f[ >]", markup):
         with opened(data_only=False) as book:
             _check_formulas(dict(rows), _rows(book[title], form))
+    _fill_merged(rows, markup)
     return rows
+
+
+def _fill_merged(rows: list[Row], markup: bytes) -> None:
+    """Repeat a cell that is merged down one column, as pandas merges a problem's folds."""
+    from openpyxl.utils import column_index_from_string
+
+    numbers = [number for number, _ in rows]
+    for letters, first, last in re.findall(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"', markup):
+        j = column_index_from_string(letters.decode()) - 1
+        spanned = rows[bisect_left(numbers, int(first)) : bisect_right(numbers, int(last))]
+        top = spanned[0][1][j : j + 1] if spanned else []
+        for _, cells in spanned[1:] if top else ():
+            if j < len(cells):
+                cells[j] = top[0]
 
 
 def _choose(book: Any, form: Format) -> str:
@@ -65,7 +84,9 @@ def _choose(book: Any, form: Format) -> str:
 
 
 def _has_numbers(sheet: Any, form: Format) -> bool:
-    return any(any(map(is_number, cells)) for _, cells in islice(_rows(sheet, form), SAMPLE_ROWS))
+    return any(
+        any(map(is_number, cells)) for _, cells in islice(_rows(sheet, form), 1, SAMPLE_ROWS)
+    )
 
 
 def _rows(sheet: Any, form: Format) -> Iterator[Row]:

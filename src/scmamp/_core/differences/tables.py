@@ -19,7 +19,8 @@ READER_FAILS = Difference(
     _READERS,
     in_r="The readers of one file fail on col.names, and no reader finds a column by a name that "
     "it has rewritten. The experiment readers fail on fewer than two descriptor columns, and on a "
-    "missing descriptor.",
+    "missing descriptor. The comparison readers garble a file of just one descriptor and one "
+    "algorithm.",
     here="These files are read.",
 )
 FORMAT_FOUND = Difference(
