@@ -84,14 +84,14 @@ def as_factor(labels: VectorLike, name: str) -> Factor:
     arrays = pd.Series | pd.Index | pd.Categorical | np.ndarray
     series = pd.Series(labels if isinstance(labels, arrays) else list(labels))
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return Factor(series.cat.codes.to_numpy(np.intp), series.cat.categories)
+        return Factor(np.asarray(series.cat.codes, dtype=np.intp), series.cat.categories)
     codes, found = pd.factorize(series, sort=True)
     levels = pd.Index(found.tolist(), tupleize_cols=False)
     if levels.dtype.kind == "f" and all(x.is_integer() and abs(x) < 2**53 for x in levels):
         levels = levels.astype(np.int64)
     is_text = levels.inferred_type == "string"
     in_locale = tuple(sorted(levels, key=locale_key)) if is_text else ()
-    return Factor(codes.astype(np.intp), levels, in_locale)
+    return Factor(codes, levels, in_locale)
 
 
 def locale_key(text: str) -> tuple[list[tuple[int, str]], str, str]:
