@@ -244,9 +244,14 @@ def outcome(path):
         *('"z\ny",0.5,1', "z,50%,1", "z,True,1", "z,1_0,1", "---,---,---", "p7,0.5,1", '"z,0.5,1'),
     ],
 )
-def test_a_long_file_reads_as_it_would_line_by_line(write, monkeypatch, line):
+@pytest.mark.parametrize("marks", [",.", ";,"])
+def test_a_long_file_reads_as_it_would_line_by_line(write, monkeypatch, line, marks):
     lines = [f"p{i},{(i + 1) / 701},{i % 7}" for i in range(400)]
-    path = write("\n".join(["Title", "p,A,B", *lines[:300], line, *lines[300:], ""]))
+    path = write(
+        "\n".join(["Title", "p,A,B", *lines[:300], line, *lines[300:], ""]).translate(
+            str.maketrans(",.", marks)
+        )
+    )
     quick = outcome(path)
     monkeypatch.setattr(_delimited, "read_bulk", lambda *arguments: None)
     assert quick == outcome(path)
@@ -254,7 +259,7 @@ def test_a_long_file_reads_as_it_would_line_by_line(write, monkeypatch, line):
 
 def test_a_regular_long_file_takes_the_quick_way(write, monkeypatch):
     monkeypatch.delattr(_delimited, "to_sheet")
-    lines = [f'"p, {i}",{(i + 1) / 701},{i % 7},\r\n' for i in range(400)]
+    lines = [f'"p, {i}",{(i + 1) / 701},{i % 7},\r\r\n' for i in range(400)]
     assert readTable(write("Title\r\np,A,B,\r\n" + "".join(lines))).shape == (400, 2)
 
 
