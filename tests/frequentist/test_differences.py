@@ -208,6 +208,8 @@ def test_differences_alone():
 def test_no_spread():
     found = s.postHocTest(SMALL.assign(B=SMALL.A, C=SMALL.A + 1), test="t-test")
     assert found.raw_pval.A[["B", "C"]].tolist() == [1, 0]
+    twins = s.postHocTest(SMALL.assign(B=SMALL.A), test="t-test", correct="bonferroni")
+    assert twins.corrected_pval.A[["B", "C"]].tolist() == [1, 2 * twins.raw_pval.A["C"]]
     assert s.anovaTest(CONSTANT * 0.1).p_value == 1
     assert s.anovaTest(CONSTANT * [0.1, 0.2, 0.1]).p_value == 0
     assert s.friedmanAlignedRanksPost(CONSTANT, r_compat=False).A["B"] == 1

@@ -1,6 +1,5 @@
 """Results whose fields R chooses and orders test by test, and how they print."""
 
-import functools
 import math
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core import printing
-from scmamp._core.results import HTest, Result, extra, result, to_plain
+from scmamp._core.results import HTest, NamedVector, Result, extra, result, to_plain
 
 _RELATIONS = {"two.sided": "not equal to", "greater": "greater than", "less": "less than"}
 
@@ -69,11 +68,11 @@ class HTestResult(Arranged, HTest):
     """
 
     statistic: float
-    parameter: "pd.Series[float] | None"
+    parameter: NamedVector["pd.Series[float] | None"] = NamedVector()
     p_value: float
     conf_int: tuple[float, float] | None
-    estimate: "pd.Series[float] | None"
-    null_value: "pd.Series[float] | None"
+    estimate: NamedVector["pd.Series[float] | None"] = NamedVector()
+    null_value: NamedVector["pd.Series[float] | None"] = NamedVector()
     stderr: float | None
     alternative: str | None
     conf_level: float | None = extra()
@@ -108,18 +107,6 @@ class HTestResult(Arranged, HTest):
         return lines
 
 
-def named(values: dict[str, float]) -> "pd.Series[float]":
-    """R's named vector."""
-    numbers = np.array(list(values.values()), dtype=float)
-    return pd.Series(numbers, index=_index(*values).view(), copy=False)
-
-
-@functools.lru_cache(maxsize=64)
-def _index(*names: str) -> "pd.Index[str]":
-    """Building an index of text takes longer than a small test does."""
-    return pd.Index(names)
-
-
 def omnibus_result(
     method: str | tuple[str, ...],
     data_name: str,
@@ -132,7 +119,7 @@ def omnibus_result(
     values = {
         "statistic": test[0],
         "p_value": test[1],
-        "parameter": named(parameter),
+        "parameter": parameter,
         "method": method,
         "data_name": data_name,
     }

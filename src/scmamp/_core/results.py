@@ -1,11 +1,10 @@
 """What every result can do: be indexed as in R, print, show in a notebook and become JSON."""
 
-import functools
 import html
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, TypeVar, cast, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from scmamp._core import printing
 from scmamp._core.alerts import listing
 
 _Class = TypeVar("_Class")
+_Vector = TypeVar("_Vector")
 
 
 def extra() -> Any:
@@ -27,15 +27,25 @@ def result(cls: type[_Class]) -> type[_Class]:
     return dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)
 
 
-def named(**values: float) -> "pd.Series[float]":
-    """A named vector, such as a test's degrees of freedom."""
-    return _named(*values.items()).copy()
+class NamedVector(Generic[_Vector]):
+    """A field that is given as a dict of numbers, and becomes a Series when it is first read.
 
+    Building a Series takes as long as a small test does.
+    """
 
-@functools.lru_cache(maxsize=64)
-def _named(*items: tuple[str, float]) -> "pd.Series[float]":
-    """Building a Series takes longer than a small test does; copying one does not."""
-    return pd.Series(dict(items), dtype=float)
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, instance: object, value: dict[str, float] | None) -> None:
+        vars(instance)[self.name] = value
+
+    def __get__(self, instance: object, owner: type) -> _Vector:
+        if instance is None:
+            raise AttributeError(self.name)  # So that dataclasses see no default.
+        stored = vars(instance)
+        if isinstance(stored[self.name], dict):
+            stored[self.name] = pd.Series(stored[self.name], dtype=float)
+        return cast(_Vector, stored[self.name])
 
 
 class Result:

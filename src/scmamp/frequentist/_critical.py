@@ -9,7 +9,7 @@ import pandas as pd
 from scmamp._core.arguments import as_alpha, as_count, as_flag
 from scmamp._core.differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
 from scmamp._core.inputs import as_results
-from scmamp._core.results import HTest, extra, named, result
+from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import Floats, TableLike
 from scmamp._kernels.blocked import rank_blocks
 from scmamp._kernels.parametric import one_way
@@ -23,7 +23,7 @@ class CriticalDifferenceResult(HTest):
     """A critical difference, as `statistic`, and the differences to hold against it."""
 
     statistic: float
-    parameter: "pd.Series[float]"
+    parameter: NamedVector["pd.Series[float]"] = NamedVector()
     method: str
     data_name: str
     #: Symmetric. Nemenyi's is signed, as in R: the earlier column's mean rank minus the later's.
@@ -89,7 +89,7 @@ def nemenyiTest(
     }
     return NemenyiResult(
         statistic=q * error,
-        parameter=named(k=k, df=df),
+        parameter={"k": k, "df": df},
         method="Nemenyi test",
         data_name="data",
         diff_matrix=table.square(pairs.matrix(gaps, fill=0.0)),
@@ -144,7 +144,7 @@ def tukeyTest(
     pairs = family(k)
     return CriticalDifferenceResult(
         statistic=upper_quantile(tail, k, layout.df) * math.sqrt(layout.variance / n),
-        parameter=named(K=k, df2=layout.df),
+        parameter={"K": k, "df2": layout.df},
         method="Tukey test",
         data_name="data",
         diff_matrix=table.square(pairs.matrix(np.abs(pairs.gaps(layout.means)))),

@@ -8,7 +8,7 @@ import pandas as pd
 from scmamp._core.arguments import ignore
 from scmamp._core.differences.frequentist import NO_SPREAD, NO_TIE_CORRECTION, PERFECT_AGREEMENT
 from scmamp._core.inputs import as_results
-from scmamp._core.results import HTest, extra, named, result
+from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import TableLike
 from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test, rank_blocks
 from scmamp._kernels.parametric import one_way
@@ -23,7 +23,7 @@ class RankTestResult(HTest):
     """A rank-based omnibus test."""
 
     statistic: float
-    parameter: "pd.Series[float]"
+    parameter: NamedVector["pd.Series[float]"] = NamedVector()
     p_value: float
     method: str
     data_name: str
@@ -44,7 +44,7 @@ class AnovaResult(HTest):
 
     statistic: float
     p_value: float
-    parameters: "pd.Series[float]"
+    parameters: NamedVector["pd.Series[float]"] = NamedVector()
     method: str
     data_name: str
     statistic_name: str = extra()
@@ -156,7 +156,7 @@ def anovaTest(data: TableLike, **ignored: object) -> AnovaResult:
     return AnovaResult(
         statistic=statistic,
         p_value=p_value,
-        parameters=named(df1=len(layout.means) - 1, df2=layout.df),
+        parameters={"df1": len(layout.means) - 1, "df2": layout.df},
         method="F-test for K population means (Analysis of Variance)",
         data_name="data",
         statistic_name="F statistic",
@@ -184,7 +184,7 @@ def _rank_test(
     both_df = test is f_test and scheme == "friedman"
     return RankTestResult(
         statistic=statistic,
-        parameter=named(df1=k - 1, df2=(k - 1) * (n - 1)) if both_df else named(df=k - 1),
+        parameter={"df1": k - 1, "df2": (k - 1) * (n - 1)} if both_df else {"df": k - 1},
         p_value=p_value,
         method=names[0],
         data_name="data",

@@ -102,15 +102,17 @@ def wilcoxon_pairs(alternative: object, r_compat: bool) -> PairTest:
 
 
 def t_pairs(alternative: object) -> PairTest:
+    """The paired t-test. It gives NaN for two identical columns."""
     side = choose(alternative, ALTERNATIVES, "alternative")
     if side != "two.sided":
         differences.ALTERNATIVE_IGNORED.note()
 
     def p_value(chunk: Floats) -> Floats:
         t = paired_t(chunk)
-        if (np.abs(t) > 1e14).any() or not chunk[t == 0].any(axis=1).all():
+        identical = ~chunk.any(axis=1)
+        if identical.any() or (np.abs(t) > 1e14).any():
             differences.NO_SPREAD.note()
-        return t_p_value(t, chunk.shape[1] - 1, side)
+        return np.where(identical, np.nan, t_p_value(t, chunk.shape[1] - 1, side))
 
     return _on_differences(p_value)
 

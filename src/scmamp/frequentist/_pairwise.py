@@ -9,7 +9,7 @@ from scipy import special
 from scmamp._core.arguments import as_flag, as_rho, choose, ignore
 from scmamp._core.differences.frequentist import DIFFERENCES_ONLY, NO_SPREAD
 from scmamp._core.inputs import as_sample, complete_pairs
-from scmamp._core.results import HTest, extra, named, result
+from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats, VectorLike
 from scmamp._kernels.parametric import paired_t, t_p_value
 from scmamp._kernels.two_sample import rank_sum, signed_ranks
@@ -53,7 +53,7 @@ class CorrelatedTtestResult(HTest):
     """The t-test for correlated folds."""
 
     statistic: float
-    parameters: "pd.Series[float]"
+    parameters: NamedVector["pd.Series[float]"] = NamedVector()
     p_value: float
     method: str
     data_name: str
@@ -208,7 +208,7 @@ def correlatedTtest(
         NO_SPREAD.note()
     return CorrelatedTtestResult(
         statistic=t,
-        parameters=named(df=len(first) - 1),
+        parameters={"df": len(first) - 1},
         p_value=float(t_p_value(t, len(first) - 1, alternative)),
         method="Correlated t-test",
         data_name="data",

@@ -20,7 +20,7 @@ from scmamp._kernels.blocked import Scheme
 from scmamp._kernels.ranks import rank
 from scmamp._kernels.row_means import row_means
 from scmamp.frequentist import _pair_tests
-from scmamp.frequentist._corrections import Correction
+from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, Correction
 from scmamp.frequentist._corrector import Corrector
 from scmamp.frequentist._groups import Selection
 from scmamp.frequentist._post_hoc import p_frame
@@ -136,10 +136,7 @@ def postHocTest(
     ]
     each = zip(groups.rows, families, strict=True)
     raw = np.array([pair_test(table.values[rows], pairs) for rows, pairs in each])
-    if test == "tukey" and not _corrects_tukey(corrector, has_control=chosen is not None):
-        corrected = np.minimum(raw * len(raw), 1.0)
-    else:
-        corrected = corrector.of_pairs(raw)
+    raw, corrected = _correct(raw, test, corrector, has_control=chosen is not None)
 
     def labelled(p: Floats) -> pd.DataFrame:
         if not selection.group_by:
@@ -216,6 +213,20 @@ def _pair_test(
     if test == "tukey":
         return _pair_tests.tukey_pairs
     return _pair_tests.RankPairs.set_up(test, k, r_compat)
+
+
+def _correct(
+    raw: Floats, test: _Test, corrector: Corrector, *, has_control: bool
+) -> tuple[Floats, Floats]:
+    """The raw and corrected p-values, each with a row for each group."""
+    if test == "tukey" and not _corrects_tukey(corrector, has_control=has_control):
+        return raw, np.minimum(raw * len(raw), 1.0)
+    if test != "t-test" or not np.isnan(raw).any():
+        return raw, corrector.of_pairs(raw)
+    # Identical columns get p = 1. As in R, they are no part of the family, where it can lack them.
+    filled = np.nan_to_num(raw, nan=1.0)
+    family = filled if corrector.method in ALL_PAIRS_ONLY else raw
+    return filled, np.nan_to_num(corrector.of_pairs(family), nan=1.0)
 
 
 def _corrects_tukey(corrector: Corrector, *, has_control: bool) -> bool:

@@ -11,7 +11,7 @@ from scmamp._core.differences.pmcmrplus import (
     PAGE_CONTINUITY,
     PAGE_MISSING,
 )
-from scmamp._core.reports import HTestResult, named, omnibus_result
+from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import Alternative, TableLike, VectorLike
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
 from scmamp.pmcmrplus._inputs import (
@@ -129,7 +129,7 @@ def pageTest(
         statistic=z,
         p_value=float(adjusted_p(np.array([z]), "none", alternative=alternative)[0]),
         method="Page's ordered aligned rank sum test",
-        estimate=named({"L": page}),
+        estimate={"L": page},
         data_name=design.spaced_name,
         alternative=alternative,
         statistic_name="z",

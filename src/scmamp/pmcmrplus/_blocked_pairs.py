@@ -13,7 +13,6 @@ from scmamp._core.differences.pmcmrplus import (
     QUADE_NORMAL,
 )
 from scmamp._core.families import Family, studentize
-from scmamp._core.reports import named
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.blocked import Ranking, rank_blocks
@@ -231,7 +230,7 @@ def frdAllPairsMillerTest(
         p_adjust_method="none",
         dist="X",
         model=design.model(),
-        parameter=named({"df": df}),
+        parameter={"df": df},
     )
 
 

@@ -14,7 +14,7 @@ from scmamp._core.differences.pmcmrplus import (
     SKILLINGS_MACK_DF,
 )
 from scmamp._core.families import studentize
-from scmamp._core.reports import HTestResult, named, omnibus_result
+from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
 from scmamp._kernels import incomplete
 from scmamp._kernels.adjust import PAdjustMethod
@@ -107,7 +107,7 @@ def durbinAllPairsTest(
         p_adjust_method=method,
         model=design.model(),
         dist="t",
-        parameter=named({"df": ranks.df}),
+        parameter={"df": ranks.df},
     )
 
 

@@ -13,7 +13,6 @@ from scmamp._core.differences.pmcmrplus import (
     U_TEST_SIGN,
 )
 from scmamp._core.families import Family, studentize
-from scmamp._core.reports import named
 from scmamp._core.types import Alternative, Column, Floats, Ints, TableLike, VectorLike
 from scmamp._kernels.independent import (
     Groups,
@@ -168,7 +167,7 @@ def kwManyOneConoverTest(
         dist="t",
         model=plan.samples.model(),
         alternative=plan.alternative,
-        parameter=named({**count, "df": ranks.df}),
+        parameter={**count, "df": ranks.df},
     )
 
 

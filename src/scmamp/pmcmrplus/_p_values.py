@@ -4,11 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from scmamp._core.differences.pmcmrplus import FEW_DF, TWO_GROUPS
-from scmamp._core.reports import named
 from scmamp._core.types import Floats
 from scmamp._kernels import many_to_one, studentized_range
 from scmamp._kernels.adjust import p_adjust
@@ -24,7 +22,7 @@ class Tested(NamedTuple):
     statistic: Floats
     p: Floats
     dist: str
-    parameter: "pd.Series[float]"
+    parameter: dict[str, float]
 
 
 def range_test(t: Floats, k: int, df: float | Floats = math.inf) -> tuple[Floats, Floats]:
@@ -49,8 +47,8 @@ def adjusted_p(
 def all_pairs_test(t: Floats, k: int, df: float, method: str) -> Tested:
     """Refer t statistics to the studentized range, or to Student's t and then adjust."""
     if method == "single-step":
-        return Tested(*range_test(t, k, df), "q", named({"nmeans": k, "df": df}))
-    return Tested(t, adjusted_p(t, method, df), "t", named({"df": df}))
+        return Tested(*range_test(t, k, df), "q", {"nmeans": k, "df": df})
+    return Tested(t, adjusted_p(t, method, df), "t", {"df": df})
 
 
 def control_p(

@@ -13,7 +13,6 @@ from scmamp._core.differences.pmcmrplus import (
     GROUP_OF_ONE,
 )
 from scmamp._core.families import Family, studentize
-from scmamp._core.reports import named
 from scmamp._core.types import Alternative, Bools, Column, Floats, TableLike, VectorLike
 from scmamp._kernels.independent import (
     describe,
@@ -234,7 +233,7 @@ def dunnettTest(
         p,
         p_adjust_method="single-step",
         alternative=alternative,
-        parameter=named({"k": len(t), "df": df}),
+        parameter={"k": len(t), "df": df},
         model=samples.model(),
         dist="t",
     )

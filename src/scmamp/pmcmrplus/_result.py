@@ -8,7 +8,7 @@ import pandas as pd
 from scmamp._core.designs import Blocks, Samples
 from scmamp._core.families import Family
 from scmamp._core.reports import Arranged, format_p_table
-from scmamp._core.results import extra, result
+from scmamp._core.results import NamedVector, extra, result
 from scmamp._core.types import Floats
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class PMCMR(Arranged):
     dist: str
     model: pd.DataFrame | None
     alternative: str | None
-    parameter: "pd.Series[float] | None"
+    parameter: NamedVector["pd.Series[float] | None"] = NamedVector()
     p_matrix: pd.DataFrame = extra()
 
     def summary(self) -> "Summary":

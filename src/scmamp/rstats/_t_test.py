@@ -9,7 +9,7 @@ from scipy import special
 
 from scmamp._core.arguments import as_alpha, as_flag, as_number, choose, ignore
 from scmamp._core.differences.pmcmrplus import NO_VARIANCE
-from scmamp._core.reports import HTestResult, named
+from scmamp._core.reports import HTestResult
 from scmamp._core.types import Alternative, Floats, TableLike, VectorLike
 from scmamp._kernels.independent import welch_df
 from scmamp._kernels.parametric import moments, standardise, t_p_value
@@ -79,14 +79,14 @@ def t_test(
     method, subject, estimated = _wording(samples, var_equal)
     return HTestResult._of(
         statistic=t,
-        parameter=named({"df": df}),
+        parameter={"df": df},
         p_value=float(t_p_value(t, df, alternative)) if error or t else 1.0,
         conf_int=(
             -math.inf if alternative == "less" else difference - margin,
             math.inf if alternative == "greater" else difference + margin,
         ),
-        estimate=named(dict(zip(estimated, means, strict=True))),
-        null_value=named({subject: mu}),
+        estimate=dict(zip(estimated, means, strict=True)),
+        null_value={subject: mu},
         stderr=error,
         alternative=alternative,
         method=method,

@@ -5,7 +5,7 @@ from typing import Any
 
 from scmamp._core.alerts import warn
 from scmamp._core.arguments import as_alpha, as_flag, as_number, ignore
-from scmamp._core.reports import HTestResult, named
+from scmamp._core.reports import HTestResult
 from scmamp._core.types import Alternative, TableLike, VectorLike
 from scmamp.rstats._rank_rules import Rules
 from scmamp.rstats._samples import read_one_or_two
@@ -90,13 +90,13 @@ def wilcox_test(
     further = {}
     if as_flag(conf_int, "conf_int"):
         shift = estimate_shift(first, second, rules, outcome, conf_level, tol_root)
-        estimate = named({shift.name: shift.estimate})
+        estimate = {shift.name: shift.estimate}
         further = {"conf_int": shift.interval, "estimate": estimate, "conf_level": shift.level}
     return HTestResult._of(
         statistic=outcome.statistic.value,
         parameter=None,
         p_value=1.0 if math.isnan(outcome.p_value) else outcome.p_value,
-        null_value=named({"location" if samples.y is None else "location shift": rules.mu}),
+        null_value={"location" if samples.y is None else "location shift": rules.mu},
         alternative=rules.alternative,
         method=outcome.method,
         data_name=samples.data_name,
