@@ -61,8 +61,8 @@ def run_bayes(
             bar.update()
     for category, messages in alerts.items():
         pair, message = next(iter(messages.items()))
-        count = f"{len(messages)} of {len(rows)}"
-        warn(f"In {count} Bayesian comparisons, such as {pair}: {message}", category)
+        others = f" ({len(messages)} pairs gave such a warning)" if len(messages) > 1 else ""
+        warn(f"Bayesian test of {pair}{others}: {message}", category)
     return BayesianComparison(
         test="signed-rank" if data.folds is None else "hierarchical",
         engine=getattr(kept[0], "engine", None) if kept else None,
@@ -82,7 +82,7 @@ def _bind(
         return lambda x, y: scmamp.bSignedRankTest(
             scores[x], scores[y], nsim=draws, names=(x, y), **shared
         )
-    folds = as_scores(data.folds, None, None, list(data.folds)).fold_matrices()
+    folds = as_scores(data.folds, None, None, list(data.folds.columns)).fold_matrices()
     shared |= {"rho": settings.rho, "engine": engine} | ({"nsim": nsim} if nsim else {})
     return lambda x, y: scmamp.bHierarchicalTest(folds[x], folds[y], names=(x, y), **shared)
 

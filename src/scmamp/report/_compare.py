@@ -6,7 +6,6 @@ from typing import get_args
 import scmamp
 from scmamp._core.alerts import warn
 from scmamp._core.arguments import as_alpha, as_count, as_flag, choose
-from scmamp._core.columns import column_position
 from scmamp._core.types import Column, TableLike
 from scmamp.bayes._inputs import as_seed
 from scmamp.bayes._run import Engine
@@ -91,13 +90,13 @@ def compare(
     nsim = None if nsim is None else as_count(nsim, "nsim")
     with collecting() as notes:
         table = as_data(data)
-        scores, names = table.scores, table.scores.columns
-        test, width = _settings.choose_test(test, len(names)), _settings.as_half_width(rope)
+        scores, k = table.scores, len(table.labels)
+        test, width = _settings.choose_test(test, k), _settings.as_half_width(rope)
         settings = Settings(
             decreasing=as_flag(decreasing, "decreasing"),
-            control=None if control is None else names[column_position(names, control, "control")],
+            control=None if control is None else table.name_of(control),
             test=test,
-            correct=_settings.choose_correction(correct, test, len(names), control is not None),
+            correct=_settings.choose_correction(correct, test, k, control is not None),
             alpha=as_alpha(alpha),
             rope=width,
             rho=_settings.choose_rho(rho, width, table),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.alerts import listing
+from scmamp._core.columns import column_position
 from scmamp._core.inputs import Table, as_frame, as_results, as_table
 from scmamp._core.types import TableLike
 from scmamp._kernels.exact_means import exact_means
@@ -19,23 +20,28 @@ class Data:
     #: For a per-fold table, the rows whose means are `scores`.
     folds: pd.DataFrame | None
     dropped: tuple[str, ...]
+    #: The algorithms' labels as they were given.
+    labels: pd.Index
+
+    def name_of(self, control: object) -> str:
+        """The algorithm that a name or a 1-based position asks for."""
+        return str(self.labels[column_position(self.labels, control, "control")])
 
 
 def as_data(data: TableLike) -> Data:
     """Average any folds, and drop the problems that have a missing value."""
-    frame = as_frame(as_frame(data).rename(columns=str))
+    original = as_frame(data)
+    frame = as_frame(original.rename(columns=str))
     if frame.columns.nlevels > 1:
         raise ValueError("data has several levels of column names. Give each algorithm one name.")
     folds = None if frame.index.nlevels == 1 else _as_folds(frame)
     given = as_results(frame) if folds is None else _problem_means(folds)
-    empty = np.isnan(given.values).all(axis=0)
-    if empty.any():
-        raise ValueError(f"There are no results for {listing(given.columns[empty])}. Leave it out.")
     table = given.complete()
     return Data(
         scores=table.frame(table.values),
         folds=None if folds is None else folds[folds.index.isin(table.rows, level=0)],
         dropped=tuple(map(str, given.rows[given.incomplete])),
+        labels=original.columns,
     )
 
 
@@ -60,4 +66,6 @@ def _problem_means(folds: pd.DataFrame) -> Table:
             "For one problem, use correlatedTtest() or bCorrelatedTtest()."
         )
     means = [exact_means(column, codes, len(problems)) for column in folds.to_numpy().T]
-    return Table(np.column_stack(means), problems.rename(folds.index.names[0]), folds.columns)
+    return Table(
+        np.column_stack(means), pd.Index(problems, name=folds.index.names[0]), folds.columns
+    )

@@ -52,7 +52,8 @@ def figures(found: "Comparison") -> Iterator[Figure]:
     if 2 < k <= _MOST_IN_MAP and settings.control is None and found.significant:
         order = list(found.summary.index)
         ax = scmamp.plotPvalues(found.corrected_pval, order, alpha=settings.alpha, ax=blank_axes())
-        caption = f"The p-values of all pairs ({_procedure(found)}). Blue cells are significant."
+        kind = "p-values" if settings.correct == "none" else "adjusted p-values"
+        caption = f"The {kind} of all pairs ({_procedure(found)}). Blue cells are significant."
         yield Figure("pvalues", "tests", caption, ax)
     for number, posterior in enumerate(found.bayes.posteriors if found.bayes else (), 1):
         ax = scmamp.plotSimplex(

@@ -120,11 +120,12 @@ def _post_hoc(found: "Comparison") -> Iterator[str]:
     family = "pairs" if settings.control is None else f"comparisons with {settings.control}"
     opening = f"With {CORRECTIONS[settings.correct].name},"
     if not count:
-        yield f"{opening} the post-hoc tests cannot say which: none of the {family} is significant."
+        yield f"{opening} however, the post-hoc tests find none of the {family} significant."
         return
     if len(pairs) > 1:
         verb = "is" if count == 1 else "are"
-        yield f"{opening} {count} of the {len(pairs)} {family} {verb} significant."
+        share = "all" if count == len(pairs) else f"{count} of the"
+        yield f"{opening} {share} {len(pairs)} {family} {verb} significant."
     yield from _standing(pairs, _SIGNIFICANCE)
     if note := reversals(found):
         yield note
@@ -132,7 +133,8 @@ def _post_hoc(found: "Comparison") -> Iterator[str]:
 
 def _bayes(found: "Comparison", test: str, pairs: pd.DataFrame) -> Iterator[str]:
     settings, decided = found.settings, int((pairs["verdict"] != "undecided").sum())
-    count = f"{decided or 'none'} of the {len(pairs)} pairs"
+    share = "all" if decided == len(pairs) else f"{decided or 'none'} of the"
+    count = f"{share} {len(pairs)} pairs"
     outcome = f"decides {count}" if len(pairs) > 1 else "decides" if decided else "cannot decide"
     yield (
         f"Counting differences of up to {settings.rope:g} as negligible, the Bayesian {test} "

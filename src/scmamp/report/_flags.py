@@ -11,6 +11,8 @@ _SWITCHES = {
     "decreasing=False": "--lower-is-better",
     "With r_compat=False": "Without --r-compat",
 }
+#: The command takes a rope as one number, where the tests take its two limits.
+_ROPE = re.compile(r"(?<=[ =])\(-?([\d.e+-]+), \1\)")
 #: Quoted text is the user's own, and is matched first so that it stays as it is.
 _MENTION = re.compile(
     rf"""(?<![\w=])(?:'[^']*'|"[^"]*")|{"|".join(_SWITCHES)}"""
@@ -19,7 +21,9 @@ _MENTION = re.compile(
 
 
 def with_flags(message: str) -> str:
-    """`message` with ``--fold`` for ``fold=``, and ``--repeated 'mean'`` for ``repeated='mean'``."""
+    """`message` with ``--fold`` for ``fold=``, and ``--sep ';'`` for ``sep=';'``."""
+    if "rope=(" in message:
+        message = _ROPE.sub(r"\1", message)
     return _MENTION.sub(_reword, message)
 
 

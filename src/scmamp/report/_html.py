@@ -11,6 +11,7 @@ from scmamp.report._figures import Figure, figures
 from scmamp.report._findings import findings
 from scmamp.report._json import versions
 from scmamp.report._methods import methods_paragraph
+from scmamp.report._numbers import FORMULA
 from scmamp.report._references import cited, plain
 from scmamp.report._tables import Column, Table, tables
 
@@ -67,13 +68,15 @@ def fragment(
 def _sections(found: "Comparison", drawn: Sequence[Figure]) -> Iterator[str]:
     lead, *rest = findings(found)
     yield f'<p class="lead">{escape(lead)}</p>'
-    yield from (_element("p", text) for text in rest)
+    for text in rest:
+        yield _element("p", FORMULA.sub(lambda match: match[0].replace(" ", "\xa0"), text))
     if found.notes:
         yield f'<ul class="notes">{"".join(_element("li", note) for note in found.notes)}</ul>'
     for table in tables(found):
         yield _element("h2", table.title)
         if shown := [_figure(figure) for figure in drawn if figure.table == table.name]:
             yield f'<div class="figures">{"".join(shown)}</div>'
+        yield f'<p class="caption">{escape(table.caption)}</p>'
         yield _table(table)
     methods = methods_paragraph(found)
     yield "<h2>Methods</h2>"
@@ -99,12 +102,12 @@ def _table(table: Table) -> str:
         for row in range(len(table))
     )
     text = (
-        f'<p class="caption">{escape(table.caption)}</p>\n<div class="scroll"><table>\n'
+        '<div class="scroll"><table>\n'
         f"<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}\n</tbody>\n</table></div>"
     )
     if len(table) <= _MOST_OPEN_ROWS:
         return text
-    return f"<details><summary>Table of {len(table)} rows</summary>\n{text}</details>"
+    return f"<details><summary>Show its {len(table)} rows</summary>\n{text}</details>"
 
 
 def _cell(column: Column, row: int) -> str:

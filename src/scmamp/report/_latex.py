@@ -10,6 +10,7 @@ import scmamp
 from scmamp.report._figures import Figure
 from scmamp.report._findings import findings
 from scmamp.report._methods import methods_paragraph
+from scmamp.report._numbers import FORMULA
 from scmamp.report._references import Prose, Work, cited
 from scmamp.report._tables import Column, Table, tables
 from scmamp.tables._escape import escape_latex
@@ -28,6 +29,8 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \setlength{\belowcaptionskip}{6pt}
 \setlength{\LTcapwidth}{\textwidth}
 \setlength{\emergencystretch}{3em}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{4pt}
 \renewcommand{\topfraction}{0.9}
 \renewcommand{\floatpagefraction}{0.8}
 """
@@ -36,32 +39,37 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 def latex_files(found: "Comparison", drawn: Sequence[Figure]) -> dict[str, str]:
     """Each file's content, by name."""
     methods = methods_paragraph(found)
-    floats = {}
+    floats: dict[str, str] = {}
     for table in tables(found):
         floats |= {f"figure-{f.name}.tex": _figure(f) for f in drawn if f.table == table.name}
         floats[f"table-{table.name}.tex"] = _table(table)
     return floats | {
-        "findings.tex": "\n\n".join(map(escape_latex, findings(found))) + "\n",
+        "findings.tex": "\n\n".join(map(_paragraph, findings(found))) + "\n",
         "methods.tex": _prose(methods) + "\n",
         "references.bib": "\n".join(map(_bibtex, cited(methods))),
-        "report.tex": _document(found, list(floats), cited(methods)),
+        "report.tex": _document(found, floats, cited(methods)),
     }
 
 
-def _document(found: "Comparison", floats: list[str], works: list[Work]) -> str:
+def _document(found: "Comparison", floats: dict[str, str], works: list[Work]) -> str:
     n, k = found.scores.shape
-    notes = [rf"\item {escape_latex(note)}" for note in found.notes]
+    inputs = (
+        # Earlier floats would otherwise be held back until after a long table.
+        r"\clearpage" * (r"\begin{longtable}" in text) + rf"\input{{{name.removesuffix('.tex')}}}"
+        for name, text in floats.items()
+    )
     lines = [
         _PREAMBLE,
         r"\begin{document}",
         rf"\begin{{center}}\LARGE Comparison of {k} algorithms on {n} problems\end{{center}}",
         r"\section*{Findings}",
         r"\input{findings}",
-        *([r"\begin{itemize}", *notes, r"\end{itemize}"] if notes else []),
+        *(rf"\par\emph{{Note:}} {escape_latex(note)}" for note in found.notes),
         r"\section*{Methods}",
         r"\input{methods}",
         "",
-        *(rf"\input{{{name.removesuffix('.tex')}}}" for name in floats),
+        *inputs,
+        r"\clearpage",
         r"\begin{thebibliography}{99}",
         *(rf"\bibitem{{{work.key}}} {escape_latex(str(work))}" for work in works),
         r"\end{thebibliography}",
@@ -123,9 +131,14 @@ def _number(text: str) -> str:
     return text if "/" in text else f"${tight}$"
 
 
+def _paragraph(text: str) -> str:
+    parts = enumerate(FORMULA.split(text))
+    return "".join(_number(part) if i % 2 else escape_latex(part) for i, part in parts)
+
+
 def _prose(prose: Prose) -> str:
     return "".join(
-        escape_latex(part, starts_row=False)
+        escape_latex(part, starts_row=False).replace("\N{PLUS-MINUS SIGN}", r"$\pm$")
         if isinstance(part, str)
         else rf"~\cite{{{','.join(work.key for work in part)}}}"
         for part in prose

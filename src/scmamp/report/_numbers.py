@@ -1,11 +1,14 @@
 """Numbers and lists of names as a report writes them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 #: Below this, a p-value says no more than that it is tiny.
 _SMALLEST_P = 1e-16
 _MOST_NAMES = 8
+#: A statistic or p-value in a sentence, which is set as one unit.
+FORMULA = re.compile(r"((?:F\(\d+, \d+\)|\b[Tp]) [=<] \d[\d.]*(?:e-\d+)?)(?=[,)]| on )")
 
 
 def p_value(p: float, alpha: float) -> str:

@@ -60,12 +60,12 @@ CORRECTIONS = {
     "finner": CorrectionWords(
         "Finner's correction",
         "finner1993",
-        "controls the family-wise error rate only when no algorithms differ",
+        "is sure to control the family-wise error rate only when no algorithms differ",
     ),
     "li": CorrectionWords(
         "Li's correction",
         "li2008",
-        "controls the family-wise error rate only for independent tests",
+        "is sure to control the family-wise error rate only for independent tests",
     ),
     "BH": _BH,
     "fdr": _BH,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from scmamp.frequentist._pairwise import WilcoxonResult
 from scmamp.report import _numbers
 from scmamp.report._bayes import BayesianComparison
 from scmamp.report._procedures import CORRECTIONS, TESTS
@@ -50,8 +51,8 @@ def _ranks(found: "Comparison") -> Table:
     leads = list(found.mean_ranks == found.mean_ranks.iloc[0])
     caption = (
         f"The algorithms over {len(found.scores)} problems, in order of {rank}; the smallest is "
-        f"the best. Mean and median are of the results, where {direction} is better. Best on "
-        "counts the problems where no other algorithm does better."
+        f"the best. Mean and median are of the results, where {direction} is better. The last "
+        "column counts the problems where no other algorithm does better."
     )
     columns = [
         Column("Algorithm", list(summary.index), numeric=False),
@@ -82,7 +83,7 @@ def _tests(found: "Comparison") -> Table:
         f"Pairwise {test.pairwise}{correction}. The verdict is on the first algorithm of each "
         f"pair, at the {settings.alpha:g} level."
     )
-    if not found.significant and len(pairs) > 1:
+    if not found.significant and not isinstance(found.omnibus, WilcoxonResult):
         caption += " The omnibus test is not significant, so no pair is declared different."
     return Table("tests", "Pairwise tests", caption, [*_pair(pairs), *columns, _verdict(pairs)])
 
@@ -99,8 +100,7 @@ def _effects(found: "Comparison") -> Table:
     columns = [
         Column("W/T/L", [f"{wins}/{ties}/{losses}" for wins, ties, losses in tallies]),
         Column("r", _fixed(pairs["rank_biserial"])),
-        Column("Delta", _fixed(pairs["cliffs_delta"])),
-        Column("Size of delta", list(pairs["magnitude"]), numeric=False),
+        Column("Cliff's delta", _fixed(pairs["cliffs_delta"])),
         Column("Contrast", _numbers.measurements(pairs["contrast"], 3)),
     ]
     return Table("effects", "Effect sizes", caption, [*_pair(pairs), *columns])

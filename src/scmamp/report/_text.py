@@ -6,6 +6,7 @@ import unicodedata
 from typing import TYPE_CHECKING
 
 from scmamp.report._findings import findings
+from scmamp.report._numbers import FORMULA
 from scmamp.report._references import Prose, cited, plain
 from scmamp.report._tables import Column, Table, tables
 
@@ -33,7 +34,10 @@ def printable(text: str) -> str:
 
 
 def _wrap(text: str) -> str:
-    return textwrap.fill(printable(text), _WIDTH, break_long_words=False, break_on_hyphens=False)
+    # NUL stands in for the spaces inside a formula, where a line should not break.
+    glued = FORMULA.sub(lambda match: match[0].replace(" ", "\0"), printable(text))
+    lines = textwrap.fill(glued, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return lines.replace("\0", " ")
 
 
 def _table(table: Table) -> str:
