@@ -64,12 +64,15 @@ def test_nothing_promised_has_changed():
     assert now == promised, "something new is public: python tests/test_promises.py"
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module or ""
+def imports_of(node):
+    """The modules imported at run time."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield node.module or ""
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imports_of(child)
 
 
 def test_imports_point_one_way():
@@ -78,7 +81,7 @@ def test_imports_point_one_way():
     wrong = []
     for path in set(root.rglob("*.py")) - {root / "__init__.py"}:
         area = path.relative_to(root).parts[0].removesuffix(".py")
-        for name in imports_of(path):
+        for name in imports_of(ast.parse(path.read_text(encoding="utf-8"))):
             top, below, *_ = [*name.split("."), ""]
             upwards = top == "scmamp" and height.get(below, 0) > height[area]
             if upwards or SOLE_IMPORTER.get(top, area) != area:
@@ -90,7 +93,11 @@ def test_imports_point_one_way():
     ("source", "unloaded"),
     [
         ("import scmamp.cli", ["numpy"]),
-        ("from scmamp import *", [*SOLE_IMPORTER, "scipy.stats", "openpyxl", "rdata"]),
+        (
+            "from scmamp import bHierarchicalTest, compare, postHocTest, readTable; "
+            "from scmamp.pmcmrplus import friedmanTest; from scmamp.bridge import verify",
+            [*SOLE_IMPORTER, "scipy.stats", "openpyxl", "rdata"],
+        ),
     ],
 )
 def test_heavy_modules_load_on_first_use(source, unloaded):

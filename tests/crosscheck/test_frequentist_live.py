@@ -47,7 +47,8 @@ def test_random_tables(seed, compared):
     ("name", "labels"),
     [
         ("gh2008.csv", 1), ("gh2010.csv", 1), ("aml_study.csv", 1), ("miht_accuracy.csv", 1),
-        ("roses_semicolons.csv", 1), ("blum2015.csv", 2), ("kcv_example.csv", 3), ("benavoli54.csv", 3),
+        ("roses_semicolons.csv", 1), ("blum2015.csv", 2), ("kcv_example.csv", 3),
+        ("benavoli54.csv", 3),
     ],
 )  # fmt: skip
 def test_real_tables(name, labels, outside_data, compared):

@@ -10,7 +10,8 @@ G = SMALL.assign(g=list("uuuvvv"))
 TABLE_FUNCTIONS = [
     s.friedmanTest, s.imanDavenportTest, s.friedmanAlignedRanksTest, s.quadeTest, s.anovaTest,
     s.nemenyiTest, s.tukeyTest, s.contrastEstimationMatrix, s.friedmanPost, s.quadePost,
-    s.friedmanAlignedRanksPost, s.tukeyPost, s.postHocTest, s.multipleComparisonTest, s.postHocTable,
+    s.friedmanAlignedRanksPost, s.tukeyPost, s.postHocTest, s.multipleComparisonTest,
+    s.postHocTable,
 ]  # fmt: skip
 BAD_TABLES = [
     (SMALL.assign(B=[7, 9, "4x", 5, 5, 3]), "Column 'B' of data holds text.*'4x' in row 2"),

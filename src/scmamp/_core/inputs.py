@@ -99,7 +99,7 @@ def as_results(data: TableLike, name: str = "data", *, min_rows: int = 2) -> Tab
     """A table of problems by algorithms, with a warning if its first column counts the rows."""
     table = as_table(data, name, min_rows=min_rows)
     if (empty := np.isnan(table.values).all(axis=0)).any():
-        label = quote(table.columns[empty.argmax()])
+        label = quote(table.columns[int(empty.argmax())])
         raise ValueError(f"Column {label} of {name} has no values. Leave it out.")
     first = table.values[:, 0]
     if len(first) >= 5 and first[0] in (0, 1) and (first[1:] - first[:-1] == 1).all():
