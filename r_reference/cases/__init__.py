@@ -11,8 +11,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from scmamp._core.differences import Difference, tracing
-from scmamp.bridge._compare import FieldCheck, Verdict, compare
+from scmamp._core.differences import Difference
+from scmamp.bridge._checking import Made
+from scmamp.bridge._compare import FieldCheck, Verdict
 from scmamp.bridge._mirrors import Mirror, RCall, mirrors
 from scmamp.bridge._session import Outcome
 from scmamp.bridge._values import RCode
@@ -59,26 +60,19 @@ class Case:
     def check(self, outcome: Outcome) -> list[FieldCheck]:
         """Make our call, and compare its result with R's."""
         arguments = {k: v.python if isinstance(v, Both) else v for k, v in self.arguments.items()}
-        mirror = self.mirror
-        with warnings.catch_warnings(), tracing() as trace:
-            warnings.simplefilter("ignore", UserWarning)
-            result = self.function(**arguments)
-            ours = mirror.view(result, arguments)
-        departed = trace.departed & {self.differs}
-        if outcome.error is not None:
-            verdict = Verdict.KNOWN_DIFFERENCE if departed else Verdict.MISMATCH
-            return [FieldCheck("", verdict, f"R failed: {outcome.error}", tuple(departed))]
-        return compare(ours, outcome.value, mirror.tolerances_for(result, arguments), departed)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            made = Made.by(self.mirror, arguments, lambda: self.function(**arguments))
+        return made.against(outcome, only=[self.differs], keep_figure=False)
 
     def problems(self, outcome: Outcome) -> list[str]:
         """All that is not as this case expects."""
         checks = self.check(outcome)
-        verdicts = {check.verdict for check in checks}
         found = [f"{c.field}: {c.detail}" for c in checks if c.verdict is Verdict.MISMATCH]
-        if self.differs and Verdict.KNOWN_DIFFERENCE not in verdicts:
+        shown = any(check.differences for check in checks)
+        if self.differs and not shown:
             found.append(f"the difference {self.differs.key} did not show")
-        if verdicts <= {Verdict.NOT_CHECKED}:
-            found.append("nothing was compared")
+        if not shown and all(check.verdict is Verdict.NOT_CHECKED for check in checks):
+            found.append(f"nothing was compared: {' '.join(check.detail for check in checks)}")
         return found
 
 

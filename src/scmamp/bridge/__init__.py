@@ -1,1 +1,8 @@
-"""Calls to R, and comparisons with its results."""
+"""Verify calls against R, and carry tables and results to R and back. This needs R and rpy2.
+
+The public names are listed in ``__init__.pyi``. Each is imported on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,6 @@
 """A field-by-field comparison: labels, shape and missing values first, then the numbers."""
 
+import dataclasses
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -55,7 +56,11 @@ class FieldCheck:
     field: str
     verdict: Verdict
     detail: str = ""
+    #: The entries of the registry that explain the verdict.
     differences: tuple[Difference, ...] = ()
+    #: The two values that were compared.
+    ours: Any = dataclasses.field(default=None, compare=False, repr=False)
+    theirs: Any = dataclasses.field(default=None, compare=False, repr=False)
 
 
 def compare(
@@ -86,9 +91,10 @@ def _walk(path: str, ours: Any, theirs: Any, tolerances: Tolerances) -> Iterator
         for name in (name for name in its if name in mine):
             yield from _walk(f"{path}/{name}".lstrip("/"), mine[name], its[name], tolerances)
     elif problem := _first_problem(ours, theirs, tolerance):
-        yield FieldCheck(path, Verdict.MISMATCH, problem)
+        yield FieldCheck(path, Verdict.MISMATCH, problem, (), ours, theirs)
     else:
-        yield FieldCheck(path, Verdict.MONTE_CARLO if tolerance.sampled else Verdict.AGREES)
+        verdict = Verdict.MONTE_CARLO if tolerance.sampled else Verdict.AGREES
+        yield FieldCheck(path, verdict, tolerance.reason, (), ours, theirs)
 
 
 def _parts(value: Any) -> dict[str, Any]:

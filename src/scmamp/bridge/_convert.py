@@ -12,7 +12,9 @@ from scmamp._core.printing import slice_name
 from scmamp._core.results import Result
 from scmamp.bridge._values import NULL, RValue, strings
 
-_R_INTEGER_LIMIT = 2**31
+R_INTEGER_LIMIT = 2**31
+#: pandas' NaN stands for R's NA. R's own NaN is a NaN with these bits, so that it can go back.
+R_NAN_BITS = np.uint64(0x7FF8_0000_004E_614E)
 
 
 def encode(value: Any, *, matrix: bool = False) -> RValue:
@@ -23,12 +25,14 @@ def encode(value: Any, *, matrix: bool = False) -> RValue:
         return value
     if isinstance(value, Result):
         parts = _list(value._r_fields(), matrix=True)
-        return _with(parts, {"class": strings(value._r_class)}) if value._r_class else parts
+        return (
+            with_attributes(parts, {"class": strings(value._r_class)}) if value._r_class else parts
+        )
     if isinstance(value, Mapping):
         return _list(value, matrix=matrix)
     if isinstance(value, pd.Series):
         unnamed = value.index.equals(pd.RangeIndex(len(value)))
-        return _with(_vector(value), {} if unnamed else {"names": strings(value.index)})
+        return with_attributes(_vector(value), {} if unnamed else {"names": strings(value.index)})
     if hasattr(value, "columns"):
         frame = value if isinstance(value, pd.DataFrame) else as_frame(value)
         numeric = all(dtype.kind in "fiub" for dtype in frame.dtypes)
@@ -39,7 +43,7 @@ def encode(value: Any, *, matrix: bool = False) -> RValue:
         return strings([fspath(value)])
     if isinstance(value, np.ndarray) and value.ndim > 1:
         cells = _vector(pd.Series(value.ravel(order="F")))
-        return _with(cells, {"dim": RValue("integer", list(value.shape))})
+        return with_attributes(cells, {"dim": RValue("integer", list(value.shape))})
     if isinstance(value, list | tuple) and not all(v is None or np.isscalar(v) for v in value):
         return RValue("list", [encode(item, matrix=matrix) for item in value])
     return _vector(pd.Series([value] if np.isscalar(value) else value))
@@ -49,12 +53,9 @@ def decode(value: RValue) -> Any:
     """An R value as a scalar, array, Series, DataFrame, dict or list."""
     names, shape = value.attribute("names"), value.attribute("dim")
     if "data.frame" in value.attribute("class"):
+        rows = _row_labels(value.attribute("row.names"))
         frame = pd.DataFrame(dict(enumerate(_cells(column) for column in value.values)))
-        return (
-            frame.set_axis(names, axis=1)
-            .reindex(range(len(value.attribute("row.names"))))
-            .set_axis(value.attribute("row.names"))
-        )
+        return frame.set_axis(names, axis=1).reindex(range(len(rows))).set_axis(rows)
     if value.type == "list":
         items = [decode(item) for item in value.values]
         return dict(zip(names, items, strict=True)) if len(set(names)) == len(items) > 0 else items
@@ -68,11 +69,11 @@ def decode(value: RValue) -> Any:
     if names:
         return pd.Series(cells, index=names)
     if len(cells) == 1 and "levels" not in value.attributes:
-        return np.nan if value.values[0] is None else value.values[0]
+        return np.nan if value.values[0] is None else cells.tolist()[0]
     return cells
 
 
-def _with(value: RValue, attributes: dict[str, RValue]) -> RValue:
+def with_attributes(value: RValue, attributes: dict[str, RValue]) -> RValue:
     return RValue(value.type, value.values, value.attributes | attributes)
 
 
@@ -95,7 +96,7 @@ def _vector(series: "pd.Series[Any]") -> RValue:
     inferred = pd.api.types.infer_dtype(present) if present else "floating"
     if inferred == "boolean":
         return RValue("logical", [None if cell is None else bool(cell) for cell in cells])
-    if inferred == "integer" and max(map(abs, present)) < _R_INTEGER_LIMIT:
+    if inferred == "integer" and max(map(abs, present)) < R_INTEGER_LIMIT:
         return RValue("integer", [None if cell is None else int(cell) for cell in cells])
     if inferred in ("integer", "floating", "mixed-integer-float", "decimal"):
         return RValue("double", [None if cell is None else float(cell) for cell in cells])
@@ -125,11 +126,18 @@ def _matrix(frame: pd.DataFrame) -> RValue:
         values = values.reshape(-1, k, k).transpose(1, 2, 0)
         slices = [slice_name(frame.index.names, row) for row in frame.index[::k]]
         labels = [labels[1], labels[1], strings(slices)]
-    return _with(encode(values), {"dimnames": RValue("list", labels)})
+    return with_attributes(encode(values), {"dimnames": RValue("list", labels)})
 
 
 def _axis_names(index: pd.Index) -> RValue:
     return NULL if index.equals(pd.RangeIndex(len(index))) else strings(index)
+
+
+def _row_labels(stored: list[Any]) -> pd.Index:
+    """R stores the labels 1 to n as c(NA, n), or as c(NA, -n) if they are automatic."""
+    if len(stored) == 2 and stored[0] is None:
+        return pd.RangeIndex(-stored[1]) if stored[1] < 0 else pd.RangeIndex(1, stored[1] + 1)
+    return pd.Index(stored) if stored else pd.RangeIndex(0)
 
 
 def _cells(vector: RValue) -> Any:
@@ -143,7 +151,11 @@ def _cells(vector: RValue) -> Any:
     if vector.type in ("logical", "integer") and None in values:
         return pd.array(values, dtype="boolean" if vector.type == "logical" else "Int64")
     dtypes = {"logical": bool, "integer": np.int64, "double": np.float64}
-    return np.array(values, dtype=dtypes.get(vector.type, object))
+    cells = np.array(values, dtype=dtypes.get(vector.type, object))
+    if vector.type == "double":
+        not_numbers = [i for i in np.flatnonzero(np.isnan(cells)) if values[i] is not None]
+        cells.view(np.uint64)[not_numbers] = R_NAN_BITS
+    return cells
 
 
 def _array(values: Any, dimnames: list[RValue]) -> Any:

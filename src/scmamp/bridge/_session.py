@@ -4,10 +4,15 @@ import functools
 import importlib
 import importlib.util
 import math
+import os
+import shutil
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from scmamp.bridge._advice import advice
 from scmamp.bridge._values import RCode, RValue
 
 #: Evaluates source among named values, and captures all that R would show.
@@ -28,6 +33,39 @@ function(source, values) {
   list(value, failure, warned, printed)
 }
 """
+#: Runs `call` in `folder` on a null device, and then puts back what R's functions tend to change.
+_CONTAINED = """
+function(call, folder) function(source, values) {
+  seed <- globalenv()$.Random.seed
+  settings <- options()[c("device", "mc.cores", "warn", "digits", "scipen", "OutDec", "width")]
+  names(settings) <- c("device", "mc.cores", "warn", "digits", "scipen", "OutDec", "width")
+  devices <- grDevices::dev.list()
+  current <- grDevices::dev.cur()
+  home <- setwd(folder)
+  on.exit({
+    setwd(home)
+    for (device in setdiff(grDevices::dev.list(), devices)) grDevices::dev.off(device)
+    if (current > 1) grDevices::dev.set(current)
+    options(settings)
+    if (!is.null(seed)) assign(".Random.seed", seed, globalenv())
+    else if (!is.null(globalenv()$.Random.seed)) rm(".Random.seed", envir = globalenv())
+  })
+  options(device = function(...) grDevices::pdf(NULL), warn = 0, digits = 7, scipen = 0,
+          OutDec = ".", width = 80)
+  grDevices::pdf(NULL)
+  call(source, values)
+}
+"""
+#: Automatic row names stay in R's short form, c(NA, -n).
+_STORED_ATTRIBUTES = """
+function(x) {
+  found <- as.list(attributes(x))
+  if (is.data.frame(x)) found$row.names <- .row_names_info(x, 0L)
+  found
+}
+"""
+#: R can do one thing at a time.
+_LOCK = threading.RLock()
 _INTEGER_NA = -(2**31)
 
 
@@ -45,13 +83,26 @@ class Outcome:
     printed: tuple[str, ...] = ()
 
 
-def evaluate(source: str, values: Mapping[str, RValue | RCode] | None = None) -> Outcome:
-    """Evaluate R source in a fresh scope that holds `values`."""
+def evaluate(
+    source: str,
+    values: Mapping[str, RValue | RCode] | None = None,
+    *,
+    folder: str | None = None,
+    whole: bool = False,
+) -> Outcome:
+    """Evaluate R source in a fresh scope that holds `values`.
+
+    With a `folder`, R works there and its devices, options and random state stay as they were.
+    `whole` is as in `from_sexp`.
+    """
     r = rinterface()
     values = values or {}
-    scope = r.ListSexpVector([to_sexp(value) for value in values.values()])
-    scope.do_slot_assign("names", r.StrSexpVector(list(values)))
-    value, error, warned, printed = from_sexp(_function(_EVALUATE)(source, scope)).values
+    with _LOCK:
+        run = _function(_EVALUATE)
+        run = run if folder is None else _function(_CONTAINED)(run, folder)
+        scope = r.ListSexpVector([to_sexp(value) for value in values.values()])
+        scope.do_slot_assign("names", r.StrSexpVector(list(values)))
+        value, error, warned, printed = from_sexp(run(source, scope), whole=whole).values
     return Outcome(
         value, next(iter(error.values), None), tuple(warned.values), tuple(printed.values)
     )
@@ -73,14 +124,25 @@ def version(package: str) -> str | None:
 @functools.cache
 def rinterface() -> Any:
     """rpy2's low-level interface, with R started."""
-    if importlib.util.find_spec("rpy2") is None:
-        raise RUnavailableError("rpy2 is not installed.")
+    found = {"R": r_is_installed(), "rpy2": importlib.util.find_spec("rpy2") is not None}
+    if missing := [name for name in found if not found[name]]:
+        remedies = " ".join(f"{name} was not found. {advice(name)}" for name in missing)
+        raise RUnavailableError(f"The bridge needs R and rpy2. {remedies}")
     try:
         r = importlib.import_module("rpy2.rinterface")
         r.initr()
     except (ImportError, OSError, RuntimeError, ValueError) as error:
-        raise RUnavailableError(f"rpy2 could not start R: {error}") from error
+        raise RUnavailableError(
+            f"rpy2 could not start R ({error}). {advice('R')} {advice('rpy2')}"
+        ) from error
     return r
+
+
+def r_is_installed() -> bool:
+    """Whether there is an R where rpy2 looks. On Windows that includes the registry."""
+    if home := os.environ.get("R_HOME"):
+        return Path(home, "library", "base").is_dir()
+    return os.name == "nt" or shutil.which("R") is not None
 
 
 def to_sexp(value: RValue | RCode) -> Any:
@@ -88,6 +150,8 @@ def to_sexp(value: RValue | RCode) -> Any:
     r = rinterface()
     if isinstance(value, RCode):
         return r.evalr(value.source)
+    if value.handle is not None:
+        return value.handle
     if value.type == "NULL":
         return r.NULL
     if value.type == "list":
@@ -111,27 +175,38 @@ def to_sexp(value: RValue | RCode) -> Any:
     return _function("function(x, given) { attributes(x) <- given; x }")(sexp, attributes)
 
 
-def from_sexp(sexp: Any) -> RValue:
-    """An R object's data and attributes."""
+def from_sexp(sexp: Any, *, whole: bool = False) -> RValue:
+    """An R object's data and attributes.
+
+    With `whole`, the value can go back to R unchanged: what is not data keeps a handle, and
+    automatic row names stay automatic.
+    """
     r = rinterface()
     kind = _type_of(sexp)
     if kind == "list":
-        values: list[Any] = [from_sexp(item) for item in sexp]
+        values: list[Any] = [from_sexp(item, whole=whole) for item in _items(sexp)]
     elif kind == "double":
         values = _numbers("as.double", sexp)
         if any(map(math.isnan, values)):
             gaps = _function("function(x) is.na(unclass(x)) & !is.nan(unclass(x))")(sexp)
             values = [None if gap else v for v, gap in zip(values, gaps, strict=True)]
     elif kind == "character":
-        values = [None if v is r.NA_Character else str(v) for v in sexp]
+        texts = _function("function(x) enc2utf8(as.character(unclass(x)))")(sexp)
+        values = [None if v is r.NA_Character else str(v) for v in texts]
     elif kind in ("integer", "logical"):
         cast = int if kind == "integer" else bool
         values = [None if v == _INTEGER_NA else cast(v) for v in _numbers("as.integer", sexp)]
     else:
-        return RValue(kind)
-    found = _function("function(x) as.list(attributes(x))")(sexp)
+        return RValue(kind, handle=sexp if whole and kind != "NULL" else None)
+    found = _function(_STORED_ATTRIBUTES if whole else "function(x) as.list(attributes(x))")(sexp)
     names = found.do_slot("names") if len(found) else []
-    return RValue(kind, values, {str(n): from_sexp(a) for n, a in zip(names, found, strict=True)})
+    pairs = zip(names, found, strict=True)
+    return RValue(kind, values, {str(name): from_sexp(item, whole=whole) for name, item in pairs})
+
+
+def _items(sexp: Any) -> Any:
+    """A list's items, past the conversions that rpy2's high-level classes apply."""
+    return rinterface().ListSexpVector(sexp)
 
 
 def _numbers(conversion: str, sexp: Any) -> list[Any]:
@@ -141,7 +216,8 @@ def _numbers(conversion: str, sexp: Any) -> list[Any]:
 
 def _type_of(sexp: Any) -> str:
     names = {"NILSXP": "NULL", "VECSXP": "list", "REALSXP": "double", "STRSXP": "character",
-             "INTSXP": "integer", "LGLSXP": "logical", "CLOSXP": "closure"}  # fmt: skip
+             "INTSXP": "integer", "LGLSXP": "logical", "CLOSXP": "closure",
+             "BUILTINSXP": "closure"}  # fmt: skip
     return names.get(sexp.typeof.name, "other")
 
 

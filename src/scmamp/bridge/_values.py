@@ -16,6 +16,8 @@ class RValue:
     type: str
     values: list[Any] = field(default_factory=list)
     attributes: dict[str, "RValue"] = field(default_factory=dict)
+    #: For a type without data, the object itself in the running R session, if it was kept.
+    handle: Any = field(default=None, compare=False, repr=False)
 
     def attribute(self, name: str) -> list[Any]:
         """The values of an attribute; none if it is not set."""

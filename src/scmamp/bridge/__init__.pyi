@@ -1,0 +1,10 @@
+from ._compare import FieldCheck as FieldCheck
+from ._compare import Verdict as Verdict
+from ._exchange import fromR as fromR
+from ._exchange import toR as toR
+from ._record import Verification as Verification
+from ._record import VerificationError as VerificationError
+from ._record import VerificationLog as VerificationLog
+from ._session import RUnavailableError as RUnavailableError
+from ._verify import verify as verify
+from ._verify import verifying as verifying

@@ -1,0 +1,70 @@
+"""Tables and results, carried to rpy2 and back."""
+
+import importlib
+from typing import Any
+
+from scmamp._core.arguments import as_flag
+from scmamp.bridge._export import to_r
+from scmamp.bridge._import import to_python
+from scmamp.bridge._session import from_sexp, rinterface, to_sexp
+
+
+def toR(value: Any, *, matrix: bool | None = None) -> Any:
+    """A table, vector or result as an rpy2 object that R's functions take.
+
+    Numbers keep every bit, NaN becomes NA, a categorical a factor, and labels become text.
+
+    Parameters
+    ----------
+    value : DataFrame, Series, array, list, dict, scalar or result
+    matrix : bool, optional
+        Whether a DataFrame becomes a matrix or a data frame. By default it is a matrix if it has
+        the shape of our p-values: k x k with the same labels on both axes, one of those for each
+        group, or one row without a label.
+
+    Raises
+    ------
+    TypeError, ValueError
+        For what R cannot hold exactly, such as a date or a whole number above 2^53.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> print(toR(pd.Series({"k-NN": 0.25, "SVM": None})))  # doctest: +SKIP
+    k-NN  SVM
+    0.25   NA
+    """
+    rinterface()
+    exported = to_r(value, None if matrix is None else as_flag(matrix, "matrix"))
+    return importlib.import_module("rpy2.robjects").default_converter.rpy2py(to_sexp(exported))
+
+
+def fromR(value: Any) -> Any:
+    """An rpy2 object as the Python value that our functions take.
+
+    Parameters
+    ----------
+    value : rpy2 object
+
+    Returns
+    -------
+    DataFrame, Series, array, Categorical, scalar, dict, list, function or result
+        A test's result has R's fields, which are reached as those of ours are.
+
+    Raises
+    ------
+    TypeError
+        For what has no exact form here, such as a date or an environment.
+
+    Examples
+    --------
+    >>> from rpy2.robjects import r  # doctest: +SKIP
+    >>> fromR(r("t.test(c(1, 2, 6))")).p_value  # doctest: +SKIP
+    0.1884973287993108
+    """
+    if not isinstance(value, rinterface().Sexp):
+        raise TypeError(
+            f"fromR takes an rpy2 object, not a {type(value).__name__}. "
+            "If one of rpy2's converters is active, make R's call outside it."
+        )
+    return to_python(from_sexp(value, whole=True))
