@@ -19,8 +19,13 @@ from scmamp.bridge._values import NULL, RCode, RValue, strings
 
 #: Up to here, a double holds every whole number.
 _EXACT_INTEGERS = 2**53
-_TYPES = {"boolean": "logical", "empty": "logical", "string": "character", "integer": "integer",
-          "floating": "double", "mixed-integer-float": "double", "integer-na": "integer"}  # fmt: skip
+#: R's types, by what pandas infers.
+_TYPES = {
+    **dict.fromkeys(["boolean", "empty"], "logical"),
+    **dict.fromkeys(["floating", "mixed-integer-float"], "double"),
+    "integer": "integer",
+    "string": "character",
+}
 #: Fields of results that R holds as a matrix, whatever their labels.
 _MATRICES = ("p.value", "statistic", "diff.matrix", "posterior.weights")
 
