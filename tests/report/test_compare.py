@@ -111,6 +111,13 @@ def test_a_verdict_against_the_order_of_ranks_is_pointed_out(lopsided):
     assert sentence in next(figures(found)).caption
 
 
+def test_the_caption_explains_a_dotted_line():
+    """A always beats B narrowly, while C is too erratic to differ from either."""
+    data = pd.DataFrame({"A": 0.1, "B": 0.0, "C": np.repeat([9.0, -5.0], [9, 21])})
+    assert "dotted" not in next(figures(scmamp.compare(data))).caption
+    assert "dotted" in next(figures(scmamp.compare(data, test="wilcoxon"))).caption
+
+
 def test_no_pair_differs_unless_the_omnibus_test_is_significant(ladder):
     found = scmamp.compare(ladder("ABCDE", step=0.05, seed=0), correct="none")
     assert not found.significant

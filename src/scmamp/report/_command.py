@@ -43,12 +43,12 @@ def compare_command(
             save_report(found, out, record, log)
         asides += warned
 
+    for aside in asides:
+        print(f"scmamp: warning: {printable(aside)}", file=sys.stderr)
     print(dumps(record) if as_json else found, flush=True)
     rest = sys.stderr if as_json else sys.stdout
     if log is not None:
         print(f"\n{log}", file=rest, flush=True)
-    for aside in asides:
-        print(f"scmamp: warning: {printable(aside)}", file=sys.stderr)
     if out is not None:
         print(f"\nThe report is in {out / 'report.html'}", file=rest)
     return int(log is not None and bool(log.mismatches))

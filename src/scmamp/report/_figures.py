@@ -48,7 +48,8 @@ def figures(found: "Comparison") -> Iterator[Figure]:
 
     settings, k = found.settings, len(found.summary)
     if k <= _MOST_IN_DIAGRAM and (k > 2 or found.best[0] == found.mean_ranks.idxmin()):
-        yield Figure("ranking", "ranks", _ranking_caption(found), draw_ranking(found, blank_axes()))
+        ax = draw_ranking(found, blank_axes())
+        yield Figure("ranking", "ranks", _ranking_caption(found, ax), ax)
     if 2 < k <= _MOST_IN_MAP and settings.control is None and found.significant:
         order = list(found.summary.index)
         ax = scmamp.plotPvalues(found.corrected_pval, order, alpha=settings.alpha, ax=blank_axes())
@@ -66,7 +67,7 @@ def figures(found: "Comparison") -> Iterator[Figure]:
         yield Figure(f"simplex-{number}", "bayes", caption, ax)
 
 
-def _ranking_caption(found: "Comparison") -> str:
+def _ranking_caption(found: "Comparison", ax: "Axes") -> str:
     settings = found.settings
     joined = (
         "algorithms that do not differ significantly"
@@ -75,11 +76,15 @@ def _ranking_caption(found: "Comparison") -> str:
     )
     caption = (
         f"The {TESTS[settings.test].rank}s over {len(found.scores)} problems, with the best on "
-        f"the left. Horizontal lines join {joined} at the {settings.alpha:g} level"
+        f"the left. Blue bars join {joined} at the {settings.alpha:g} level"
     )
     if not found.significant:
         return f"{caption}: here, all of them."
-    return f"{caption} ({_procedure(found)}). {reversals(found)}".rstrip()
+    none = "" if (found.pairs["verdict"] == "not significant").any() else ": here, none"
+    caption += f" ({_procedure(found)}){none}."
+    if any(line.get_label() == "_link" for line in ax.lines):
+        caption += " A dotted line does the same for the algorithms at its dots."
+    return f"{caption} {reversals(found)}".rstrip()
 
 
 def _procedure(found: "Comparison") -> str:

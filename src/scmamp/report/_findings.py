@@ -118,9 +118,10 @@ def _post_hoc(found: "Comparison") -> Iterator[str]:
         return
     count = int((pairs["verdict"] != "not significant").sum())
     family = "pairs" if settings.control is None else f"comparisons with {settings.control}"
-    opening = f"With {CORRECTIONS[settings.correct].name},"
+    tests = "Wilcoxon's tests and " if settings.test == "wilcoxon" else ""
+    opening = f"With {tests}{CORRECTIONS[settings.correct].name},"
     if not count:
-        yield f"{opening} however, the post-hoc tests find none of the {family} significant."
+        yield f"{opening} however, none of the {family} is significant."
         return
     if len(pairs) > 1:
         verb = "is" if count == 1 else "are"

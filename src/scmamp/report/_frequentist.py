@@ -72,7 +72,7 @@ def judge_pairs(
             return np.asarray(matrix[names].to_numpy()[0, pairs.second])
         return np.asarray(matrix.loc[names, names].to_numpy()[pairs.first, pairs.second])
 
-    lead = pairs.gaps(-tests.mean_ranks[names].to_numpy(np.float64))
+    lead = -pairs.gaps(np.asarray(tests.mean_ranks[names], np.float64))
     biserial = _rank_biserial(values if decreasing else -values, pairs)
     ahead = (biserial if settings.test == "wilcoxon" else lead) > 0
     adjusted = cells(tests.adjusted)

@@ -89,7 +89,7 @@ def _figure(figure: Figure) -> str:
 def _table(table: Table) -> str:
     long, caption = len(table) > _MOST_FLOAT_ROWS, _caption(table.caption, f"tab:{table.name}")
     tabular = scmamp.writeTabular(
-        pd.DataFrame({escape_latex(column.head): _cells(column) for column in table.columns}),
+        pd.DataFrame({escape_latex(column.head): _cells(column, long) for column in table.columns}),
         file=False,
         align=[_alignment(column, long) for column in table.columns],
         print_row_names=False,
@@ -114,13 +114,17 @@ def _table(table: Table) -> str:
 
 
 def _alignment(column: Column, long: bool) -> str:
-    if column.numeric:
-        return "r"
-    return r"p{0.22\linewidth}" if long and max(map(len, column.cells)) > _LONGEST_NAME else "l"
+    return "r" if column.numeric else r"p{0.22\linewidth}" if _wraps(column, long) else "l"
 
 
-def _cells(column: Column) -> list[str]:
+def _wraps(column: Column, long: bool) -> bool:
+    return long and not column.numeric and max(map(len, column.cells)) > _LONGEST_NAME
+
+
+def _cells(column: Column, long: bool) -> list[str]:
     cells = [_number(cell) if column.numeric else escape_latex(cell) for cell in column.cells]
+    if _wraps(column, long):
+        return [rf"\raggedright {cell}" for cell in cells]
     bold = r"{{\boldmath{}}}" if column.numeric else r"\textbf{{{}}}"
     return [bold.format(cell) if column.is_bold(i) else cell for i, cell in enumerate(cells)]
 
