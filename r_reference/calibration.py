@@ -78,10 +78,10 @@ FAMILIES = [
 ]
 
 
-def null_tables(k: int, count: int):
+def null_tables(k: int, count: int, problems: int):
     random = np.random.default_rng(k)
     names = pd.Index([f"a{j}" for j in range(k)])
-    return (pd.DataFrame(random.normal(size=(PROBLEMS, k)), columns=names) for _ in range(count))
+    return (pd.DataFrame(random.normal(size=(problems, k)), columns=names) for _ in range(count))
 
 
 def corrections_reject(data: pd.DataFrame, r_compat: bool) -> dict[str, bool]:
@@ -96,15 +96,31 @@ def corrections_reject(data: pd.DataFrame, r_compat: bool) -> dict[str, bool]:
     }
 
 
-def rates(k: int, count: int, r_compat: bool) -> pd.Series:
+def rates(k: int, count: int, r_compat: bool, problems: int = PROBLEMS) -> pd.Series:
     """The rejection rate of every test and correction over `count` tables of k algorithms."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
         verdicts = [
             {name: rejects(data, r_compat) for name, rejects in TESTS.items()}
             | corrections_reject(data, r_compat)
-            for data in null_tables(k, count)
+            for data in null_tables(k, count, problems)
         ]
+    return pd.DataFrame(verdicts).mean()
+
+
+def partial_null_rates(count: int, problems: int = PROBLEMS) -> pd.Series:
+    """How often t-tests of all pairs reject among five equal algorithms, beside five others."""
+    pairs, offsets = pairs_of(10), 10 * np.array([0, 0, 0, 0, 0, 1, 2, 3, 4, 5])
+    names = [name for name, has_control in FAMILIES if not has_control]
+    correctors = {name: Corrector.of(name, ALPHA, False, 10) for name in names}
+    verdicts = []
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        for data in null_tables(10, count, problems):
+            matrix = scmamp.postHocTest(data + offsets, test="t-test").raw_pval.to_numpy()
+            p = matrix[pairs.first, pairs.second]
+            verdicts.append(
+                {n: c.of_pairs(p)[pairs.second < 5].min() <= ALPHA for n, c in correctors.items()}
+            )
     return pd.DataFrame(verdicts).mean()
 
 
@@ -112,15 +128,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Measure rejection rates under the null.")
     parser.add_argument("--tables", type=int, default=10_000, help="for each k")
     parser.add_argument("--k", type=int, nargs="+", default=range(2, 11))
+    parser.add_argument("--problems", type=int, default=PROBLEMS, help="rows of a table")
     options = parser.parse_args()
-    right = pd.DataFrame({k: rates(k, options.tables, r_compat=False) for k in options.k})
-    as_r = pd.DataFrame({k: rates(k, options.tables, r_compat=True) for k in options.k})
+    right = pd.DataFrame({k: rates(k, options.tables, False, options.problems) for k in options.k})
+    as_r = pd.DataFrame({k: rates(k, options.tables, True, options.problems) for k in options.k})
     print("| Rejections, % | `r_compat` |", *(f"k = {k} |" for k in options.k))
     print("|---" * (len(options.k) + 2) + "|")
     for name in right.index:
         same = right.loc[name].equals(as_r.loc[name])
         for mode, table in [("either", right)] if same else [("True", as_r), ("False", right)]:
             print(f"| {name} | {mode} |", *(f"{100 * rate:.1f} |" for rate in table.loc[name]))
+    partial = partial_null_rates(options.tables, options.problems)
+    print("\n| Five of ten alike |", *(f"{name} |" for name in partial.index))
+    print("|---" * (len(partial) + 1) + "|")
+    print("| False rejections, % |", *(f"{100 * rate:.1f} |" for rate in partial))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from r_reference.cases._frequentist_inputs import (
     TWO_DECIMALS,
     drawn,
     p_matrix,
+    with_gaps,
 )
 from scmamp._core.differences import common
 from scmamp._core.differences import frequentist as d
@@ -73,6 +74,7 @@ def single_functions():
         yield case(s.correlatedTtest, alternative, **arguments)
     yield case(s.wilcoxonSignedTest, "identical", x=SMALL.A, y=SMALL.A)
     yield case(s.wilcoxonSignedTest, "alternative", x=SMALL.A, y=SMALL.B, alternative="less")
+    yield case(s.nemenyiTest, "lower is better", data=SMOOTH, decreasing=False)
     yield case(s.nemenyiTest, "alpha", data=SMOOTH, alpha=0.1)
     yield case(s.tukeyTest, "alpha", data=SMOOTH, alpha=0.95)
     yield case(s.tukeyPost, "control", data=SMOOTH, control=2)
@@ -158,6 +160,8 @@ def differences():
     pair = {"x": SMALL.A, "y": SMALL.B}
     nine_ranks = pd.DataFrame(np.tile(np.arange(9, 0, -1), (31, 1))).add_prefix("a")
     by_kind = {"data": GROUPED_BY_KIND, "group_by": "kind"}
+    halves = with_gaps(SMALL, (0, 0)).assign(g=list("uuuvvv"))
+    best_has_gap = {"data": halves, "group_by": "g", "control": "max"}
     one_sided = {"test": "t-test", "alternative": "greater"}
     largest = {"sum_fun": Both(np.max, "max"), "use_rank": False}
     lowest_rank = {"control": "min", "use_rank": True, "decreasing": False}
@@ -200,6 +204,8 @@ def differences():
     ]
     for difference, function, arguments in shown:
         yield case(function, difference.key, difference, **arguments)
+    p_only = {"r_template": "{call}$raw.pval", "view": lambda result, _: result.raw_pval}
+    yield case(s.postHocTest, "best has a gap", d.CONTROL_MISSING, p_only, **best_has_gap)
     as_listed = {"r_template": "length({call})", "view": lambda result, _: len(result)}
     yield case(s.exhaustiveSets, "repeats", d.REPEATED_SETS, as_listed, set=[1, 2, 3, 4, 5])
 

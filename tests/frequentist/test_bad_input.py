@@ -26,6 +26,7 @@ BAD_TABLES = [
     ([[1, 2, 3], [1, 2]], "unequal lengths: 2, 3"),
     (SMALL.replace(5, np.inf), "infinite value in column 'C', row 2"),
     (SMALL.assign(B=np.nan), "Column 'B' of data has no values"),
+    (pd.concat({"accuracy": SMALL}, axis=1), "2 levels of names"),
     ([1, 2, 3], "must be a table"),
     (None, "must be a table"),
     ("results.csv", "readTable"),
@@ -60,6 +61,7 @@ BAD_CALLS = [
         lambda: s.postHocTest(SMALL.add_prefix("m").rename(columns={"mA": "max"}), control="max"),
         "ambiguous",
     ),
+    (lambda: s.postHocTest(SMALL, {"A", "B"}), "a set has no order"),
     (lambda: s.customPost(SMALL), "test must be a function"),
     (lambda: s.friedmanTest(SMALL, aplha=0.1), "unexpected keyword argument 'aplha'"),
     (lambda: s.nemenyiTest(SMALL, alpha=5), "alpha must lie strictly between 0 and 1"),
@@ -110,6 +112,12 @@ def test_r_gives_a_number_where_we_refuse():
     ("call", "message"),
     [
         (lambda: s.friedmanTest(SMALL, alpha=0.1), "alpha= has no effect on friedmanTest"),
+        (lambda: s.nemenyiTest(SMALL, p_adjust="none"), "p_adjust= has no effect"),
+        (lambda: s.postHocTest(SMALL, test="tukey", control=1, correct="holm"), "correct= has no"),
+        (
+            lambda: s.postHocTest(SMALL, ["A", "B"], test="t-test", alternative="less"),
+            "'B', is the",
+        ),
         (lambda: s.friedmanTest(SMALL.reset_index()), "'index' looks like a row number"),
         (lambda: s.signTest(SMALL.A, SMALL.B[::-1]), "same labels in another order"),
         (lambda: s.adjustShaffer(p_matrix(3, 1) * [1, 1, 2]), "not symmetric"),

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from r_reference.calibration import ALPHA, TESTS, rates
+from r_reference.calibration import ALPHA, TESTS, partial_null_rates, rates
 
 TABLES = 1000
 #: 3.3 standard errors: one in a thousand for each rate.
@@ -17,6 +17,11 @@ def test_rates_hold_without_r_compat(k):
     assert found[found > ALPHA + ERROR].to_dict() == {}
     tests = found[list(TESTS)]
     assert tests[tests < ALPHA - ERROR].to_dict() == {}
+
+
+def test_which_corrections_hold_when_some_algorithms_differ():
+    found = partial_null_rates(400)
+    assert set(found[found > ALPHA + ERROR].index) == {"finner", "BH"}
 
 
 def test_the_check_catches_the_published_formulas():

@@ -246,3 +246,28 @@ def test_sizes_beyond_r():
 
 def test_exhaustive_sets_are_distinct():
     assert [len(s.exhaustiveSets(range(k))) for k in range(8)] == [0, 0, 1, 4, 14, 51, 202, 876]
+
+
+@pytest.mark.parametrize("test", [s.friedmanTest, s.friedmanAlignedRanksTest, s.quadeTest])
+def test_reported_ranks_are_those_tested(test):
+    with pytest.warns(s.RCompatWarning, match="the best where lower is better"):
+        down, up = test(GAP), test(GAP, decreasing=False)
+    assert len(np.unique(down.ranks + up.ranks)) == 1
+
+
+def test_pairs_count_once_in_grouped_and_nearly_symmetric_matrices():
+    grouped = s.postHocTest(G, group_by="g", correct="holland")
+    assert_frame_equal(s.adjustHolland(grouped.raw_pval, r_compat=False), grouped.corrected_pval)
+    assert s.adjustHolland(M + 1e-15 * np.tri(3), r_compat=False).iloc[0, 1] == near(0.029701)
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e160])
+def test_the_scale_of_the_data_has_no_effect(scale):
+    data = SMALL * scale
+    assert s.anovaTest(data).p_value == approx(s.anovaTest(SMALL).p_value)
+    assert s.correlatedTtest(data.A, data.B, 0.1).p_value == near(0.095717)
+    assert s.tukeyTest(data, r_compat=False).statistic == near(2.4844 * scale)
+    assert_frame_equal(s.tukeyPost(data), s.tukeyPost(SMALL))
+    assert_frame_equal(
+        s.postHocTest(data, test="t-test")[2], s.postHocTest(SMALL, test="t-test")[2]
+    )

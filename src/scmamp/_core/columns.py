@@ -49,4 +49,6 @@ def column_positions(columns: pd.Index, wanted: object, name: str) -> list[int]:
 
 def as_list(value: object) -> list[object]:
     """One value or several, as a list."""
+    if isinstance(value, set | frozenset):
+        raise TypeError(f"Give {listing(sorted(value, key=str))} as a list: a set has no order.")
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

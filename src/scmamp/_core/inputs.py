@@ -98,6 +98,11 @@ def as_table(
 def as_results(data: TableLike, name: str = "data", *, min_rows: int = 2) -> Table:
     """A table of problems by algorithms, with a warning if its first column counts the rows."""
     table = as_table(data, name, min_rows=min_rows)
+    if table.columns.nlevels > 1:
+        raise ValueError(
+            f"The columns of {name} have {table.columns.nlevels} levels of names. "
+            "Give each algorithm one name, for example with droplevel(0, axis=1)."
+        )
     if (empty := np.isnan(table.values).all(axis=0)).any():
         label = quote(table.columns[int(empty.argmax())])
         raise ValueError(f"Column {label} of {name} has no values. Leave it out.")

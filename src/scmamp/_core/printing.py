@@ -73,7 +73,7 @@ def format_result_frame(frame: pd.DataFrame) -> str:
             f"{format_frame(part.set_axis(frame.columns))}\n"
             for part in slices
         )
-    if isinstance(frame.index, pd.RangeIndex):
+    if isinstance(frame.index, pd.RangeIndex) and not frame.index.equals(frame.columns):
         frame = frame.set_axis(["[1,]"] if len(frame) == 1 else frame.index + 1)
     return format_frame(frame)
 

@@ -34,6 +34,11 @@ class Ranking:
     def means(self) -> Floats:
         return self.sums / float(self.weights.sum())
 
+    def reversed(self) -> "Ranking":
+        """The same ranks, counted from the other end."""
+        most = self.ranks.size if self.scheme == "aligned ranks" else self.ranks.shape[1]
+        return Ranking(self.scheme, most + 1 - self.ranks, self.weights)
+
     @property
     def between(self) -> float:
         """The sum of squares of the centred column sums."""

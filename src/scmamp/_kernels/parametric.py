@@ -36,6 +36,16 @@ def one_way(values: Floats) -> OneWay:
     return OneWay(means, np.full(k, float(n)), float(squares.sum()) / (k * (n - 1)), k * (n - 1))
 
 
+def unit(values: Floats, axis: int | None = None) -> Floats:
+    """A power of two near the largest magnitude. Squares of the ratios to it cannot underflow."""
+    largest = np.maximum.reduce(np.abs(values), axis=axis, keepdims=True)
+    return np.asarray(np.ldexp(0.5, np.frexp(largest)[1]))
+
+
+def unit_scaled(values: Floats, axis: int | None = None) -> Floats:
+    return values / unit(values, axis)
+
+
 def moments(values: Floats) -> tuple[Floats, Floats]:
     """Means and sums of squared deviations along the last axis. Constant data give exactly 0."""
     shifted = values.T - values.T[0]
@@ -48,7 +58,7 @@ def moments(values: Floats) -> tuple[Floats, Floats]:
 def paired_t(differences: Floats, rho: float = 0.0) -> Floats:
     """t along the last axis, corrected for correlated folds as in Nadeau and Bengio (2003)."""
     n = differences.shape[-1]
-    mean, squares = moments(differences)
+    mean, squares = moments(unit_scaled(differences, axis=-1))
     return standardise(mean, (squares * ((1 / n + rho / (1 - rho)) / (n - 1))) ** 0.5)
 
 

@@ -188,14 +188,24 @@ def _adjust(pvalues: Any, name: str, r_compat: bool, alpha: float = 0.05) -> Any
         return pd.Series(adjusted, pvalues.index) if isinstance(pvalues, pd.Series) else adjusted
     table = as_table(pvalues, "pvalues", min_rows=1, min_columns=1)
     p = _checked(table.values, "pvalues")
+    blocks = _symmetric_blocks(p)
     # Repeats leave Li's values as they are, but a filled diagonal need not.
-    harmless = name == "li" and np.isnan(p.diagonal()).all()
-    symmetric = len(p) > 1 and np.array_equal(p, p.T, equal_nan=True)
-    if harmless or not symmetric or PAIRS_COUNTED_TWICE.follow_r(r_compat):
+    harmless = name == "li" and blocks is not None and np.isnan(blocks.diagonal(0, 1, 2)).all()
+    if blocks is None or harmless or PAIRS_COUNTED_TWICE.follow_r(r_compat):
         return table.frame(correct_family(p.T, name, alpha, r_compat).T)
-    pairs = pairs_of(len(p))
-    adjusted = correct_family(p[pairs.first, pairs.second], name, alpha, r_compat)
-    return table.frame(_like(p, pairs.matrix(adjusted)))
+    pairs = pairs_of(p.shape[1])
+    adjusted = correct_family(blocks[:, pairs.first, pairs.second], name, alpha, r_compat)
+    return table.frame(np.concatenate(list(map(_like, blocks, map(pairs.matrix, adjusted)))))
+
+
+def _symmetric_blocks(p: Floats) -> Floats | None:
+    """The p-values as one matrix for each group, if they are matrices of all pairs."""
+    n, k = p.shape
+    if k < 2 or n % k:
+        return None
+    blocks = p.reshape(-1, k, k)
+    symmetric = np.allclose(blocks, blocks.transpose(0, 2, 1), rtol=1e-9, atol=0, equal_nan=True)
+    return blocks if symmetric else None
 
 
 def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFrame:

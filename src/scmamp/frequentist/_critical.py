@@ -6,13 +6,13 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from scmamp._core.arguments import as_alpha, as_count, as_flag
+from scmamp._core.arguments import as_alpha, as_count, as_flag, ignore
 from scmamp._core.differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
 from scmamp._core.inputs import as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import Floats, TableLike
 from scmamp._kernels.blocked import rank_blocks
-from scmamp._kernels.parametric import one_way
+from scmamp._kernels.parametric import one_way, unit
 from scmamp._kernels.studentized_range import upper_quantile, upper_tail
 from scmamp.frequentist._pair_tests import family
 from scmamp.frequentist._ranking import best_first, rankable
@@ -48,7 +48,12 @@ class NemenyiResult(CriticalDifferenceResult):
 
 
 def nemenyiTest(
-    data: TableLike, alpha: float = 0.05, *, decreasing: bool = True, r_compat: bool = True
+    data: TableLike,
+    alpha: float = 0.05,
+    *,
+    decreasing: bool = True,
+    r_compat: bool = True,
+    **ignored: object,
 ) -> NemenyiResult:
     """Nemenyi's test: how far apart two mean ranks must be to differ significantly.
 
@@ -70,6 +75,7 @@ def nemenyiTest(
     >>> round(test.statistic, 4), test.cliques
     (1.4997, (('A', 'B'), ('B', 'C')))
     """
+    ignore("nemenyiTest", ignored, ("p_adjust", "p_adjust_method", "correct"))
     alpha, given = as_alpha(alpha), as_results(data)
     table = rankable(given, r_compat)
     n, k = table.values.shape
@@ -139,15 +145,16 @@ def tukeyTest(
     2.4844
     """
     alpha, table = as_alpha(alpha), as_results(data).complete()
-    (n, k), layout = table.values.shape, one_way(table.values)
+    (n, k), scale = table.values.shape, unit(table.values).item()
+    layout = one_way(table.values / scale)
     tail = 1 - alpha if TUKEY_QUANTILE.follow_r(as_flag(r_compat, "r_compat")) else alpha
     pairs = family(k)
     return CriticalDifferenceResult(
-        statistic=upper_quantile(tail, k, layout.df) * math.sqrt(layout.variance / n),
+        statistic=upper_quantile(tail, k, layout.df) * math.sqrt(layout.variance / n) * scale,
         parameter={"K": k, "df2": layout.df},
         method="Tukey test",
         data_name="data",
-        diff_matrix=table.square(pairs.matrix(np.abs(pairs.gaps(layout.means)))),
+        diff_matrix=table.square(pairs.matrix(np.abs(pairs.gaps(layout.means)) * scale)),
         statistic_name="Critical difference",
     )
 

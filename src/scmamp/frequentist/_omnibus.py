@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from scmamp._core.arguments import ignore
+from scmamp._core.arguments import as_flag, ignore
 from scmamp._core.differences.frequentist import NO_SPREAD, NO_TIE_CORRECTION, PERFECT_AGREEMENT
 from scmamp._core.inputs import as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import TableLike
 from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test, rank_blocks
-from scmamp._kernels.parametric import one_way
-from scmamp.frequentist._ranking import best_first, rankable
+from scmamp._kernels.parametric import one_way, unit_scaled
+from scmamp.frequentist._ranking import rankable
 
 #: What scripts pass to an omnibus test, and R swallows.
 _IGNORED = ("alpha", "control", "correct", "use_rank", "na_rm")
@@ -149,7 +149,7 @@ def anovaTest(data: TableLike, **ignored: object) -> AnovaResult:
     13.684
     """
     ignore("anovaTest", ignored, (*_IGNORED, "decreasing"))
-    layout = one_way(as_results(data).complete().values)
+    layout = one_way(unit_scaled(as_results(data).complete().values))
     if not layout.variance:
         NO_SPREAD.note()
     statistic, p_value = layout.f_test()
@@ -179,8 +179,8 @@ def _rank_test(
     statistic, p_value = test(ranking, not r_compat)
     if not r_compat and ranking.within(True) != ranking.within(False):
         NO_TIE_CORRECTION.note()
-    if decreasing is not True:
-        ranking = rank_blocks(best_first(table.values, decreasing), scheme)
+    if not as_flag(decreasing, "decreasing"):
+        ranking = ranking.reversed()
     both_df = test is f_test and scheme == "friedman"
     return RankTestResult(
         statistic=statistic,

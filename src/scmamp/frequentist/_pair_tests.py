@@ -21,7 +21,7 @@ from scmamp._core.types import ALTERNATIVES, Floats
 from scmamp._kernels import normal
 from scmamp._kernels.blocked import Ranking, Scheme, rank_blocks
 from scmamp._kernels.pairs import Pairs, pairs_of
-from scmamp._kernels.parametric import one_way, paired_t, standardise, t_p_value
+from scmamp._kernels.parametric import one_way, paired_t, standardise, t_p_value, unit_scaled
 from scmamp._kernels.studentized_range import upper_tail
 from scmamp._kernels.two_sample import SignedRanks, signed_ranks
 
@@ -68,7 +68,7 @@ class RankPairs:
 
 def tukey_pairs(values: Floats, pairs: Pairs) -> Floats:
     """Tukey's p-values, which are adjusted for all pairs even if the family has a control."""
-    layout = one_way(values)
+    layout = one_way(unit_scaled(values))
     if not layout.variance:
         differences.NO_SPREAD.note()
     q = standardise(np.abs(pairs.gaps(layout.means)), math.sqrt(layout.variance / len(values)))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core import printing
-from scmamp._core.alerts import quote
+from scmamp._core.alerts import quote, warn
 from scmamp._core.arguments import as_flag, choose, declared, ignore
 from scmamp._core.columns import as_list, column_position
 from scmamp._core.differences import frequentist as differences
@@ -118,7 +118,7 @@ def postHocTest(
     selection = Selection.of(data, algorithms, group_by)
     given = selection.table()
     k = len(given.columns)
-    chosen = _control(selection, control, algorithms)
+    chosen = _control(selection, control, algorithms, options)
     one_family_of_pairs = (chosen is None or k == 2) and not selection.group_by
     corrector = Corrector.of(correct, alpha, r_compat, k if one_family_of_pairs else None)
     table = _usable_rows(given, test, as_flag(use_rank, "use_rank"), r_compat)
@@ -128,8 +128,11 @@ def postHocTest(
     ordered = best_first(table.values, decreasing)
     summarised = rank(ordered) if use_rank else table.values
     summaries = np.array([_summary(summarised[rows], sum_fun, table) for rows in groups.rows])
-    if isinstance(chosen, str) and use_rank and not decreasing:
-        differences.CONTROL_DIRECTION.note()
+    if isinstance(chosen, str):
+        if use_rank and not decreasing:
+            differences.CONTROL_DIRECTION.note()
+        if np.isnan(summarised).any():
+            differences.CONTROL_MISSING.note()
     families = [
         _pair_tests.family(k, int(_EXTREMES[chosen](row)) if isinstance(chosen, str) else chosen)
         for row in summaries
@@ -154,13 +157,21 @@ def postHocTest(
     )
 
 
-def _control(selection: Selection, control: object, algorithms: object) -> int | str | None:
+def _control(
+    selection: Selection, control: object, algorithms: object, options: Mapping[str, Any]
+) -> int | str | None:
     """The control's place among the algorithms, or "max" or "min"."""
     columns = selection.frame.columns
     if control is None:
         if algorithms is None or len(selection.algorithms) != 2:
             return None
         control = as_list(algorithms)[1]
+        differences.TWO_ALGORITHMS.note()
+        if options.get("alternative") in ("greater", "less"):
+            warn(
+                f"The second of two algorithms, {quote(control)}, is the control, so the "
+                "alternative is about it against the first. Give control= to say which you mean."
+            )
     elif isinstance(control, str) and control in _EXTREMES:
         if control in columns:
             raise ValueError(f"control={control!r} is ambiguous. Give that column's position.")
@@ -220,6 +231,8 @@ def _correct(
 ) -> tuple[Floats, Floats]:
     """The raw and corrected p-values, each with a row for each group."""
     if test == "tukey" and not _corrects_tukey(corrector, has_control=has_control):
+        if corrector.method != "finner":
+            warn("correct= has no effect here: Tukey's p-values are adjusted already.")
         return raw, np.minimum(raw * len(raw), 1.0)
     if test != "t-test" or not np.isnan(raw).any():
         return raw, corrector.of_pairs(raw)

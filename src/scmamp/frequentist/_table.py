@@ -25,7 +25,6 @@ from scmamp.frequentist._corrections import (
     rom,
 )
 from scmamp.frequentist._pair_tests import RankPairs
-from scmamp.frequentist._ranking import best_first
 
 #: The procedures that Derrac et al. (2011) tabulate for each family.
 _AGAINST_CONTROL = ("bonferroni", "holm", "holland", "finner", "hochberg", "hommel", "rom", "li")
@@ -96,11 +95,11 @@ def postHocTable(
         default Bonferroni, Holm, Holland, Finner, Hochberg, Hommel, Rom and Li against a control,
         and Nemenyi, Holm, Shaffer and Bergmann-Hommel for all pairs.
     alpha : float
-        The level for Rom's column.
+        The level for Rom's column. It always steps up, as published and unlike R's.
     decreasing : bool
         Whether higher is better.
     r_compat : bool
-        Whether to use the published formulas, as R does. Those of the aligned and Quade
+        Whether to use the published formulas. Those of the aligned and Quade
         standard errors and of Li's correction do not hold the level.
 
     Examples
@@ -120,12 +119,12 @@ def postHocTable(
     names = _procedures(procedures, has_control=control is not None)
     given = as_results(data)
     table = given.complete()
-    labels, ranking = table.columns, rank_blocks(best_first(table.values, decreasing), scheme)
+    labels, downwards = table.columns, rank_blocks(-table.values, scheme)
+    ranking = downwards if as_flag(decreasing, "decreasing") else downwards.reversed()
     means = ranking.means
     pairs = pairs_of(len(labels), _control(labels, control, means))
     test = RankPairs.set_up(scheme, pairs.k, as_flag(r_compat, "r_compat"))
-    # Ranked downwards whatever the direction, so that the last bits are those of postHocTest.
-    z, p = test.z_and_p(ranking if decreasing else rank_blocks(-table.values, scheme), pairs)
+    z, p = test.z_and_p(downwards, pairs)  # So that the last bits are those of postHocTest.
 
     first_better = pairs.gaps(means) <= 0
     better = labels[np.where(first_better, pairs.first, pairs.second)]

@@ -70,7 +70,8 @@ MISSING_RANKED_LAST = Difference(
     "missing-ranked-last",
     Kind.WRONG,
     ("rankMatrix", "every rank-based omnibus and post-hoc test"),
-    in_r="R ranks a missing value last, as if that algorithm had done worst.",
+    in_r="R ranks a missing value last. Its tests take it for the smallest value, which is the "
+    "best where lower is better.",
     here="Incomplete rows are dropped, with a warning that names them.",
 )
 
@@ -80,7 +81,7 @@ NO_TIE_CORRECTION = Difference(
     ("friedmanTest", "imanDavenportTest", "friedmanAlignedRanksTest", "quadeTest"),
     in_r="R follows the textbook formulas, which have no correction for ties.",
     here="The statistic is corrected for ties, as in friedman.test and quade.test.",
-    fields=("", "statistic", "p.value"),
+    fields=("statistic", "p.value", "raw.pval", "corrected.pval"),
 )
 NEMENYI_DF = Difference(
     "nemenyi-finite-df",
@@ -123,7 +124,7 @@ PERFECT_AGREEMENT = Difference(
     in_r="When all problems rank the algorithms alike, rounding can give a huge negative F and "
     "p = 1.",
     here="F is infinite and p is 0.",
-    fields=("", "statistic", "p.value"),
+    fields=("statistic", "p.value", "raw.pval", "corrected.pval"),
 )
 SMALL_P_VALUES = Difference(
     "small-p-values",
@@ -139,6 +140,14 @@ CONTROL_DIRECTION = Difference(
     Kind.ACCIDENT,
     ("postHocTest",),
     in_r='With use.rank, R chooses the control "max" or "min" as if decreasing were TRUE.',
+    here="The control is the largest or smallest entry of the summary shown.",
+    fields=_P_VALUES,
+)
+CONTROL_MISSING = Difference(
+    "control-with-missing-values",
+    Kind.ACCIDENT,
+    ("postHocTest",),
+    in_r='An algorithm with a missing value can never be the control "max" or "min".',
     here="The control is the largest or smallest entry of the summary shown.",
     fields=_P_VALUES,
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import scmamp
-from scmamp._core.inputs import as_frame
+from scmamp._core.inputs import as_frame, as_table
 from scmamp.bridge._compare import Tolerance, Tolerances
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
 from scmamp.frequentist._groups import with_group_columns
@@ -23,6 +23,8 @@ _OMNIBUS = {
 _CANONICAL_SETS = """sort(unique(as.character(lapply({call}, function(pairs) paste(sort(
   apply(pairs, 2, function(pair) paste(sort(match(pair, set)), collapse = "-")),
   method = "radix"), collapse = " ")))), method = "radix")"""
+_SPLIT_GROUPS = """(function(x, n = length(x)) if (!is.data.frame(x)) x else
+  list(groups = x[seq_len(n - 2)], raw.pval = x[n - 1], corrected.pval = x[n]))({call})"""
 
 
 def ptukey_error(k: int, df: float) -> float:
@@ -82,7 +84,16 @@ def _post_hoc(result: Any, arguments: Arguments) -> Tolerances:
 def _multiple(result: Any, arguments: Arguments) -> Tolerances:
     if arguments.get("group_by") is None:
         return _OMNIBUS
-    return {"": _corrected(result.iloc[:, -2], _SUBTRACTION, arguments.get("correct"))}
+    corrected = _corrected(result.iloc[:, -2], _SUBTRACTION, arguments.get("correct"))
+    return {"raw.pval": _TAIL, "corrected.pval": corrected}
+
+
+def _split_groups(result: Any, arguments: Arguments) -> Any:
+    """Apart, so that a known difference in one column cannot excuse the other."""
+    if arguments.get("group_by") is None:
+        return result
+    parts = result.iloc[:, :-2], result.iloc[:, -2:-1], result.iloc[:, -1:]
+    return dict(zip(("groups", "raw.pval", "corrected.pval"), parts, strict=True))
 
 
 def _canonical_sets(result: Any, arguments: Arguments) -> list[str]:
@@ -97,6 +108,18 @@ class _Grouped(Mirror):
     def r_call(self, arguments: Arguments) -> RCall:
         data = with_group_columns(as_frame(arguments["data"]), arguments.get("group_by"))
         return super().r_call({**arguments, "data": data})
+
+
+@dataclass(frozen=True)
+class _Downwards(Mirror):
+    """R's function always ranks downwards, so it gets negated data where lower is better."""
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        given = dict(arguments)
+        if not given.pop("decreasing", True):
+            table = as_table(given["data"])
+            given["data"] = table.frame(-table.values)
+        return super().r_call(given)
 
 
 _RANK_TESTS = (
@@ -123,9 +146,7 @@ MIRRORS = [
     Mirror(scmamp.adjustBergmannHommel, matrices=("raw_matrix",)),
     Mirror(scmamp.exhaustiveSets, r_template=_CANONICAL_SETS, view=_canonical_sets),
     Mirror(scmamp.rankMatrix),
-    Mirror(
-        scmamp.nemenyiTest, tolerances=_critical_difference, ours_only=("r_compat", "decreasing")
-    ),
+    _Downwards(scmamp.nemenyiTest, tolerances=_critical_difference),
     Mirror(scmamp.tukeyTest, tolerances=_critical_difference),
     Mirror(scmamp.tukeyPost, tolerances=_tukey_post),
     Mirror(scmamp.customPost, tolerances={"": _TAIL}),
@@ -136,5 +157,10 @@ MIRRORS = [
         tolerances=lambda result, _: {"": _cancellation(np.abs(result.to_numpy()).max())},
     ),
     _Grouped(scmamp.postHocTest, tolerances=_post_hoc),
-    _Grouped(scmamp.multipleComparisonTest, tolerances=_multiple),
+    _Grouped(
+        scmamp.multipleComparisonTest,
+        tolerances=_multiple,
+        r_template=_SPLIT_GROUPS,
+        view=_split_groups,
+    ),
 ]
