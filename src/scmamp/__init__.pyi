@@ -23,7 +23,6 @@ from .frequentist._critical import tukeyTest as tukeyTest
 from .frequentist._effects import cliffsDelta as cliffsDelta
 from .frequentist._effects import contrastEstimationMatrix as contrastEstimationMatrix
 from .frequentist._multiple_comparison import multipleComparisonTest as multipleComparisonTest
-from .frequentist._post_hoc_test import postHocTest as postHocTest
 from .frequentist._omnibus import anovaTest as anovaTest
 from .frequentist._omnibus import friedmanAlignedRanksTest as friedmanAlignedRanksTest
 from .frequentist._omnibus import friedmanTest as friedmanTest
@@ -38,6 +37,7 @@ from .frequentist._post_hoc import friedmanAlignedRanksPost as friedmanAlignedRa
 from .frequentist._post_hoc import friedmanPost as friedmanPost
 from .frequentist._post_hoc import quadePost as quadePost
 from .frequentist._post_hoc import tukeyPost as tukeyPost
+from .frequentist._post_hoc_test import postHocTest as postHocTest
 from .frequentist._ranking import rankMatrix as rankMatrix
 from .frequentist._table import postHocTable as postHocTable
 from .plots._distributions import plotDensities as plotDensities
@@ -50,6 +50,7 @@ from .plots._ranking import plotRanking as plotRanking
 from .plots._simplex import plotBarycentric as plotBarycentric
 from .plots._simplex import plotSimplex as plotSimplex
 from .report._compare import compare as compare
+from .report._result import Comparison as Comparison
 from .tables._experiments import readComparisonDir as readComparisonDir
 from .tables._experiments import readComparisonFile as readComparisonFile
 from .tables._experiments import readExperimentDir as readExperimentDir

@@ -281,3 +281,9 @@ def test_rounding_never_crosses_a_threshold():
     assert _numbers.p_clause(1.04e-4, 1e-4) == "p = 1.04e-04"
     chances = [_numbers.chance(p, 0.95) for p in (0.9496, 0.95, 0, 1)]
     assert chances == ["0.9496", "0.950", "<0.001", ">0.999"]
+
+
+def test_the_methods_say_that_li_was_held_to_hommel():
+    data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    assert "below Hommel's" in scmamp.compare(data, correct="li").methods
+    assert "below Hommel's" not in scmamp.compare(data, correct="li", r_compat=True).methods

@@ -72,6 +72,8 @@ def _rank_tests(settings: Settings, comparisons: int) -> Prose:
             cite(correction.work),
             f", which {correction.effect}",
         ]
+        if settings.correct == "li" and not settings.r_compat:
+            prose += [", so no value was allowed below Hommel's", cite("hommel1988")]
     elif comparisons > 1:
         prose.append(f". We made {correction.name}")
     own = "adjusted p-value" if correction.work else "p-value"
