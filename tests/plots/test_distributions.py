@@ -63,3 +63,15 @@ def test_bad_input_leaves_no_figure(arguments, error, message):
     with pytest.raises(error, match=message):
         scmamp.plotDensities(**arguments)
     assert pyplot.get_fignums() == []
+
+
+@pytest.mark.parametrize("outlier", [1e3, 1e5, 1e12])
+def test_an_outlier_does_not_hide_the_density(outlier):
+    x, y = scmamp.plotDensities(np.append(SAMPLE[:50], outlier)).lines[0].get_data()
+    bulk = x < 100
+    assert np.diff(x[bulk]) @ (y[bulk][1:] + y[bulk][:-1]) / 2 == pytest.approx(50 / 51, abs=0.003)
+
+
+def test_a_constant_column_gets_a_warning():
+    with pytest.warns(scmamp.InputWarning, match="All values of 'B' are equal"):
+        scmamp.plotDensities({"A": [1, 2, 4], "B": [3, 3, 3]})

@@ -225,3 +225,35 @@ def test_bad_p_values_or_summary(p, summary, message):
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         scmamp.plotCD(**arguments)
+
+
+#: C is far above A, which a test of "less" does not see.
+APART = {"A": np.arange(8.0), "B": np.arange(8) + 0.5, "C": np.arange(8) + 20.0}
+
+
+@pytest.mark.parametrize("plot", [scmamp.plotRanking, scmamp.drawAlgorithmGraph])
+def test_one_sided_results_do_not_claim_likeness(plot, assert_legible):
+    with pytest.raises(ValueError, match="one direction only"):
+        plot(scmamp.rstats.pairwise_wilcox_test(APART, alternative="less"), RANKS)
+    ax = plot(scmamp.pmcmrplus.dunnettTest(APART, alternative="less"), RANKS)
+    assert "not significantly smaller (one-sided test)" in drawn.texts(ax, "note")[0]
+    assert_legible(ax)
+
+
+def test_a_graph_tells_of_pairs_that_were_not_tested():
+    ax = scmamp.drawAlgorithmGraph([0.5, np.nan, 0.5], RANKS)
+    assert drawn.texts(ax, "note")[0].startswith("Only pairs with B were tested.")
+    assert drawn.texts(scmamp.drawAlgorithmGraph(P, RANKS), "note") == []
+
+
+@pytest.mark.parametrize("plot", [scmamp.plotRanking, scmamp.drawAlgorithmGraph])
+def test_a_small_value_is_not_written_as_zero(plot, assert_legible):
+    ax = plot(P, {"A": 0, "B": 3.21e-7, "C": 45678})
+    assert drawn.texts(ax, "value") == ["0", "3.21e\N{MINUS SIGN}7", "4.57e4"]
+    assert_legible(ax)
+
+
+def test_joint_ranks_get_round_ticks(assert_legible):
+    ax = scmamp.plotCD(mean_ranks={"A": 1045.5, "B": 1080.2, "C": 1420}, cd=130)
+    assert drawn.texts(ax, "tick") == ["1000", "1100", "1200", "1300", "1400", "1500"]
+    assert_legible(ax)

@@ -13,6 +13,7 @@ from scmamp.plots._style import as_size
 _RULES = {"nrd0": 0.9, "nrd": 1.06}
 #: Values summed at a time, to bound the memory.
 _CHUNK = 1024
+_USUAL_POINTS = 512
 
 
 def bandwidth(sample: Floats, bw: object = "nrd0", adjust: object = 1) -> float:
@@ -26,8 +27,15 @@ def bandwidth(sample: Floats, bw: object = "nrd0", adjust: object = 1) -> float:
 
 
 def density_curve(sample: Floats, width: float, n: object = 512) -> tuple[Floats, Floats]:
-    """The estimate at `n` points, which reach three bandwidths beyond the sample."""
+    """The estimate at `n` points, which reach three bandwidths beyond the sample.
+
+    If an outlier spreads them so thinly that they would step over the peaks, there are more.
+    """
     x = np.linspace(sample.min() - 3 * width, sample.max() + 3 * width, as_count(n, "n", 2))
+    if x[-1] - x[0] > max(len(x), _USUAL_POINTS) * width:
+        spots = np.unique(np.rint(sample / width))
+        near = np.unique(spots[:, None] + np.arange(-5, 5.25, 0.25)) * width
+        x = np.union1d(x, near[(x[0] < near) & (near < x[-1])])
     total = np.zeros(len(x))
     for start in range(0, len(sample), _CHUNK):
         total += _kernel(x, sample[start : start + _CHUNK], width).sum(axis=1)
@@ -50,4 +58,5 @@ def highest_density_regions(
 
 
 def _kernel(x: Floats, centres: Floats, width: float) -> Floats:
-    return np.exp(-0.5 * ((x[:, None] - centres) / width) ** 2)
+    with np.errstate(over="ignore"):
+        return np.exp(-0.5 * ((x[:, None] - centres) / width) ** 2)

@@ -12,7 +12,8 @@ from matplotlib.axes import Axes
 from scmamp._core.types import Floats
 from scmamp.plots._figure import room
 from scmamp.plots._groups import Group, is_run, levels, spread
-from scmamp.plots._numbers import format_values, round_ticks
+from scmamp.plots._inputs import NO_DIFFERENCE
+from scmamp.plots._numbers import format_each, format_values, round_ticks
 from scmamp.plots._sheet import Sheet, measure, measure_all
 from scmamp.plots._style import BLUE, GREY, VERMILION, ink
 
@@ -26,6 +27,8 @@ _PAD = 0.45
 _SMALL = 0.89
 #: With no more algorithms than this, the axis shows every possible rank.
 _FULL_AXIS = 10
+#: Beyond this rank, as for the joint ranks of independent runs, only round values get a tick.
+_MOST_TICKS = 50
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Diagram:
     ranks: bool = True
     descending: bool = False
     control: int | None = None
+    #: What a join to the control says.
+    claim: str = NO_DIFFERENCE
     cd: float | None = None
     alpha: float | None = None
 
@@ -60,10 +65,15 @@ class Diagram:
             depth += measure(note, _SMALL * size)[1]
         return sheet.finish()
 
+    @property
+    def _counts_ranks(self) -> bool:
+        """Whether the axis has a tick at each whole rank."""
+        return self.ranks and bool(self.values.max() <= max(len(self.values), _MOST_TICKS))
+
     def _limits(self) -> tuple[float, float]:
         """The left and right ends of the axis."""
         low, high, k = float(self.values.min()), float(self.values.max()), len(self.values)
-        if not self.ranks:
+        if not self._counts_ranks:
             low, high = round_ticks(self.values)[[0, -1]]
         elif k <= _FULL_AXIS or low == high:
             low, high = 1, max(k, math.ceil(high))
@@ -73,8 +83,10 @@ class Diagram:
 
     def _labels(self) -> list[str]:
         """The values as text: ranks to two decimals, others to a hundredth of the axis or finer."""
-        step = 0.01 if self.ranks else float(np.ptp(self._limits())) / 100
-        return format_values(self.values, step)
+        if self.ranks:
+            return format_values(self.values, 0.01)
+        labels = format_values(self.values, float(np.ptp(self._limits())) / 100)
+        return format_each(self.values, labels)
 
     def _unit(self, given: tuple[float, float] | None, size: float) -> float:
         """The points in one rank: what suits so many algorithms, or what fills the given width."""
@@ -95,12 +107,12 @@ class Diagram:
 
     def _draw_axis(self, sheet: Sheet) -> None:
         size, (low, high) = sheet.size, sorted(self._limits())
-        ticks = np.arange(low, high + 1.0) if self.ranks else round_ticks(self.values)
+        ticks = np.arange(low, high + 1.0) if self._counts_ranks else round_ticks(self.values)
         labels = format_values(ticks, ticks[1] - ticks[0])
         needed = measure_all(labels, _SMALL * size)[0] + 0.6 * size
         apart = abs((ticks[1] - ticks[0]) * sheet.unit[0])
         every = next((n for n in (1, 2, 5, 10, 20) if n * apart >= needed), len(ticks))
-        counts = ticks if self.ranks and every > 2 else np.arange(len(ticks))
+        counts = ticks if self._counts_ranks and every > 2 else np.arange(len(ticks))
         sheet.line([low, high], 0, "axis", linewidth=0.9, solid_capstyle="projecting")
         for tick, label, count in zip(ticks, labels, counts, strict=True):
             major = count % every == 0
@@ -170,7 +182,7 @@ class Diagram:
     def _notes(self) -> list[str]:
         notes = []
         if self.control is not None:
-            notes.append("Joined to the control (bold): no significant difference from it")
+            notes.append(f"Joined to the control (bold): {self.claim}")
         if not all(map(is_run, self.groups)):
             notes.append("A dotted line joins only the algorithms marked on it")
         return notes

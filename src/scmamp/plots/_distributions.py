@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy import special
 
-from scmamp._core.alerts import quote, warn
+from scmamp._core.alerts import listing, quote, warn
 from scmamp._core.arguments import as_flag
 from scmamp._core.differences import plots as differences
 from scmamp._core.differences.common import INCOMPLETE_DROPPED
@@ -47,7 +47,7 @@ def plotDensities(
     adjust : float
         A factor for the bandwidth.
     n : int
-        The number of points on each curve.
+        The number of points on each curve. More are added if outliers would hide its peaks.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure.
     **style
@@ -65,6 +65,10 @@ def plotDensities(
     """
     samples, style = _samples(data), line_properties(style)
     curves = [density_curve(x, bandwidth(x, bw, adjust), n) for x in samples.values()]
+    if constant := [name or "data" for name, x in samples.items() if not np.ptp(x)]:
+        warn(
+            f"All values of {listing(constant)} are equal: the curve's width is the kernel's alone."
+        )
     if is_one_sample(data) and (bw, adjust, n) != ("nrd0", 1, 512):
         differences.VECTOR_BANDWIDTH_IGNORED.note()
     ax = as_axes(ax)

@@ -10,6 +10,7 @@ from scmamp._core.arguments import as_alpha, as_count, choose
 from scmamp._core.differences.plots import GRAPH_RELABELLED
 from scmamp.plots._figure import as_axes
 from scmamp.plots._inputs import as_pvalues, as_summary
+from scmamp.plots._numbers import format_each
 from scmamp.plots._sheet import Sheet, measure_all
 from scmamp.plots._style import BLUE, FONT_SIZE, GREY, as_colour, as_size
 
@@ -46,7 +47,7 @@ def drawAlgorithmGraph(
     highlight_color, node_color, font_color : colour
         matplotlib's colours, or R's such as ``"gray30"``.
     digits : int
-        The decimals of the means.
+        The decimals of the means. If these would round one to 0, each gets three digits instead.
     node_width, node_height : float
         The least size of a node, in units of the font's size. A node grows to hold its text.
     ax : matplotlib.axes.Axes, optional
@@ -73,7 +74,7 @@ def drawAlgorithmGraph(
     best, plain = as_colour(highlight_color, "highlight_color"), as_colour(node_color, "node_color")
     lettering = as_colour(font_color, "font_color")
     size = FONT_SIZE / 15 * as_size(font_size, "font_size")
-    means = [f"{value:.{as_count(digits, 'digits', 0)}f}" for value in values]
+    means = format_each(values, [f"{value:.{as_count(digits, 'digits', 0)}f}" for value in values])
     name_width, name_height = measure_all(names, size)
     needed = name_width + measure_all(means, size)[0] + 2.4 * size
     width = max(size * as_size(node_width, "node_width"), needed)
@@ -92,6 +93,10 @@ def drawAlgorithmGraph(
         radius = (bottom - top) / 2
         x, y = radius * np.sin(turn), top + radius * (1 - np.cos(turn))
         sheet.line(x, y, "edge", color=GREY, linewidth=1 if len(names) <= 12 else 0.6, zorder=0.5)
+    if p.control is not None:
+        note = f"Only pairs with {names[p.control]} were tested.\nAn arc: {p.claim}"
+        below = (len(names) - 1) * step + height / 2 + 0.6 * size
+        sheet.text(-width, below, note, ha="left", va="top", size=0.89 * size, color=GREY)
     return sheet.finish()
 
 

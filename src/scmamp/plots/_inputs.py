@@ -13,6 +13,7 @@ from scmamp._core.types import Bools, Floats
 from scmamp.bayes._results import PairResult
 
 _ONE_GROUP = "For grouped results, plot one group at a time: select its rows with .loc."
+NO_DIFFERENCE = "no significant difference from it"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,8 @@ class PValues:
     #: Whether the caller chose the names, so that they are more than positions.
     named: bool
     argument: str
+    #: "less" or "greater" if they come from a result that tested only that direction.
+    side: str | None = None
 
     @property
     def control(self) -> int | None:
@@ -45,6 +48,11 @@ class PValues:
             alike = np.zeros((k, k), dtype=bool)
             alike[control] = alike[:, control] = p[0] > alpha
             return alike
+        if self.side:
+            raise ValueError(
+                f"{self.argument} tests each pair in one direction only ({quote(self.side)}), so a "
+                "large p-value can hide a clear difference. Plot a two-sided test."
+            )
         p = np.where(np.isnan(p), p.T, p)
         faults = {
             "has no p-value": np.triu(np.isnan(p), 1),
@@ -59,10 +67,20 @@ class PValues:
                 )
         return p > alpha
 
+    @property
+    def claim(self) -> str:
+        """What a join to the control says."""
+        if self.side:
+            size = "larger" if self.side == "greater" else "smaller"
+            return f"results not significantly {size} (one-sided test)"
+        return NO_DIFFERENCE
+
 
 def as_pvalues(pvalues: Any, name: str) -> PValues:
     """A matrix of p-values, or the adjusted ones of a post-hoc test's result."""
+    side = None
     if not isinstance(pvalues, pd.DataFrame | pd.Series):
+        side = getattr(pvalues, "alternative", None)
         pvalues = getattr(pvalues, "p_matrix", getattr(pvalues, "corrected_pval", pvalues))
     if isinstance(pvalues, pd.Series):
         pvalues = pvalues.to_frame().T
@@ -84,7 +102,7 @@ def as_pvalues(pvalues: Any, name: str) -> PValues:
         np.fill_diagonal(values, np.nan)
     if len(outside := values[(values < 0) | (values > 1)]):
         raise ValueError(f"{name} must hold p-values, from 0 to 1, but holds {outside[0]:g}.")
-    return PValues(values, names, _are_chosen(names), name)
+    return PValues(values, names, _are_chosen(names), name, None if side == "two.sided" else side)
 
 
 def as_summary(summary: Any, name: str, pvalues: PValues | None = None) -> tuple[list[str], Floats]:

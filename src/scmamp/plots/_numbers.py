@@ -1,6 +1,7 @@
 """Numbers as the plots write them."""
 
 import math
+import re
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -28,6 +29,17 @@ def format_values(values: Floats, step: float) -> list[str]:
     short = [f"{value:z.{max(0, first - last)}e}".replace("e+0", "e") for value in values]
     texts = fixed if max(map(len, fixed)) <= max(7, *map(len, short)) else short
     return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
+
+
+def format_each(values: Floats, texts: list[str]) -> list[str]:
+    """The `texts`, unless one shows a value as 0 that is not: then three digits of each value."""
+    shown = np.array([float(text.replace("\N{MINUS SIGN}", "-")) for text in texts])
+    if not values[shown == 0].any():
+        return texts
+    return [
+        re.sub(r"e\+?(-?)0*", r"e\1", f"{value:z.3g}").replace("-", "\N{MINUS SIGN}")
+        for value in values
+    ]
 
 
 def round_ticks(values: Floats) -> Floats:

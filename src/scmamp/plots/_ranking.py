@@ -151,7 +151,9 @@ def plotRanking(
     elif descending:
         differences.SUMMARY_READ_AS_RANKS.note()
     alike = p.alike(level, names)
-    diagram = _diagram(names, values, alike, p.control, ranks=ranks, descending=descending)
+    diagram = _diagram(
+        names, values, alike, p.control, ranks=ranks, descending=descending, claim=p.claim
+    )
     if len(diagram.groups) > 1:
         differences.BARS_SHARE_LEVEL.note()
     return diagram.draw(as_axes(ax), size)

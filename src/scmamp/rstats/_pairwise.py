@@ -31,6 +31,8 @@ class PairwiseHTest(Result):
         Rows are the groups from the second on, and columns all but the last.
     p_matrix : DataFrame
         The same as a symmetric k x k matrix, for `plotRanking` and `plotPvalues`. R lacks it.
+    alternative : str
+        What was tested of each row's group, against its column's in `p_value`. R lacks it.
     """
 
     _r_class = ("pairwise.htest",)
@@ -39,6 +41,7 @@ class PairwiseHTest(Result):
     p_value: pd.DataFrame
     p_adjust_method: str
     p_matrix: pd.DataFrame = extra()
+    alternative: str = extra()
 
     def __repr__(self) -> str:
         return (
@@ -108,6 +111,7 @@ def pairwise_wilcox_test(
         p_value=family.triangle(p),
         p_adjust_method=method,
         p_matrix=family.square(p),
+        alternative=rules.alternative,
     )
 
 

@@ -243,13 +243,23 @@ def _samples_for_r(arguments: Arguments) -> Arguments:
 
 
 def _densities(ax: Any, arguments: Arguments) -> dict[str, Any]:
-    x, y = np.transpose([line.get_xydata() for line in ax.lines])
+    x, y = np.transpose([_on_grid(line, arguments.get("n", 512)) for line in ax.lines])
     return {"value": x, "density": y}
+
+
+def _on_grid(curve: Any, n: int) -> Floats:
+    """A density's evenly spaced points, without any that were added around its peaks."""
+    points: Floats = curve.get_xydata()
+    if len(points) <= n:
+        return points
+    return points[np.searchsorted(points[:, 0], np.linspace(points[0, 0], points[-1, 0], n))]
 
 
 def _binning_error(x: Floats, width: Any) -> Tolerance:
     """Binning and interpolating each err by at most step^2 / 8 times the kernel's curvature."""
     step = (np.ptp(x, axis=0) + 8 * width) / 511
+    if np.any(step > width):  # The bound would then let almost any curve pass.
+        return Tolerance(unchecked=True, reason="R's grid is coarser than the kernel is wide.")
     return Tolerance(
         absolute=step**2 / 4 / (width**3 * math.sqrt(2 * math.pi)),
         reason="R bins the sample on a grid and interpolates, where we sum the kernels exactly.",
@@ -335,7 +345,8 @@ def _posterior_for_r(arguments: Arguments) -> Arguments:
 
 
 def _posterior(ax: Any, arguments: Arguments) -> dict[str, Any]:
-    x, y = ax.lines[0].get_xydata().T
+    curve = ax.lines[0]
+    x, y = (_on_grid(curve, 512) if arguments["results"].approximate else curve.get_xydata()).T
     rope = [line[0, 0] for line in drawn.lines(ax, "rope")]
     draws = sum(
         map(len, drawn.lines(ax, "draws"))
