@@ -111,6 +111,8 @@ def design_cases():
     yield case(pm.frdAllPairsNemenyiTest, "far tail", {"y": table(60, 3, 6, step=9)})
     yield case(pm.frdAllPairsExactTest, "far tail", {"y": table(21, 3, 6, step=9)})
     yield case(pm.kwAllPairsDunnTest, "list", {"x": LIST}, mirror_with=VERBATIM)
+    for test in (pm.tukeyTest, pm.lsdTest, pm.gamesHowellTest, pm.tamhaneT2Test):
+        yield case(test, "far from zero", {"x": table(8, 4, 7) + 1e9})
     yield case(pm.tukeyTest, "data frame", {"x": Y})
     yield case(
         pm.tukeyTest, "subset", {"x": "best value ~ method", "data": RUNS, "subset": RUNS.index > 1}
@@ -169,6 +171,9 @@ def difference_cases():
         yield case(test, "all equal", EQUAL, d.NO_VARIANCE)
     for test in (pm.dscfAllPairsTest, pm.gamesHowellTest, pm.tamhaneT2Test):
         yield case(test, "two equal groups", TWO_EQUAL, d.NO_VARIANCE)
+    for test in (pm.tukeyTest, pm.gamesHowellTest):
+        yield case(test, "tiny values", {"x": Y * 1e-200}, d.EXTREME_SCALE)
+    yield case(pm.tamhaneT2Test, "small values", {"x": Y * 1e-100}, d.EXTREME_SCALE)
     yield case(pm.kwAllPairsConoverTest, "constant groups", SEPARATED, d.NO_VARIANCE)
     for test in (pm.durbinTest, pm.durbinAllPairsTest):
         yield case(test, "NA in vectors", vectors(long_frame(BALANCED)), d.DURBIN_MISSING)

@@ -11,6 +11,7 @@ from r_reference.record import run_in_r
 from scmamp import pmcmrplus as pm
 from scmamp._core.differences import pmcmrplus as differences
 from scmamp._core.differences import tracing
+from scmamp.bridge._convert import decode
 
 pytestmark = [pytest.mark.r("PMCMRplus"), pytest.mark.filterwarnings("ignore::UserWarning")]
 
@@ -109,3 +110,28 @@ def test_letters(compared):
         renamed += ours != theirs
         compared("PMCMRplus")
     assert 0 < renamed < 5
+
+
+@pytest.mark.parametrize("test", [pm.kwAllPairsDunnTest, pm.vanWaerdenAllPairsTest])
+@pytest.mark.parametrize("as_list", [False, True])
+def test_what_a_mirror_sidesteps_does_not_show(test, as_list, compared):
+    samples = {"b": [1, 2, 4], "Z": [3, 6, 8], "a": [5, 10, 11]}
+    long = {"x": np.ravel(list(samples.values())), "g": np.repeat(list(samples), 3)}
+    case = Case(test, "", ({"x": samples} if as_list else long) | {"p_adjust_method": "none"})
+    with tracing() as trace:
+        test(**case.arguments)
+    assert set() < trace.departed <= case.mirror.sidesteps
+    assert case.problems(run_in_r(case)) == []
+    compared("PMCMRplus")
+
+
+@pytest.mark.parametrize("test", [pm.dscfAllPairsTest, pm.gamesHowellTest, pm.tamhaneT2Test])
+def test_a_pair_without_variance_leaves_the_others_as_in_r(test, compared):
+    samples = {"x": [[0, 0, 0, 0], [0, 0, 0, 0], [1, 2, 4, 6], [3, 5, 9, 14]]}
+    theirs = decode(run_in_r(Case(test, "", samples)).value)["p.value"].to_numpy(float, copy=True)
+    assert np.isnan(theirs[0, 0])
+    theirs[0, 0] = 1
+    ours = test(**samples)
+    tolerance = Case(test, "", {}).mirror.tolerances_for(ours, samples)["p.value"]
+    np.testing.assert_allclose(ours.p_value, theirs, tolerance.relative, tolerance.absolute)
+    compared("PMCMRplus")

@@ -169,3 +169,31 @@ def test_cautions(y):
         pm.tamhaneT2Test([[1, 2], [1, 20, 30, 70]], welch=False)
     with pytest.warns(InputWarning, match="share more blocks than others"):
         pm.durbinTest([[1, 2, NAN, NAN], [NAN, 1, 2, NAN], [NAN, NAN, 2, 1], [1, NAN, NAN, 2]])
+
+
+SPREAD = [np.array(x, dtype=float) for x in ([1, 2, 4, 7], [3, 6, 8, 9, 12], [5, 10, 11, 15])]
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e-170, 1e-100, 1e200])
+@pytest.mark.parametrize(
+    "test", [pm.tukeyTest, pm.lsdTest, pm.scheffeTest, pm.gamesHowellTest, pm.tamhaneT2Test]
+)
+def test_the_unit_does_not_matter(test, unit):
+    scaled = test([x * unit for x in SPREAD])
+    np.testing.assert_allclose(scaled.p_value, test(SPREAD).p_value, rtol=1e-12)
+
+
+@pytest.mark.parametrize("test", [pm.gamesHowellTest, pm.tamhaneT2Test])
+def test_a_tiny_pair_beside_ordinary_groups(test):
+    mixed = test([SPREAD[0] * 1e-200, SPREAD[1] * 1e-200, SPREAD[2], [1, 1]]).p_value
+    assert mixed.iloc[0, 0] == pytest.approx(test([*SPREAD, [1, 1]]).p_value.iloc[0, 0], rel=1e-12)
+    assert mixed.iloc[2, 0] < 1e-300
+
+
+def test_a_hundred_groups_against_a_control():
+    """Equal groups share half their variance with the control, so one integral gives p."""
+    result = pm.frdManyOneNemenyiTest(table(10, 100, 1), alternative="greater")
+    z = np.linspace(-9, 9, 2001)
+    below = stats.norm.cdf(2**0.5 * result.statistic.to_numpy() + z) ** 99
+    expected = (1 - below) @ stats.norm.pdf(z) * (z[1] - z[0])
+    np.testing.assert_allclose(result.p_value.iloc[:, 0], expected, atol=1e-11)

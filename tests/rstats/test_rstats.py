@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from scmamp import InputWarning, RCompatWarning, rstats
 from scmamp._core.differences.rstats import ADJUST_SHAPE, FORMULA_MISSING
@@ -105,3 +106,12 @@ def test_adjusted_matrix(difference):
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e-100, 1e200])
+@pytest.mark.parametrize("var_equal", [False, True])
+def test_t_does_not_depend_on_the_unit(unit, var_equal):
+    x, y = np.array([1, 2, 4, 7]), np.array([3, 6, 8, 9, 12])
+    expected = stats.ttest_ind(x, y, equal_var=var_equal).pvalue
+    result = rstats.t_test(x * unit, y * unit, var_equal=var_equal)
+    assert result.p_value == pytest.approx(expected, rel=1e-12)

@@ -1,6 +1,6 @@
 """Families of comparisons, laid out as R's pairwise tests lay them out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.arguments import choose
-from scmamp._core.differences.pmcmrplus import NO_VARIANCE
+from scmamp._core.differences.pmcmrplus import EXTREME_SCALE, NO_VARIANCE
 from scmamp._core.types import Floats
 from scmamp._kernels.pairs import Pairs, pairs_of
 
@@ -53,11 +53,23 @@ class Family:
 
 
 def studentize(differences: Floats, variances: Floats | float) -> Floats:
+    """Differences over the roots of their variances: see `in_errors`."""
+    return in_errors(differences, np.sqrt(variances))
+
+
+def in_errors(differences: Floats, errors: Floats | float) -> Floats:
     """Differences over their standard errors: NaN where there is neither difference nor spread."""
-    if not np.all(variances):
+    if not np.all(errors):
         NO_VARIANCE.note()
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(differences / np.sqrt(variances))
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        return np.asarray(differences / errors)
+
+
+def note_scale(errors: Iterable[float], *, welch: bool) -> None:
+    """R squares standard errors, and again for Welch's df, which floats may not hold."""
+    limit = 1e75 if welch else 1e150
+    if any(0 < error < 1 / limit or error > limit for error in errors):
+        EXTREME_SCALE.note()
 
 
 def choose_adjustment(value: str, methods: tuple[str, ...], options: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Results whose fields R chooses and orders test by test, and how they print."""
 
+import functools
 import math
 import sys
 from collections.abc import Iterable, Iterator
@@ -29,7 +30,7 @@ class Arranged(Result):
     def _of(cls, **given: Any) -> Self:
         """A result with the given fields in the given order. `method` can be several strings."""
         parts = (given["method"],) if isinstance(given["method"], str) else given["method"]
-        values: dict[str, Any] = dict.fromkeys(item.name for item in fields(cls)) | given
+        values: dict[str, Any] = _blank(cls) | given
         values |= {"method": "".join(parts), "_method_parts": parts, "_order": tuple(given)}
         return cls(**values)
 
@@ -49,6 +50,11 @@ class Arranged(Result):
         own = super()._r_fields() | {"method": list(self._method_parts)}
         names = (name.replace("_", ".") for name in self._order)
         return {name: own[name] for name in names if name in own}
+
+
+@functools.cache
+def _blank(cls: type) -> dict[str, None]:
+    return dict.fromkeys(item.name for item in fields(cls))
 
 
 @result

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from scmamp._core.types import Floats, Ints
+from scmamp._kernels.exact_means import exact_means
 from scmamp._kernels.parametric import OneWay
 from scmamp._kernels.ranks import rank
 
@@ -56,6 +57,17 @@ def describe(values: Floats, codes: Ints) -> Groups:
     return Groups(counts.astype(float), means, squares)
 
 
+def means_and_norms(values: Floats, codes: Ints) -> tuple[Floats, Floats]:
+    """Each group's mean, and the root of its sum of squared deviations.
+
+    Nothing is squared, since an optimiser's errors of 1e-200 would then have no spread.
+    """
+    counts = np.bincount(codes)
+    means = exact_means(values, codes, len(counts))
+    deviations = (values - means[codes])[np.argsort(codes, kind="stable")]
+    return means, np.hypot.reduceat(deviations, np.cumsum(counts) - counts)
+
+
 def rank_scores(values: Floats, codes: Ints) -> Groups:
     """The groups of the ranks, centred on zero."""
     return describe(rank(values) - (len(values) + 1) / 2, codes)
@@ -79,7 +91,8 @@ def wallace_p(h: float, sizes: Floats) -> float:
 
 
 def welch_df(first: Floats, second: Floats, first_df: Floats, second_df: Floats) -> Floats:
-    """Satterthwaite's df for a sum of two variance estimates. The pooled df if both are zero."""
-    total = first + second
-    share = np.divide(first, total, out=first_df / (first_df + second_df), where=total > 0)
+    """Satterthwaite's df from two standard errors. The pooled df if both are zero."""
+    total = np.hypot(first, second)
+    unspread = np.sqrt(first_df / (first_df + second_df))
+    share = np.divide(first, total, out=unspread, where=total > 0) ** 2
     return np.asarray(1 / (share**2 / first_df + (1 - share) ** 2 / second_df))

@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.designs import read_blocks, read_long_form, read_samples
+from scmamp._core.differences import Difference
+from scmamp._core.differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS
 from scmamp._core.factors import Factor
 from scmamp.bridge._compare import Tolerance, Tolerances
 from scmamp.bridge._convert import encode
@@ -36,6 +38,11 @@ class DesignMirror(Mirror):
     @property
     def r_name(self) -> str:
         return self.twin or super().r_name
+
+    @property
+    def sidesteps(self) -> frozenset[Difference]:
+        """The differences that `r_call` keeps from showing, so that they can explain nothing."""
+        return frozenset(() if self.verbatim else (LEVEL_ORDER, LIST_OPTIONS))
 
     def r_call(self, arguments: Arguments) -> RCall:
         options = dict(arguments)

@@ -6,7 +6,7 @@ from scmamp._core.arguments import choose, ignore
 from scmamp._core.designs import Blocks, Samples, read_blocks, read_samples
 from scmamp._core.differences.pmcmrplus import LIST_OPTIONS
 from scmamp._core.families import choose_adjustment
-from scmamp._core.types import Alternative, TableLike
+from scmamp._core.types import Alternative, Floats, TableLike
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.independent import Groups
 
@@ -48,9 +48,16 @@ def note_list_options(samples: Samples, *, as_r_assumes: bool) -> None:
 
 def replicated(groups: Groups) -> Groups:
     """The groups, if they can give an estimate of the variance within them."""
-    if groups.df == 0:
+    pooled_df(groups.sizes)
+    return groups
+
+
+def pooled_df(sizes: Floats) -> int:
+    """The degrees of freedom of the variance within groups, which must have some."""
+    df = int(sizes.sum()) - len(sizes)
+    if df == 0:
         raise ValueError(
             "This test estimates the variance within groups, but every group has only one value. "
             "Pass repeated runs."
         )
-    return groups
+    return df

@@ -12,17 +12,14 @@ from scmamp._core.differences.pmcmrplus import (
     DUNNETT_DOUBLED,
     GROUP_OF_ONE,
 )
-from scmamp._core.families import Family, studentize
+from scmamp._core.families import Family, in_errors, note_scale
 from scmamp._core.types import Alternative, Bools, Column, Floats, TableLike, VectorLike
-from scmamp._kernels.independent import (
-    describe,
-    welch_df,
-)
+from scmamp._kernels.independent import means_and_norms, welch_df
 from scmamp._kernels.parametric import t_p_value
-from scmamp.pmcmrplus._contrasts import pooled_t
 from scmamp.pmcmrplus._inputs import (
     direction,
     note_list_options,
+    pooled_df,
     samples_for,
 )
 from scmamp.pmcmrplus._p_values import control_p, range_test
@@ -109,7 +106,8 @@ def scheffeTest(
     samples = samples_for("scheffeTest", x, g, data, options)
     family, contrasts = samples.all_pairs(), len(samples.levels) - 1
     t, df = _pooled(samples, family)
-    f = t**2 / contrasts
+    with np.errstate(over="ignore"):
+        f = t**2 / contrasts
     p = special.fdtrc(contrasts, df, f)
     return _report("Scheffe's test", samples, family, f, p, "none", "F")
 
@@ -240,32 +238,36 @@ def dunnettTest(
 
 
 def _pooled(samples: Samples, family: Family) -> tuple[Floats, int]:
-    groups = describe(samples.values, samples.groups.codes)
-    if (groups.sizes == 1).any():
+    sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
+    if (sizes == 1).any():
         GROUP_OF_ONE.note()
-    return pooled_t(groups, family), groups.df
+    df = pooled_df(sizes)
+    errors = np.hypot.reduce(norms) * np.sqrt(family.sums(1 / sizes) / df)
+    note_scale([errors.min(), errors.max()], welch=False)
+    return in_errors(family.differences(means), errors), df
 
 
 def _unpooled(samples: Samples, family: Family, *, welch: bool) -> tuple[Floats, Floats]:
     """t statistics from each pair's own variances, and their degrees of freedom."""
-    groups = describe(samples.values, samples.groups.codes)
-    if (groups.sizes == 1).any():
+    sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
+    if (sizes == 1).any():
         raise ValueError(
             "This test estimates each group's variance, but there is only one value in "
-            f"{listing(samples.levels[groups.sizes == 1])}. Add runs, or use tukeyTest."
+            f"{listing(samples.levels[sizes == 1])}. Add runs, or use tukeyTest."
         )
-    dfs = groups.sizes - 1
-    errors = groups.squares / dfs / groups.sizes
-    t = studentize(family.differences(groups.means), family.sums(errors))
-    if np.isinf(t).any():
+    i, j, dfs = family.pairs.first, family.pairs.second, sizes - 1
+    errors = norms / np.sqrt(dfs * sizes)
+    joint = np.hypot(errors[i], errors[j])
+    note_scale(joint.tolist(), welch=welch)
+    t = in_errors(family.differences(means), joint)
+    if np.isinf(t[joint == 0]).any():
         warn(
             f"The groups {listing(samples.levels[errors == 0])} are constant, "
             "so any difference between two of them has p = 0."
         )
-    i, j = family.pairs.first, family.pairs.second
     if welch:
         return t, welch_df(errors[i], errors[j], dfs[i], dfs[j])
-    if not _nearly_balanced(groups.sizes[[i, j]], errors[[i, j]]):
+    if not _nearly_balanced(sizes[[i, j]], errors[[i, j]]):
         warn("The sizes or standard errors are too unequal for welch=False. Use welch=True.")
     return t, family.sums(dfs)
 
@@ -276,9 +278,9 @@ def _nearly_balanced(sizes: Floats, errors: Floats) -> bool:
     def within(pairs: Floats, ratio: float) -> Bools:
         return np.asarray(pairs.max(axis=0) <= ratio * pairs.min(axis=0))
 
-    either = within(sizes, 10 / 9) | within(errors, 10 / 9)
-    both = (within(sizes, 5 / 4) & within(errors, 2)) | (
-        within(sizes, 3 / 2) & within(errors, 4 / 3)
+    either = within(sizes, 10 / 9) | within(errors, (10 / 9) ** 0.5)
+    both = (within(sizes, 5 / 4) & within(errors, 2**0.5)) | (
+        within(sizes, 3 / 2) & within(errors, (4 / 3) ** 0.5)
     )
     return bool((either | both).all())
 

@@ -9,10 +9,11 @@ from scipy import special
 
 from scmamp._core.arguments import as_alpha, as_flag, as_number, choose, ignore
 from scmamp._core.differences.pmcmrplus import NO_VARIANCE
+from scmamp._core.families import note_scale
 from scmamp._core.reports import HTestResult
 from scmamp._core.types import Alternative, Floats, TableLike, VectorLike
 from scmamp._kernels.independent import welch_df
-from scmamp._kernels.parametric import moments, standardise, t_p_value
+from scmamp._kernels.parametric import t_p_value
 from scmamp.rstats._samples import OneOrTwo, read_one_or_two
 
 
@@ -73,7 +74,7 @@ def t_test(
     groups = [sample for sample in samples.observed() if sample is not None]
     means, error, df = _estimate(groups, pooled=var_equal or len(groups) == 1)
     difference = means[0] - sum(means[1:])
-    t = float(standardise(np.array(difference - mu), error))
+    t = (difference - mu) / error if error else -math.copysign(math.inf, mu) if mu else 0.0
     tail = (1 - conf_level) / (2 if alternative == "two.sided" else 1)
     margin = -float(special.stdtrit(df, tail)) * error
     method, subject, estimated = _wording(samples, var_equal)
@@ -98,21 +99,31 @@ def t_test(
 
 def _estimate(groups: list[Floats], *, pooled: bool) -> tuple[list[float], float, float]:
     """The means, the standard error of the one mean or of their difference, and its df."""
-    sizes = np.array([float(len(group)) for group in groups])
-    means, squares = np.array([moments(group) for group in groups]).T
-    dfs = sizes - 1
-    if not (dfs.any() if pooled else dfs.all()):
+    dfs = [len(group) - 1.0 for group in groups]
+    if not (any(dfs) if pooled else all(dfs)):
         raise ValueError("A t test needs at least 2 values in a sample to estimate its variance.")
-    errors = (squares.sum() / dfs.sum() if pooled else squares / dfs) / sizes
-    error = math.sqrt(errors.sum())
-    if error < 10 * sys.float_info.epsilon * np.abs(means).max():
+    means, norms = zip(*map(_mean_and_norm, groups), strict=True)
+    if pooled:
+        df = sum(dfs)
+        error = math.hypot(*norms) * math.sqrt(sum(1 / len(group) for group in groups) / df)
+    else:
+        errors = [norm / math.sqrt(df * (df + 1)) for norm, df in zip(norms, dfs, strict=True)]
+        df, error = float(welch_df(*np.array([*errors, *dfs])[:, None])[0]), math.hypot(*errors)
+    if error < 10 * sys.float_info.epsilon * max(map(abs, means)):
         raise ValueError(
             "The data are essentially constant, so there is no t test. Use wilcox_test."
         )
     if not error:
         NO_VARIANCE.note()
-    df = dfs.sum() if pooled else welch_df(errors[:1], errors[1:], dfs[:1], dfs[1:])[0]
-    return means.tolist(), error, float(df)
+    note_scale([error], welch=not pooled)
+    return list(means), error, df
+
+
+def _mean_and_norm(sample: Floats) -> tuple[float, float]:
+    """The mean, and the root of the sum of squared deviations, which is 0 for constant data."""
+    shifted = sample - sample[0]
+    offset = float(np.add.reduce(shifted)) / len(sample)
+    return float(sample[0]) + offset, abs(float(np.hypot.reduce(shifted - offset)))
 
 
 def _wording(samples: OneOrTwo, var_equal: bool) -> tuple[str, str, list[str]]:

@@ -72,6 +72,19 @@ NO_VARIANCE = Difference(
     "and p = 1, and does not count towards an adjustment.",
     fields=(*_NUMBERS, "parameter", "conf.int"),
 )
+EXTREME_SCALE = Difference(
+    "pmcmrplus-extreme-scale",
+    Kind.ACCIDENT,
+    (
+        *_in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
+        *_in("gamesHowellTest", "tamhaneT2Test"),
+        "rstats.t_test",
+    ),
+    in_r="A spread below about 1e-154 or above 1e154 cannot be squared, which gives p = 0, NaN or "
+    "an error. Welch's degrees of freedom fail from 1e-77 and 1e77 on.",
+    here="The results do not depend on the data's unit.",
+    fields=(*_NUMBERS, "parameter", "conf.int", "stderr"),
+)
 DURBIN_MISSING = Difference(
     "pmcmrplus-durbin-missing",
     Kind.ACCIDENT,

@@ -47,8 +47,10 @@ def _p_tolerance(result: PMCMR) -> Tolerance:
         return Tolerance(absolute=_ptukey_error(k, *_df_range(result)), reason=reason)
     if rows == 1 and result.p_adjust_method == "single-step" and k > 3:
         doubled = result.method.startswith("Dunnett") and result.alternative == "two.sided"
-        reason = "R integrates with random points, to an absolute error of 0.001."
-        return Tolerance(absolute=1e-3 * (1 + doubled), reason=reason, sampled=True)
+        # With more groups R runs out of points, and itself reports errors of up to 0.0025.
+        error = 1e-3 if k <= 20 else 3e-3
+        reason = f"R integrates with random points, to an absolute error of {error}."
+        return Tolerance(absolute=error * (1 + doubled), reason=reason, sampled=True)
     if result.p_adjust_method == "single-step" or result.method.startswith("Tamhane"):
         return Tolerance(absolute=1e-15 * k * k, reason=_FROM_ONE)
     return Tolerance()
