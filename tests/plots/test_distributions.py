@@ -75,3 +75,8 @@ def test_an_outlier_does_not_hide_the_density(outlier):
 def test_a_constant_column_gets_a_warning():
     with pytest.warns(scmamp.InputWarning, match="All values of 'B' are equal"):
         scmamp.plotDensities({"A": [1, 2, 4], "B": [3, 3, 3]})
+
+
+def test_tiny_values_keep_their_spread():
+    tiny, plain = (scmamp.qqplotGaussian(SAMPLE * unit).lines[0] for unit in (1e-200, 1))
+    np.testing.assert_allclose(tiny.get_ydata() * 1e200, plain.get_ydata(), atol=1e-12)

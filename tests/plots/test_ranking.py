@@ -257,3 +257,8 @@ def test_joint_ranks_get_round_ticks(assert_legible):
     ax = scmamp.plotCD(mean_ranks={"A": 1045.5, "B": 1080.2, "C": 1420}, cd=130)
     assert drawn.texts(ax, "tick") == ["1000", "1100", "1200", "1300", "1400", "1500"]
     assert_legible(ax)
+
+
+def test_an_omnibus_result_is_refused():
+    with pytest.raises(TypeError, match="a p-value for each comparison"):
+        scmamp.plotRanking(scmamp.pmcmrplus.kruskalTest(APART), RANKS)

@@ -16,10 +16,16 @@ _CHUNK = 1024
 _USUAL_POINTS = 512
 
 
+def standard_deviation(sample: Floats) -> float:
+    """Exactly 0 for a constant sample, and right for values too small or large to square."""
+    span = float(np.ptp(sample))
+    return span * float(((sample - sample[0]) / span).std(ddof=1)) if span else 0.0
+
+
 def bandwidth(sample: Floats, bw: object = "nrd0", adjust: object = 1) -> float:
     """The standard deviation of the kernel: a number or a rule's, times `adjust`."""
     if isinstance(bw, str):
-        deviation = sample.std(ddof=1) if np.ptp(sample) else 0.0
+        deviation = standard_deviation(sample)
         quartile_range = np.ptp(np.percentile(sample, [25, 75]))
         spread = min(deviation, quartile_range / 1.34) or deviation or abs(sample[0]) or 1.0
         bw = _RULES[choose(bw, _RULES, "bw")] * spread * len(sample) ** -0.2

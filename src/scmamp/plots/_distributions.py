@@ -16,7 +16,7 @@ from scmamp._core.differences.common import INCOMPLETE_DROPPED
 from scmamp._core.inputs import as_table, as_vector
 from scmamp._core.types import Floats
 from scmamp.plots._chart import SMALL, finish_chart
-from scmamp.plots._density import bandwidth, density_curve
+from scmamp.plots._density import bandwidth, density_curve, standard_deviation
 from scmamp.plots._figure import as_axes
 from scmamp.plots._numbers import format_values, round_ticks
 from scmamp.plots._sheet import Sheet, measure_all
@@ -156,7 +156,7 @@ def _gaussian_quantiles(sample: Floats, as_r: bool) -> Floats:
     i = np.arange(1, n + 1)
     offset = 3 / 8 if n <= 10 else 1 / 2  # Blom's positions for few values, else Hazen's.
     shares = np.minimum(i, n - 0.5) / n if as_r else (i - offset) / (n + 1 - 2 * offset)
-    return np.asarray(sample.mean() + sample.std(ddof=1) * special.ndtri(shares))
+    return np.asarray(sample.mean() + standard_deviation(sample) * special.ndtri(shares))
 
 
 def _draw_quantiles(ax: Axes, x: Floats, y: Floats, style: dict[str, Any]) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from scmamp._core.alerts import listing, quote
 from scmamp._core.inputs import as_table, as_vector
+from scmamp._core.results import Result
 from scmamp._core.types import Bools, Floats
 from scmamp.bayes._results import PairResult
 
@@ -82,6 +83,11 @@ def as_pvalues(pvalues: Any, name: str) -> PValues:
     if not isinstance(pvalues, pd.DataFrame | pd.Series):
         side = getattr(pvalues, "alternative", None)
         pvalues = getattr(pvalues, "p_matrix", getattr(pvalues, "corrected_pval", pvalues))
+    if isinstance(pvalues, Result):
+        raise TypeError(
+            f"{name} needs a p-value for each comparison, which this {type(pvalues).__name__} "
+            "lacks. Pass a matrix of them, or the result of a post-hoc test such as postHocTest."
+        )
     if isinstance(pvalues, pd.Series):
         pvalues = pvalues.to_frame().T
     elif isinstance(pvalues, np.ndarray | list | tuple) and all(map(np.isscalar, pvalues)):

@@ -40,7 +40,8 @@ def p_adjust(p: Any, method: PAdjustMethod = "holm", n: int | None = None) -> An
         return float(p_adjust([p], method, n)[0])
     if isinstance(p, Mapping):
         p = pd.Series(p)
-    is_table = hasattr(p, "columns") or (isinstance(p, list | np.ndarray) and np.ndim(p) == 2)
+    has_rows = isinstance(p, list) and any(map(np.ndim, p[:1]))
+    is_table = has_rows or getattr(p, "ndim", 1) == 2 or hasattr(p, "columns")
     values = as_table(p, "p", min_rows=0, min_columns=1).values if is_table else as_vector(p, "p")
     outside = values[(values < 0) | (values > 1)]
     if outside.size:
