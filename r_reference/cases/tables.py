@@ -86,7 +86,7 @@ READERS = [
     }),
     Case(readComparisonDir, "two columns", COMPARISONS | HEADLESS | {
         "alg_cols": "cost", "fname_pattern": r"(.*)_(\d+)\.csv",
-    }, d.READER_FAILS),
+    }, d.READER_GARBLES),
     *cases(readComparisonDir, COMPARISONS, {
         "stray": BY_SIZE | {"directory": fixture("strays")},
         "partial match": {"names": "size", "fname_pattern": r"size_(\d+)"},
@@ -143,6 +143,8 @@ CONDITIONS = [
     "Size == '100'",
     "T & !F",
     "Size > 1e9",
+    "as.character(Size * 1000) == '1e+05' | as.character(Rand2 / 3) == '1.33333333333333'",
+    "is.na(as.integer(Size / Rand1))",
 ]
 TEXT_CONDITIONS = [
     "kind == 'tree'",
@@ -151,18 +153,24 @@ TEXT_CONDITIONS = [
     "grepl('^t|d$', kind)",
     "startsWith(kind, 's') | endsWith(kind, 'id')",
     "as.numeric(Size) > 100",
+    "grepl('^[[:lower:]]{3}d', kind)",
+    r"grepl('\\<s|d\\>', kind)",
+    r"kind == 'tr\u0065e' | kind == 'st\x61r'",
+    "kind %in% 1:3",
 ]
 FILTERS = [
     *(Case(filterData, c, {"data": NUMBERS, "condition": c}) for c in CONDITIONS),
     *(Case(filterData, c, {"data": MIXED, "condition": c}) for c in TEXT_CONDITIONS),
     *cases(filterData, {"data": NUMBERS}, {
         "default": {},
+        "truth values": {"data": NUMBERS.assign(ok=NUMBERS.Size > 100), "condition": "Rand2 > 3"},
         "remove by name": {"condition": "Size > 100", "remove_cols": ["Rand1", "Size"]},
         "remove by position": {"remove_cols": [2, 5]},
         "callable": {"condition": Both(lambda t: t.Rand1 > t.Rand2, "'Rand1 > Rand2'")},
     }),
     *cases(filterData, {"data": MIXED}, {
         "beside text": {"condition": "Size > 30"},
+        "truth as a condition": {"data": NUMBERS.assign(ok=NUMBERS.Size > 100), "condition": "ok"},
         "arithmetic beside text": {"condition": "Size * 2 > 500"},
         "factor": {"data": COMPLETE.astype({"Size": str}).astype({"Size": "category"}),
                    "condition": "Size > 500"},
@@ -232,6 +240,8 @@ LATEX = [
             f"spread, {f}, {n} digits": {"table": SPREAD, "format": f, "digits": n}
             for f in ("g", "f", "e", "fg") for n in (1, 2, 6)
         },
+        "tiny, fg": {"table": [[1e-4, 2e-5, 9.9999999999e-5, -1e-7]], "format": "fg", "digits": 9},
+        "two levels": {"table": pd.concat({"u": TABLE, "v": TABLE}, axis=1)},
         "no digits": {"digits": 0, "format": "f"},
         "whole numbers": {"table": SCORES, "format": "d"},
         "noise at a half": {"table": [[0.8125000000000001, 0.1235, 2.675]], "format": "f"},

@@ -49,6 +49,8 @@ def test_filter(condition, rows):
         ("(v > 1", "ends too early"),
         ("", "ends too early"),
         ("g == 'u", "quote is left open"),
+        (r"grepl('\d', g)", r"unknown escape \\d"),
+        ("grepl('[[:odd:]]', g)", "not supported"),
         ("g == u", "names 'u', which is not a column"),
         ("k-NN > 0", "backquotes"),
         ("v == c(5, 20)", "only follow %in%"),
@@ -69,12 +71,25 @@ def test_what_a_condition_gets_wrong_is_named(condition, message):
         filterData(DATA, condition)
 
 
+def test_dates_compare_as_r_writes_them():
+    data = {"day": pd.to_datetime(["2024-01-01 00:00", "2024-01-01 09:30", "2023-05-06 00:00"])}
+    assert filterData(data, "day == '2024-01-01'").index.tolist() == [0]
+    assert filterData(data, "day <= '2024-01-01'").index.tolist() == [0, 2]
+
+
+def test_an_order_that_depends_on_the_locale_is_named():
+    with pytest.warns(InputWarning, match="ordered by code point"):
+        assert filterData({"g": ["a", "C"]}, "g < 'b'").index.tolist() == [0, 1]
+
+
 def test_the_input_is_never_changed():
     data = DATA.copy()
     kept = filterData(data, lambda table: table.pop("v") > 0)
     kept.iloc[0, 0] = -1
-    summarizeData(data[["v"]].astype(float), lambda values: values.fill(0) or 0)
     pd.testing.assert_frame_equal(data, DATA)
+    floats = pd.DataFrame({"v": [1.5, 2.5]})
+    summarizeData(floats, lambda values: values.fill(0) or 0)
+    assert floats["v"].tolist() == [1.5, 2.5]
 
 
 def random_condition(draw, depth):
@@ -99,6 +114,9 @@ def test_random_conditions_agree_with_r(compared):
         condition = random_condition(draw, draw.randrange(3))
         case = Case(filterData, condition, {"data": NUMBERS, "condition": condition})
         assert case.problems(run_in_r(case)) == [], condition
+        # Beside text, a known difference would excuse any rows. They must be the same ones.
+        beside_text = filterData(NUMBERS.assign(kind="u"), condition)
+        assert beside_text.index.equals(filterData(NUMBERS, condition).index), condition
     compared("scmamp")
 
 

@@ -11,6 +11,7 @@ import pytest
 from r_reference.cases import Case
 from r_reference.record import run_in_r
 from scmamp import InputWarning, RCompatWarning, booleanMatrix, writeTabular
+from scmamp._core.differences.tables import LATEX_ESCAPED
 
 TABLE = pd.DataFrame({"A": [1.5, 2.0], "B": [3.0, np.nan]}, index=["x", "y"])
 
@@ -134,8 +135,19 @@ def test_random_tables_match_r_byte_for_byte(compared):
 def test_r_never_writes_the_users_file(write):
     path = write("mine", "a.tex")
     outcome = run_in_r(Case(writeTabular, "", {"table": TABLE, "file": path}))
-    assert outcome.value.values == writeTabular(TABLE, False).splitlines()
+    assert outcome.value.values[0].values == writeTabular(TABLE, False).splitlines()
     assert path.read_text() == "mine"
+
+
+@pytest.mark.r("scmamp")
+def test_an_escaped_name_excuses_no_wrong_number():
+    def case(value):
+        table = pd.DataFrame({"a_b": [value, 2]}, index=["x", "y"])
+        return Case(writeTabular, "", {"table": table, "file": False}, LATEX_ESCAPED)
+
+    outcome = run_in_r(case(0.5))
+    assert case(0.5).problems(outcome) == []
+    assert case(0.6).problems(outcome)[0].startswith("numbers:")
 
 
 @pytest.mark.skipif(shutil.which("pdflatex") is None, reason="needs pdflatex")
@@ -148,6 +160,7 @@ def test_it_compiles(tmp_path):
         writeTabular(table, False, **style, **floated, caption="Top_1 (%) & #2", hrule=0),
         writeTabular(table, False, "f", **style, mark_char=r"\dagger a", booktabs=True),
         writeTabular(TABLE, False, **floated, caption=r"At $\alpha$ = 5% of k_NN", na_as="--"),
+        writeTabular(TABLE, False, **floated, caption=r"\textbf{k_NN} in \emph{R&D \ref{tab:a_b}}"),
     ]
     body = "\n".join(texts)
     (tmp_path / "a.tex").write_text(

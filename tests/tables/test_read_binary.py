@@ -118,6 +118,7 @@ def test_r_files_without_r(tmp_path):
         "saveRDS(data.frame(p = factor(rownames(x)), x, row.names = NULL), path, version = 2)",
         "saveRDS(structure(x, class = c('tbl_df', 'tbl', 'data.frame')), path)",
         "n <- 1:3; save(n, x, file = path, compress = 'bzip2')",
+        "f <- function(y) y; fit <- lm(mpg ~ wt, mtcars); save(f, x, fit, file = path)",
         "write.table(x, path)",
         "write.csv2(x, path)",
     ],
@@ -128,6 +129,15 @@ def test_files_that_r_saves(tmp_path, source):
     assert evaluate(f"{make}; {source}", {"path": encode(path)}).error is None
     expected = pd.DataFrame({"A": [0.125, np.nan], "B": [np.nan, 3]}, index=["a b", "c"])
     assert_frame_equal(readTable(path).rename_axis(None), expected, check_exact=True)
+
+
+@pytest.mark.r
+def test_rs_dates_and_whole_row_names_are_labels(tmp_path):
+    path = tmp_path / "a.rds"
+    make = "data.frame(day = as.Date('2024-01-31') + 0:1, A = c(.5, .7), row.names = c(10L, 30L))"
+    assert evaluate(f"saveRDS({make}, path)", {"path": encode(path)}).error is None
+    assert readTable(path).to_dict() == {"A": {"2024-01-31": 0.5, "2024-02-01": 0.7}}
+    assert readTable(path, problem=1, algorithms="A").index.tolist() == [10, 30]
 
 
 @pytest.mark.r

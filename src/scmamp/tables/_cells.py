@@ -14,6 +14,7 @@ import pandas as pd
 from scmamp._core.differences import tables as differences
 from scmamp._core.printing import format_number, format_numbers
 from scmamp.tables._escape import escape_latex
+from scmamp.tables._labels import label_text
 
 FORMATS = ("g", "G", "f", "e", "E", "fg", "d", "s")
 _NUMERAL = re.compile(r"\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)\s*", re.IGNORECASE)
@@ -64,7 +65,7 @@ class CellWriter:
 
     def label(self, label: object, digits: int) -> str:
         """A row's or column's name."""
-        text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        text = label_text(label)
         written = self.text(text, digits)
         if _NUMERAL.fullmatch(text) and not math.isclose(
             float(self.number(float(text), digits)), float(text), rel_tol=1e-14
@@ -107,4 +108,5 @@ def _significant(value: float, digits: int) -> str:
         differences.LATEX_ROUNDING.note()
     rounded = Decimal(f"{value:.{digits}g}")
     whole = Decimal(value).adjusted() == rounded.adjusted() >= max(digits, 1)
-    return (f"{value:.0f}" if whole else f"{rounded:f}").rjust(digits + 1)
+    text = f"{value:.0f}" if whole else f"{rounded:f}"
+    return text if abs(value) < 1e-4 else text.rjust(digits + 1)

@@ -1,6 +1,5 @@
 """Which columns of a file hold the labels, and which the results."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -10,12 +9,9 @@ import pandas as pd
 from scmamp._core.alerts import listing
 from scmamp._core.columns import as_list, column_position
 from scmamp.tables._decode import tidy
-from scmamp.tables._numbers import is_number
+from scmamp.tables._numbers import resembles_number
 from scmamp.tables._roles import names_problems
 from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats, texts_of
-
-#: A number, perhaps with marks such as stars, which must not pass for a label.
-_MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
 
 
 def positions(names: list[str], wanted: object, option: str) -> list[int]:
@@ -68,8 +64,7 @@ def is_text(cells: Cells, form: Format) -> bool:
         return False
     missing = form.missing
     texts = [text for text in texts_of(cells[:50]) if text.lower() not in missing]
-    numbers = sum(is_number(text) or bool(_MARKED_NUMBER.fullmatch(text)) for text in texts)
-    return numbers < len(texts) / 2
+    return sum(map(resembles_number, texts)) < len(texts) / 2
 
 
 def is_counter(cells: Cells, *, gaps: bool = False) -> bool:

@@ -1,23 +1,22 @@
 """The value of a parsed condition in every row of a table, with R's rules for NA."""
 
 import operator
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmamp._core.alerts import listing
+from scmamp._core.alerts import listing, warn
 from scmamp._core.arguments import suggestion
 from scmamp._core.differences.tables import FILTER_AS_TEXT, FILTER_NAMES
+from scmamp._core.printing import format_number
 from scmamp._core.types import Bools, Floats
 from scmamp.tables._condition_syntax import Call, Name, Node, parse
-from scmamp.tables._r_names import r_name
-from scmamp.tables._sheet import number_text
+from scmamp.tables._r_text import r_name, r_pattern
 
 _COMPARISONS = {
     "==": operator.eq,
@@ -49,11 +48,12 @@ _ARITHMETIC: dict[tuple[str, int], Callable[..., Any]] = {
     ("ceiling", 1): np.ceil,
     ("round", 1): np.rint,
     ("as.numeric", 1): np.positive,
-    ("as.integer", 1): np.trunc,
+    ("as.integer", 1): lambda x: np.where(np.abs(x) < 2**31, np.trunc(x), np.nan),
 }
 _ACROSS = {"max": np.maximum, "pmax": np.maximum, "min": np.minimum, "pmin": np.minimum}
+_pattern = lru_cache(partial(r_pattern, role="The pattern of grepl()"))
 _TEXT_TESTS: dict[str, Callable[[str, str], object]] = {
-    "grepl": re.search,
+    "grepl": lambda pattern, text: _pattern(pattern).search(text),
     "startsWith": str.startswith,
     "endsWith": str.endswith,
 }
@@ -92,7 +92,9 @@ class _Value:
         if self.is_text:
             return np.where(self.gaps, "", self.cells)
         words = {1.0: "TRUE", 0.0: "FALSE"} if self.logical else {}
-        return np.array([words.get(x) or number_text(x) for x in self.cells.tolist()], dtype=object)
+        codes, numbers = pd.factorize(self.cells, use_na_sentinel=False)
+        texts = [words.get(x) or format_number(x, 15) for x in numbers.tolist()]
+        return np.array(texts, dtype=object)[codes]
 
     def truth(self) -> Floats:
         if self.is_text:
@@ -145,8 +147,10 @@ def _column(name: str, frame: pd.DataFrame) -> _Value:
     cells = column.astype(object).where(column.notna(), None).to_numpy()
     kind = "floating" if column.dtype.kind in "fiu" else pd.api.types.infer_dtype(cells)
     if kind not in ("floating", "integer", "mixed-integer-float", "decimal", "boolean"):
-        return _Value(np.array([None if c is None else str(c) for c in cells], dtype=object))
-    if any(dtype.kind not in "fiub" for dtype in frame.dtypes):
+        midnight = " 00:00:00" if kind == "datetime" else ""  # R writes such a time as a date.
+        texts = [None if cell is None else str(cell).removesuffix(midnight) for cell in cells]
+        return _Value(np.array(texts, dtype=object))
+    if kind == "boolean" or any(dtype.kind not in "fiub" for dtype in frame.dtypes):
         FILTER_AS_TEXT.note()
     return _Value(_Value(cells).numbers(), logical=kind == "boolean")
 
@@ -168,7 +172,8 @@ def _member(value: _Value, items: list[_Value]) -> _Value:
     found = np.zeros(1, dtype=bool)
     for item in items:
         if item.cells.ndim == 2:
-            found = found | np.isin(_comparable(value, item)[0], item.cells)
+            cells, members = _comparable(value, _Value(item.cells.ravel()))
+            found = found | pd.Index(cells).isin(members)
         else:
             found = found | (_compare("==", value, item).cells == 1) | (value.gaps & item.gaps)
     return _logical(found)
@@ -210,7 +215,20 @@ def _logical(cells: NDArray[Any], gaps: Bools | bool = False) -> _Value:
 def _compare(symbol: str, left: _Value, right: _Value) -> _Value:
     if symbol not in ("==", "!=") and left.is_text != right.is_text:
         left.numbers(), right.numbers()  # Words have no order among numbers.
-    return _logical(_COMPARISONS[symbol](*_comparable(left, right)), left.gaps | right.gaps)
+    gaps = left.gaps | right.gaps
+    holds = _COMPARISONS[symbol](*_comparable(left, right))
+    if symbol not in ("==", "!=") and left.is_text and right.is_text:
+        folded = (np.frompyfunc(_dictionary_key, 1, 1)(side.texts()) for side in (left, right))
+        if ((_COMPARISONS[symbol](*folded) != holds) & ~gaps).any():
+            warn(
+                "Text is ordered by code point, so that 'B' < 'a'. In most locales R ignores "
+                f"case, and {symbol} keeps other rows."
+            )
+    return _logical(holds, gaps)
+
+
+def _dictionary_key(text: str) -> tuple[str, str]:
+    return text.casefold(), text.swapcase()
 
 
 def _comparable(left: _Value, right: _Value) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -219,8 +237,7 @@ def _comparable(left: _Value, right: _Value) -> tuple[NDArray[Any], NDArray[Any]
         try:
             pair = left.numbers(), right.numbers()
         except ValueError:
-            if right.cells.ndim == 2:
-                raise
+            pass
         else:
             if left.is_text or right.is_text:
                 FILTER_AS_TEXT.note()
@@ -229,10 +246,7 @@ def _comparable(left: _Value, right: _Value) -> tuple[NDArray[Any], NDArray[Any]
 
 
 def _test_text(function: str, left: _Value, right: _Value) -> _Value:
-    try:
-        found = np.frompyfunc(_TEXT_TESTS[function], 2, 1)(left.texts(), right.texts())
-    except re.error as error:
-        raise ValueError(f"The pattern of grepl() is not a regular expression: {error}.") from None
+    found = np.frompyfunc(_TEXT_TESTS[function], 2, 1)(left.texts(), right.texts())
     gaps = left.gaps | right.gaps
     return _logical(np.asarray(found, dtype=bool) & ~gaps, gaps & (function != "grepl"))
 

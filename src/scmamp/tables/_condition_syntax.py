@@ -27,6 +27,8 @@ _INFIX = (
 _PREFIX = {"!": 3, "-": 9, "+": 9}
 _COMPARISON, _POWER = 4, 10
 _CONSTANTS = {"TRUE": True, "FALSE": False, "NA": math.nan, "NaN": math.nan, "Inf": math.inf}
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)")
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r"} | {mark: mark for mark in "\\'\"` "}
 _ADVICE = {
     "=": "Compare with ==.",
     "<-": "To compare with a negative number, leave a space: < -1.",
@@ -64,6 +66,17 @@ def parse(condition: str) -> Node:
     return tree
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    if len(escape[1]) > 1:
+        return chr(int(escape[1][1:], 16))
+    if escape[1] not in _ESCAPED:
+        raise ValueError(
+            f"The condition holds the unknown escape {escape[0]}. As in R, write \\{escape[0]} for "
+            "a backslash, and put the condition in a raw string, r'...'."
+        )
+    return _ESCAPED[escape[1]]
+
+
 class _Parser:
     """Precedence climbing over the tokens. The last token is empty."""
 
@@ -99,8 +112,7 @@ class _Parser:
         if kind == "number":
             return float(text)
         if kind == "text":
-            escapes = {"n": "\n", "t": "\t"}
-            return re.sub(r"\\(.)", lambda m: escapes.get(m[1], m[1]), text[1:-1])
+            return _ESCAPE.sub(_unescaped, text[1:-1])
         if kind == "quoted":
             return Name(text[1:-1])
         if kind == "name":

@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 
+from scmamp._core.alerts import warn
 from scmamp.tables._sheet import Unreadable
 
 _MARKS = {
@@ -35,6 +36,8 @@ def decode(data: bytes, encoding: str | None) -> str:
         raise Unreadable(
             "It holds zero bytes, so it is corrupt or not a table, or it needs another encoding=."
         )
+    if not encoding and candidate == "cp1252" and (odd := re.search("[¡-ÿ]{4,}", text)):
+        warn(f"{odd[0][:20]!r} is read as Windows-1252. If it is garbled, name the encoding.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -1,44 +1,40 @@
-"""Text tables: finding the separator and splitting the lines."""
+"""Text tables: finding the separator, and doubting what it gives."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from scmamp.tables._bulk import read_bulk
 from scmamp.tables._decode import decode
-from scmamp.tables._layout import SAMPLE_ROWS, Row, find_header, to_sheet
+from scmamp.tables._fields import BLANKS, PASTED, RUNS, split_lines, split_rows
+from scmamp.tables._layout import SAMPLE_ROWS, Header, Row, find_header, short_header, to_sheet
 from scmamp.tables._numbers import is_number
 from scmamp.tables._sheet import Format, Sheet, Unreadable
 
-_QUOTED = r'"(?:[^"\\]|\\.|"")*"(?!\S)'
-_SPREAD = r"(?:\s*(?:±|\+/-)\s*\S+|\s+\([\d.,]+%?\)|\s+%(?!\S))*"
-#: A field between runs of blanks, in a table whose names hold single ones; and between any blanks.
-_BLANK_SEPARATED = {
-    "  ": re.compile(rf"{_QUOTED}|\S+(?: \S+)*"),
-    " ": re.compile(rf"{_QUOTED}|[^\s±]+?(?=[\s±]|$){_SPREAD}|\S+"),
-}
 _SEPARATORS = ("\t", ";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
+_MARKUP = re.compile(
+    r'\s*(\[\s*[\[{]|\{\s*"|<[?!a-zA-Z]\w*[ >].*<|\\begin|.*&.*\\\\ *\n)', re.DOTALL
+)
 
 
 def read_delimited(data: bytes, form: Format) -> Sheet:
     text, sep = decode(data, form.encoding), form.sep
     if declared := _DECLARED.match(text):  # Excel's own note of the separator.
         text, sep = text[declared.end() - 1 :], sep or declared[1]
-    if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[?!a-zA-Z]\w*[ >].*<|\\begin)', text[:200], re.DOTALL):
+    if _MARKUP.match(text[:200]):
         raise Unreadable("It looks like JSON, HTML or LaTeX. Save the table as CSV or .xlsx.")
     sep = sep or _find_separator(text, form)
-    sample = _sample(text, sep, form)
+    sample = list(islice(split_rows(text, sep, form), SAMPLE_ROWS))
     header = find_header(sample, form)
+    if header.short and form.sep is None:
+        _check_short_header(text, sep, header, sample)
     sheet = None
     if len(sample) == SAMPLE_ROWS:
         sheet = read_bulk(text, sep, sample, header)
     if sheet is None:
-        rows = sample if len(sample) < SAMPLE_ROWS else list(_rows(text, sep, form))
+        rows = sample if len(sample) < SAMPLE_ROWS else list(split_rows(text, sep, form))
         sheet = to_sheet(rows, header, sep=sep, ends_cleanly=text.endswith("\n"))
     _check_last_line(text, sep, sample[header.body :])
     lines = (form.skip or 0) + form.header + len(sheet.places)
@@ -49,12 +45,14 @@ def read_delimited(data: bytes, form: Format) -> Sheet:
 def _find_separator(text: str, form: Format) -> str:
     start = text[:100_000]
     marks = [sep for sep in _SEPARATORS if sep in start]
-    counts = {line.count(marks[0]) for line in islice(_lines(text), 20)} if marks else {0}
+    counts = {line.count(marks[0]) for line in islice(split_lines(text), 20)} if marks else {0}
     if len(marks) == len(counts) == 1 and 0 not in counts and form.header:
         return marks[0]
     scores = {sep: _fit(text, sep, form) for sep in marks}
-    if not any(regular for regular, *_ in scores.values()):
-        scores |= {sep: _fit(text, sep, form) for sep in _BLANK_SEPARATED}
+    if not any(regular for regular, _ in scores.values()):
+        scores |= {sep: _fit(text, sep, form) for sep in (RUNS, BLANKS)}
+    if not any(regular for regular, _ in scores.values()) and _fit(text, PASTED, form)[0]:
+        return PASTED
     best = max(scores, key=scores.__getitem__)
     return best if scores[best][1] else next(iter(marks), ",")
 
@@ -63,64 +61,27 @@ def _fit(text: str, sep: str, form: Format) -> tuple[bool, int]:
     """Whether `sep` gives a regular table under a header, and how many numbers it sets free."""
     regular, numbers = False, 0
     with suppress(Unreadable):
-        rows = list(islice(_rows(text, sep, form), 40))
+        rows = list(islice(split_rows(text, sep, form), 40))
         numbers = sum(sum(map(is_number, cells[1:9])) for _, cells in rows)
         header = find_header(rows, form)
+        end = -1 if sep in _SEPARATORS else None  # A last row that is cut short proves nothing.
         regular = len(header.names) > 1 and all(
-            header.fits(cells) for _, cells in rows[header.body : -1] if len(cells) > 1
+            header.fits(cells) for _, cells in rows[header.body : end] if len(cells) > 1
         )
     return regular and numbers > 0, numbers
 
 
-def _sample(text: str, sep: str, form: Format) -> list[Row]:
-    return list(islice(_rows(text, sep, form), SAMPLE_ROWS))
-
-
-def _rows(text: str, sep: str, form: Format) -> Iterator[Row]:
-    """The rows that are not blank, below those that ``skip=`` leaves out."""
-    skipped = form.skip or 0
-    lines = islice(_lines(text), skipped, None)
-    if sep in _BLANK_SEPARATED:
-        for number, line in enumerate(lines, skipped + 1):
-            if cells := _split_at_blanks(line, sep):
-                yield number, cells
+def _check_short_header(text: str, sep: str, header: Header, sample: list[Row]) -> None:
+    """Rows also outgrow their header when a value is cut in two: ``0,5``, or a name ``f 1``."""
+    if f'"{header.names[1]}"' in text[:100_000]:  # As R writes it.
         return
-    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
-    number = skipped + 1
-    try:
-        for fields in reader:
-            cells = list(map(str.strip, fields))
-            if skipped + reader.line_num > number:
-                cells = [_one_line(cell, sep, len(cells), number) for cell in cells]
-            if any(cells):
-                yield number, cells
-            number = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise Unreadable(f"Line {number} is corrupt, or leaves a quote open ({error}).") from None
-
-
-def _lines(text: str) -> Iterator[str]:
-    """The lines, split piece by piece, so that a look at the first few costs little."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + 20_000) + 1 or len(text)
-        yield from io.StringIO(text[start:end])
-        start = end
-
-
-def _split_at_blanks(line: str, sep: str) -> list[str]:
-    if line.startswith("# "):  # NumPy's header, or a comment.
-        line = "#" + line[2:].lstrip()
-    return [
-        re.sub(r'[\\"]"', '"', field[1:-1]).strip() if re.fullmatch(_QUOTED, field) else field
-        for field in _BLANK_SEPARATED[sep].findall(line)
-    ]
-
-
-def _one_line(cell: str, sep: str, width: int, number: int) -> str:
-    if "\n" in cell and cell.count(sep) >= max(width - 1, 1):
-        raise Unreadable(f"Line {number} opens a quote that swallows the next line. Close it.")
-    return re.sub(r"\s*\n\s*", " ", cell)
+    rows = [cells for _, cells in sample[header.body :] if header.fits(cells)]
+    columns = zip(*rows, strict=False)
+    whole = [all(cell.lstrip("-").isdigit() for cell in column) for column in columns]
+    halves = sep == "," and any(map(all, pairwise(whole)))
+    numbered = sep == BLANKS and whole[:2] == [False, True] and not all(whole[1:])
+    if halves or numbered:
+        raise short_header(len(header.names) - 1)
 
 
 def _check_last_line(text: str, sep: str, sample: list[Row]) -> None:

@@ -25,7 +25,9 @@ _REPLACEMENTS = {
 }
 _TABLE = str.maketrans(_REPLACEMENTS)
 _PROSE = re.compile(
-    r"(?P<latex>\$(\\.|[^$\\])+\$|\\\(.*?\\\)|\\[a-zA-Z]+(\[[^]]*\])?(\{[^{}]*\})*|\\.|[`~{}])|.",
+    r"(?P<latex>\$(\\.|[^$\\])+\$|\\\(.*?\\\)"
+    r"|\\(text[a-z]{2}|emph|underline|mbox|footnote)(?=\{)"  # What these enclose is prose again.
+    r"|\\[a-zA-Z]+(\[[^]]*\])?(\{[^{}]*\})*|\\.|[`~{}])|.",
     re.DOTALL,
 )
 

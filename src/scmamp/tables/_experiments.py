@@ -11,14 +11,14 @@ import pandas as pd
 from scmamp._core.alerts import listing
 from scmamp._core.arguments import as_flag, ignore
 from scmamp._core.columns import as_list
-from scmamp._core.differences.tables import FORMAT_FOUND, NAMES_KEPT, READER_FAILS
+from scmamp._core.differences.tables import FORMAT_FOUND, NAMES_KEPT, READER_FAILS, READER_GARBLES
 from scmamp._core.types import Column, Columns
 from scmamp.tables._choice import check_distinct, positions
 from scmamp.tables._folders import load_folder
-from scmamp.tables._frames import spread, to_frame
+from scmamp.tables._frames import spread, to_columns
 from scmamp.tables._keys import read_key
 from scmamp.tables._load import as_path, load
-from scmamp.tables._r_names import r_name
+from scmamp.tables._r_text import r_name
 from scmamp.tables._sheet import Format, Sheet, Unreadable, naming
 from scmamp.tables._suspects import check_rows
 
@@ -286,6 +286,7 @@ class _Reading:
             names = [r_name(name) for name in names]
         elif "" in names or ("check_names" not in self.options and names != [*map(r_name, names)]):
             NAMES_KEPT.note()
+            READER_FAILS.note()
         names = [name or "X" for name in names]
         if not sheet.plain or sheet.sep != (self.form.sep or ","):
             FORMAT_FOUND.note()
@@ -315,8 +316,6 @@ def _columns(sheet: Sheet, wanted: object, option: str) -> list[int]:
     """As in R, names come back in column order and numbers in the order given."""
     items = as_list(wanted)
     found = positions(sheet.names, items, option)
-    if any(isinstance(item, str) and r_name(item) != item for item in items):
-        READER_FAILS.note()
     return sorted(found) if all(isinstance(item, str) for item in items) else found
 
 
@@ -328,13 +327,13 @@ def _column(sheet: Sheet, wanted: object, option: str) -> int:
 
 
 def _comparison(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
-    frame = to_frame(sheet, results, form)
-    if len(results) == 1 and frame.shape[1] <= 2:
-        READER_FAILS.note()
-    described = len(results) < frame.shape[1]
-    labels = frame[frame.columns[0]].to_numpy() if described else np.array(sheet.places)
-    check_rows(labels, frame.iloc[:, -len(results) :].to_numpy(dtype=float))
-    return frame
+    columns = to_columns(sheet, results, form)
+    if len(results) == 1 and len(columns) <= 2:
+        READER_GARBLES.note()
+    arrays = list(columns.values())
+    labels = arrays[0] if len(results) < len(arrays) else np.array(sheet.places)
+    check_rows(labels, np.array(arrays[-len(results) :], dtype=float).T)
+    return pd.DataFrame(columns)
 
 
 def _by_algorithm(
@@ -343,7 +342,7 @@ def _by_algorithm(
     value = _column(sheet, value_col, "value_col")
     if sheet.names[value] == algorithm:
         raise Unreadable(f"Column {algorithm!r} cannot hold both the algorithm and the result.")
-    frame = to_frame(sheet, [value], form)
+    frame = pd.DataFrame(to_columns(sheet, [value], form))
     if algorithm in sheet.names:  # A name stays as it is written, even NA or 007.
         key = read_key(sheet, [sheet.names.index(algorithm)])
         frame[algorithm] = key.labels[key.codes]

@@ -8,18 +8,10 @@ import numpy as np
 from scmamp._core.alerts import listing, warn
 from scmamp._core.differences.tables import STRAY_FILES
 from scmamp.tables._load import check_size, load
+from scmamp.tables._r_text import r_pattern
 from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, holds_floats, texts_of
 
 _MANY_FILES = 1000
-_POSIX_CLASSES = {
-    "[:digit:]": "0-9",
-    "[:alpha:]": "a-zA-Z",
-    "[:alnum:]": "a-zA-Z0-9",
-    "[:lower:]": "a-z",
-    "[:upper:]": "A-Z",
-    "[:space:]": r"\s",
-    "[:punct:]": r"!-/:-@\[-`{-~",
-}
 
 
 def load_folder(
@@ -46,12 +38,7 @@ def load_folder(
 def _compiled(pattern: str, groups: int) -> re.Pattern[str]:
     if not isinstance(pattern, str):
         raise TypeError(f"fname_pattern must be a regular expression as text, not {pattern!r}.")
-    for posix, ours in _POSIX_CLASSES.items():
-        pattern = pattern.replace(posix, ours)
-    try:
-        compiled = re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"fname_pattern is not a regular expression: {error}.") from None
+    compiled = r_pattern(pattern, "fname_pattern")
     if compiled.groups < groups:
         raise ValueError(
             f"fname_pattern has {compiled.groups} group(s) in parentheses, but names lists "

@@ -1,16 +1,18 @@
 """A sheet as a data frame with R's column types, and a long one spread by algorithm."""
 
 import re
+import string
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from scmamp._core.alerts import listing, quote
 from scmamp._core.differences.tables import FORMAT_FOUND, READER_FAILS
 from scmamp._core.types import Floats
-from scmamp.tables._keys import combined, first_rows, occurrence
+from scmamp.tables._keys import first_rows, group_codes, occurrence
 from scmamp.tables._numbers import is_number, plain_numbers, read_numbers
 from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats, texts_of
 
@@ -18,11 +20,13 @@ _LOGICAL = {"TRUE": True, "True": True, "true": True, "T": True} | {
     "FALSE": False, "False": False, "false": False, "F": False,
 }  # fmt: skip
 _WHOLE = re.compile(r"[-+\d\n]+")
-_BEYOND_R = re.compile(r"[^-+.\da-zA-Z\n]")
+#: What R reads in a number, besides its decimal mark.
+_IN_R = f"-+\n{string.digits}{string.ascii_letters}".encode()
 
 
-def to_frame(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
+def to_columns(sheet: Sheet, results: list[int], form: Format) -> dict[str, NDArray[Any]]:
     """The descriptors, as text, truth values or numbers, and then the `results` columns."""
+    given = form
     found = plain_numbers(sheet, results, form)
     if found is None:
         advice = "If the column holds no results, it must not be named as one that does."
@@ -34,7 +38,7 @@ def to_frame(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
     columns = {
         name: _descriptor(sheet, j, form) for j, name in enumerate(sheet.names) if j not in numbers
     }
-    return pd.DataFrame(columns | {sheet.names[j]: _typed(sheet, j, numbers[j]) for j in results})
+    return columns | {sheet.names[j]: _typed(sheet, j, numbers[j], given) for j in results}
 
 
 def spread(frame: pd.DataFrame, algorithm: str, value: str) -> pd.DataFrame:
@@ -42,8 +46,7 @@ def spread(frame: pd.DataFrame, algorithm: str, value: str) -> pd.DataFrame:
     descriptors = frame.drop(columns=[algorithm, value])
     if descriptors.shape[1] < 2 or descriptors.isna().any(axis=None):
         READER_FAILS.note()
-    parts = [pd.factorize(column, use_na_sentinel=False)[0] for _, column in descriptors.items()]
-    groups = combined(parts) if parts else np.zeros(len(frame), dtype=np.intp)
+    groups = group_codes([column for _, column in descriptors.items()], len(frame))
     methods, found = pd.factorize(frame[algorithm])
     names, k = [str(name) for name in found], len(found)
     if clash := [name for name in names if name in descriptors]:
@@ -73,7 +76,7 @@ def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
     present = [text for text in texts if text not in ("", "NA")]
     if all(is_number(text) and "%" not in text for text in present):
         try:
-            return _typed(sheet, column, read_numbers(sheet, [column], form, "")[0])
+            return _typed(sheet, column, read_numbers(sheet, [column], form, "")[0], form)
         except Unreadable:  # Labels such as 1.2.3 are text.
             pass
     if all(text in _LOGICAL for text in texts):
@@ -82,7 +85,7 @@ def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
     return np.array([None if text in gaps else text for text in texts], dtype=object)[codes]
 
 
-def _typed(sheet: Sheet, column: int, numbers: Floats) -> Any:
+def _typed(sheet: Sheet, column: int, numbers: Floats, form: Format) -> Any:
     """Integers where every number is written as one."""
     cells = sheet.columns[column]
     if holds_floats(cells):
@@ -91,6 +94,10 @@ def _typed(sheet: Sheet, column: int, numbers: Floats) -> Any:
     if _WHOLE.fullmatch(written) and np.abs(numbers).max() < 2**53:
         return numbers.astype(np.int64)
     gaps = np.isnan(numbers)
-    if _BEYOND_R.search(written) or (gaps.any() and {*cells[gaps]} - {"", "NA", "NaN"}):
+    odd_gaps = False
+    if gaps.any():
+        odd_gaps = not {*cells[gaps]} <= {"", "NA", "NaN", *form.extra_missing}
+        written = "".join(texts_of(cells[~gaps]))
+    if odd_gaps or written.encode().translate(None, _IN_R + (form.decimal or ".").encode()):
         FORMAT_FOUND.note()
     return numbers

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,12 @@ def combined(parts: Sequence[Ints]) -> Ints:
     for part in parts[1:]:
         codes = pd.factorize(codes * (part.max(initial=0) + 1) + part)[0]
     return codes
+
+
+def group_codes(columns: Sequence[Any], rows: int) -> Ints:
+    """The same for any columns. A missing label is a label, and no columns make one group."""
+    parts = [pd.factorize(column, use_na_sentinel=False)[0] for column in columns]
+    return combined(parts) if parts else np.zeros(rows, dtype=np.intp)
 
 
 def first_rows(codes: Ints) -> Ints:

@@ -30,6 +30,11 @@ def labelled(table: TableLike) -> tuple[pd.DataFrame, pd.Index | None, pd.Index 
     return frame, pd.RangeIndex(1, len(frame) + 1), frame.columns
 
 
+def label_text(label: object) -> str:
+    """A row's or column's name, with the levels of a MultiIndex side by side."""
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
 def as_row(vector: Any) -> pd.DataFrame:
     return pd.Series(vector).to_frame(0).T
 

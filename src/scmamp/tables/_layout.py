@@ -9,9 +9,9 @@ from typing import TypeAlias
 import numpy as np
 
 from scmamp._core.alerts import listing, warn
-from scmamp.tables._numbers import is_number
+from scmamp.tables._numbers import is_number, resembles_number
 from scmamp.tables._roles import names_ids, names_problems
-from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct
+from scmamp.tables._sheet import MISSING, Cells, Format, Sheet, Unreadable, distinct
 
 #: A row's number in the file, and its cells without their padding.
 Row: TypeAlias = tuple[int, list[str]]
@@ -55,16 +55,21 @@ def find_header(rows: list[Row], form: Format) -> Header:
     cells = rows[at][1]
     names = cells[: _used(cells)]
     if len(names) == used - 1 and len(cells) < length:
-        halves = len(names) == 1 and form.sep is None and all(map(str.isdigit, data[0]))  # 0,5
-        if halves or names_problems(names[0]):
-            raise Unreadable(
-                f"The header has {len(names)} fields, but the rows have {used}. Name every column, "
-                "put quotes around values that hold the separator, or pass sep=."
-            )
+        if names_problems(names[0]):
+            raise short_header(len(names))
+        if at + 1 < len(rows) and len(below := rows[at + 1][1]) == 1:  # As pandas prints a name.
+            return Header([*below, *names], cells, at + 2)
         return Header(["", *names], cells, at + 1, short=True)
     if cells[0].startswith("#") and cells[0] != "#" and not cells[0][1:].isdigit():
         names[0] = names[0].removeprefix("#").strip()
     return Header(names + [""] * (min(used, len(cells)) - len(names)), cells, at + 1)
+
+
+def short_header(fields: int) -> Unreadable:
+    return Unreadable(
+        f"The header has {fields} fields, but the rows have {fields + 1}. Name every column, put "
+        "quotes around values that hold the separator, or pass sep=."
+    )
 
 
 def to_sheet(
@@ -127,7 +132,7 @@ def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
         return False
     if _filled(below) < filled - 1:
         return _used(cells) > length or _filled(cells) == 1 < filled
-    if all(cell.lower() in Format().missing for cell in below[1:]):
+    if all(cell.lower() in MISSING or resembles_number(cell) for cell in below[1:]):
         return False
     apart = next_number > number + 1 or cells[0].startswith("#")
     return apart or _used(cells) > length or _filled(cells) < _filled(below) - (not cells[0])
@@ -143,7 +148,7 @@ def _check_is_header(rows: list[Row], at: int, length: int) -> None:
     if len(cells) == length - 1 and all(cell.isdigit() for cell in numbers):
         return
     below = sum(map(is_number, rows[at + 1][1])) if at + 1 < len(rows) else 0
-    gaps = sum(cell.lower() in Format().missing for cell in cells[1:])
+    gaps = sum(cell.lower() in MISSING for cell in cells[1:])
     if (
         numbers
         and (first or not all(map(str.isdigit, numbers)))
@@ -158,7 +163,8 @@ def _check_is_header(rows: list[Row], at: int, length: int) -> None:
 
 def _is_decoration(cells: list[str], header: Header) -> bool:
     if cells[0].startswith("#"):
-        return not (header.fits(cells) and any(map(is_number, cells[1:])))
+        results = (is_number(cell) or cell.lower() in MISSING for cell in cells[1:] if cell)
+        return not (header.fits(cells) and any(results))
     return cells == header.cells or (cells[0][:1] in "-=:+_`" and _is_rule(cells))
 
 

@@ -49,6 +49,8 @@ def load(path: Path, form: Format) -> Sheet:
     for start, kind in _FOREIGN.items():
         if data.startswith(start):
             raise Unreadable(f"It is {kind}. Save it as CSV or as plain .xlsx.")
+    if data[257:262] == b"ustar":
+        raise Unreadable("It is a tar archive. Unpack it first.")
     if path.suffix.lower() in _BINARY_SUFFIXES and b"\n" not in data:
         raise Unreadable(
             f"It is truncated or corrupt: it does not start as {path.suffix} files do."

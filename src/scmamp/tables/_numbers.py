@@ -14,17 +14,26 @@ from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, distinct, hol
 _MINUS = "\N{MINUS SIGN}\N{EN DASH}"
 _GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\u2019"
 _DIGITS = rf"(?:[1-9]\d{{0,2}}(?:[{_GROUPING}]\d{{3}})+|\d+|(?=[.,]\d))(?:[.,]\d+)*\.?"
-_SPREAD = r"[\d.,]+(?:e[-+]?\d+)?\s*%?"
+_SPREAD = rf"[\d.,]+(?:e[-+{_MINUS}]?\d+)?\s*%?"
+_RAISED = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+#: What may follow a result, as a paper's verdict on it. Signs count only after a spread.
+_STARS, _VERDICTS = "*†‡•◦", f"-+{_MINUS}≈=~"
+#: A power of ten needs a sign, a caret or raised digits, since 20 times 100 may name a problem.
 _NUMBER = re.compile(
-    rf"""(?:'|="|\$)? (?P<sign>[-+{_MINUS}]?)
+    rf"""(?:'|="|\$|\*\*)? (?P<sign>[-+{_MINUS}]?)
     (?: (?P<infinite>inf|infinity|∞)
-      | (?P<digits>{_DIGITS}) (?:e(?P<power>[-+{_MINUS}]?\d{{1,4}}))? )
-    (?:\s*%)?
-    (?: \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?)
-      | \s*\(\s*±?\s*{_SPREAD}\s*\) )?
-    [$"]?""",
+      | (?P<digits>{_DIGITS})
+        (?: (?:e|\s*[\xd7·]\s*10(?:\^|(?![0-9])))
+            (?P<power>[-+{_MINUS}]?\d{{1,4}}|[⁺⁻]?[{_RAISED[2:]}]{{1,4}}) )? )
+    (?:\s*%)? (?:\*\*)?
+    (?: (?: \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?) | \s*\(\s*±?\s*{_SPREAD}\s*\) )
+        (?:\s*[{_VERDICTS}])? )?
+    (?:\s*[{_STARS}]+)? [$"]?""",
     re.VERBOSE | re.IGNORECASE,
 )
+#: A decimal number with something attached, such as a unit.
+_MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
+_PLAIN_POWER = str.maketrans(_RAISED + _MINUS, "+-0123456789--")
 #: The digits that each decimal mark allows, with the other mark between thousands.
 _ALLOWED = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?"),
@@ -36,6 +45,11 @@ _NO_GROUPING = str.maketrans("", "", _GROUPING)
 
 def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
+
+
+def resembles_number(text: str) -> bool:
+    """Whether `text` is meant as a result, readable or not, and so must not pass for a name."""
+    return is_number(text) or _MARKED_NUMBER.fullmatch(text) is not None
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
@@ -121,7 +135,7 @@ class _Written:
     def value(self, mark: str, shift: int) -> float:
         size = np.inf
         if not self.parts["infinite"]:
-            power = int(re.sub(f"[{_MINUS}]", "-", self.parts["power"] or "0"))
+            power = int((self.parts["power"] or "0").translate(_PLAIN_POWER))
             digits = self.digits.replace(_OTHER[mark], "").replace(mark, ".")
             size = float(f"{digits}e{power + shift * self.is_percent}")
         return size if self.parts["sign"] in "+" else -size
@@ -149,9 +163,11 @@ def _parse(
             parts = _NUMBER.fullmatch(text)
             digits = (parts["digits"] or "").translate(_NO_GROUPING) if parts else ""
             if not parts or not any(allowed.fullmatch(digits) for allowed in _ALLOWED.values()):
+                remedy = f"If it marks a missing value, pass na={text[:60]!r}."
+                if resembles_number(text):
+                    remedy = "Remove what is attached to it."
                 raise Unreadable(
-                    f"{_cell(sheet, column, code)} is not a number. If it marks a missing value, "
-                    f"pass na={text[:60]!r}. {advice}".strip()
+                    f"{_cell(sheet, column, code)} is not a number. {remedy} {advice}".strip()
                 )
             yield _Written(column, code, parts, digits)
 

@@ -2,7 +2,9 @@
 
 import re
 import warnings
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -31,7 +33,7 @@ def read_r_file(data: bytes, form: Format) -> Sheet:
         raise Unreadable("Its table is empty.")
     names = [str(name) for name in frame.columns]
     columns = [_cells(column) for _, column in frame.items()]
-    labelled = frame.index.dtype.kind not in "iu"
+    labelled = not any(frame.index.equals(pd.RangeIndex(i, i + len(frame))) for i in (0, 1))
     if labelled:
         names, columns = ["", *names], [_cells(frame.index.to_series()), *columns]
     return Sheet(names, columns, range(1, len(frame) + 1), "row", row_names=labelled)
@@ -57,13 +59,38 @@ def _parse(data: bytes, form: Format) -> Any:
             warnings.simplefilter("ignore")  # About R classes, such as tibbles, that add nothing.
             extension = ".rda" if data.startswith(b"RD") else ".rds"
             parsed = parser.parse_data(data, altrep_constructor_dict=expanders, extension=extension)
-            return conversion.convert(parsed, default_encoding=form.encoding or "utf-8")
+            classes = {**conversion.DEFAULT_CLASS_MAP, "Date": _times("D"), "POSIXct": _times("s")}
+
+            def convert(node: Any) -> Any:
+                part = replace(parsed, object=node)
+                return conversion.convert(part, classes, default_encoding=form.encoding or "utf-8")
+
+            if extension == ".rds":
+                return convert(parsed.object)
+            return {  # A workspace also holds functions and models, which rdata may fail on.
+                convert(name): convert(value)
+                for name, value in _pairs(parsed.object)
+                if {"dim", "row.names"} & {convert(tag) for tag, _ in _pairs(value.attributes)}
+            }
     except Unreadable:
         raise
     except Exception as error:  # A damaged file fails anywhere inside rdata.
         raise Unreadable(
-            f"It is truncated or corrupt, or holds objects that only R can read ({error!r})."
+            f"It is truncated or corrupt, or holds objects that only R can read ({error!r}). "
+            "If R loads it, save the table alone, with saveRDS()."
         ) from error
+
+
+def _pairs(node: Any) -> Iterator[tuple[Any, Any]]:
+    """The tags and values of one of R's linked lists."""
+    while node is not None and node.tag is not None:
+        yield node.tag, node.value[0]
+        node = node.value[1]
+
+
+def _times(unit: Literal["D", "s"]) -> Any:
+    """Dates as text. R stores them as numbers, which would pass for results."""
+    return lambda counts, _: pd.to_datetime(list(counts), unit=unit).astype(str).to_numpy(object)
 
 
 def _as_frame(value: Any) -> pd.DataFrame | None:

@@ -153,6 +153,8 @@ def _read_wide(
             f"Averaged {len(sheet.places)} rows into {len(table)} problems, since their names "
             "repeat. Confirm this with repeated='mean', or pass repeated='keep' or fold=."
         )
+    if labels:
+        _suspects.check_labels(keys[0], guessed=not roles["problem"])
     if not roles["algorithms"]:
         _suspects.check_columns(values)
     return table
@@ -201,6 +203,7 @@ def _read_long(
     (values,) = read_numbers(sheet, roles["value"], form, "")
     repeated = repeated or (None if roles["fold"] else "mean")
     table = from_long(sheet, keys, methods, values, repeated)
+    _suspects.check_labels(keys[0], guessed=False)
     _suspects.check_spellings(keys[0])
     _suspects.check_spellings(methods)
     if repeated == "mean":

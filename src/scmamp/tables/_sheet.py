@@ -21,9 +21,10 @@ MAX_BYTES = 256_000_000
 #: The most cells that a workbook, an R object or a pivoted table may have.
 MAX_CELLS = 20_000_000
 
-_MISSING = frozenset(
+MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "nil"}
     | {"\\n", "missing", "?", ".", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"}
+    | {"#nv", "#n/d", "#n/b", "#\u043d/\u0434"}  # Excel's #N/A in other languages.
 )
 
 
@@ -80,7 +81,7 @@ class Format:
     @property
     def missing(self) -> frozenset[str]:
         """The spellings of a missing value, in lower case."""
-        return _MISSING.union(word.lower() for word in self.extra_missing)
+        return MISSING.union(word.lower() for word in self.extra_missing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +114,9 @@ def holds_floats(cells: Cells) -> bool:
 
 def distinct(cells: Cells) -> tuple[NDArray[np.intp], list[str]]:
     """Each cell's index among the distinct texts, and those texts in order of appearance."""
+    if len(cells) < 500 and not holds_floats(cells):  # Here pandas' overhead outweighs its speed.
+        seen: dict[Any, int] = {}
+        return np.array([seen.setdefault(t, len(seen)) for t in cells.tolist()], np.intp), [*seen]
     codes, found = pd.factorize(cells, use_na_sentinel=False)
     return codes, texts_of(found)
 

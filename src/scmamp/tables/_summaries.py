@@ -14,7 +14,7 @@ from scmamp._core.differences import tables as differences
 from scmamp._core.inputs import as_frame
 from scmamp._core.types import Bools, Columns, Floats, Ints, TableLike
 from scmamp._kernels.exact_means import exact_means
-from scmamp.tables._keys import combined, first_rows
+from scmamp.tables._keys import first_rows, group_codes
 from scmamp.tables._labels import is_vector
 
 
@@ -88,26 +88,24 @@ def summarizeData(
     frame = as_frame(data)
     function = fun if callable(fun) else _FUNCTIONS[choose(fun, _FUNCTIONS, "fun")]
     keys, numeric = _split_columns(frame, group_by, ignore)
-    parts = [pd.factorize(column, use_na_sentinel=False)[0] for _, column in keys.items()]
-    groups = combined(parts) if parts else np.zeros(len(frame), dtype=np.intp)
-    na_rm = as_flag(na_rm, "na_rm")
-    summaries = pd.DataFrame(
-        {
-            name: _summarise(column, groups, function, arguments, na_rm)
-            for name, column in numeric.items()
-        }
-    )
-    if not parts:
-        if numeric.shape[1] == 1 < frame.shape[1]:
+    labels = {name: frame[name] for name in frame.columns[keys]}
+    groups = group_codes(list(labels.values()), len(frame))
+    table = frame.take(numeric, axis=1)
+    summaries = _summarise(table, groups, function, arguments, as_flag(na_rm, "na_rm"))
+    if not keys:
+        if len(numeric) == 1 < frame.shape[1]:
             differences.SUMMARY_FAILS.note()
-        return summaries.iloc[0].rename(None) if len(summaries) == 1 else summaries
+        if len(summaries) == 1:
+            return pd.Series(summaries[0], index=table.columns)
+        return pd.DataFrame(summaries, columns=table.columns)
     rows = first_rows(groups)
     each = len(summaries) // len(rows)
-    if each > 1 or keys.isna().any(axis=None):
+    if each > 1 or any(pd.isna(column.array).any() for column in labels.values()):
         differences.SUMMARY_GROUPS.note()
-    if 1 in (keys.shape[1], numeric.shape[1]):
+    if 1 in (len(keys), len(numeric)):
         differences.NAMES_KEPT.note()
-    return pd.concat([keys.iloc[np.repeat(rows, each)].reset_index(drop=True), summaries], axis=1)
+    columns = {name: column.array.take(np.repeat(rows, each)) for name, column in labels.items()}
+    return pd.DataFrame(columns | dict(zip(table.columns, summaries.T, strict=True)))
 
 
 def booleanMatrix(
@@ -151,55 +149,60 @@ def booleanMatrix(
     return pd.DataFrame(_mask(frame, find, th, axis), index=frame.index, columns=frame.columns)
 
 
-def _holds_numbers(column: "pd.Series[Any]") -> bool:
-    return column.infer_objects().dtype.kind in "fiu"
+def _text_columns(frame: pd.DataFrame) -> list[int]:
+    """The positions of the columns that hold anything but numbers."""
+    doubtful = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"]
+    return [j for j in doubtful if frame.iloc[:, j].infer_objects().dtype.kind not in "fiu"]
 
 
 def _split_columns(
     frame: pd.DataFrame, group_by: Columns | None, ignore: Columns | None
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The columns that form the groups, and those to summarise."""
+) -> tuple[list[int], list[int]]:
+    """The positions of the columns that form the groups, and of those to summarise."""
     keys = [] if group_by is None else column_positions(frame.columns, group_by, "group_by")
     ignored = [] if ignore is None else column_positions(frame.columns, ignore, "ignore")
     if both := sorted({*keys} & {*ignored}):
         raise ValueError(f"group_by and ignore both name {listing(frame.columns[both])}.")
-    rest = frame.drop(columns=frame.columns[keys + ignored])
-    text = [name for name, column in rest.items() if not _holds_numbers(column)]
-    if len(text) == rest.shape[1] or frame.empty:
+    rest = set(range(frame.shape[1])).difference(keys, ignored)
+    text = rest.intersection(_text_columns(frame))
+    if text == rest or frame.empty:
         raise ValueError("data has no numbers to summarise, apart from group_by and ignore.")
     if text:
-        warn(f"Left out {listing(text)}: only numbers are summarised. See group_by and ignore.")
-    return frame.iloc[:, keys], rest.drop(columns=text) if text else rest
+        names = listing(frame.columns[sorted(text)])
+        warn(f"Left out {names}: only numbers are summarised. See group_by and ignore.")
+    return keys, sorted(rest - text)
 
 
 def _summarise(
-    column: "pd.Series[Any]",
+    table: pd.DataFrame,
     groups: Ints,
     function: Callable[..., Any],
     arguments: dict[str, Any],
     na_rm: bool,
 ) -> Floats:
-    """The results of `function` for each group, one group after another."""
-    values, size = column.to_numpy(dtype=np.float64, na_value=np.nan), int(groups.max()) + 1
+    """For each column, the results of `function` on one group after another."""
+    k, size = table.shape[1], int(groups.max()) + 1
+    values = table.to_numpy(dtype=np.float64, na_value=np.nan).T.ravel()
+    cells = (size * np.arange(k)[:, None] + groups).ravel()
     if na_rm:
-        values, groups = values[~np.isnan(values)], groups[~np.isnan(values)]
+        values, cells = values[~np.isnan(values)], cells[~np.isnan(values)]
     if function is _mean and not arguments:
-        return exact_means(values, groups, size)
-    ends = np.cumsum(np.bincount(groups, minlength=size))
-    pieces = np.split(values[np.argsort(groups, kind="stable")], ends[:-1])
+        return exact_means(values, cells, size * k).reshape(k, -1).T
+    ends = np.cumsum(np.bincount(cells, minlength=size * k))
+    pieces = np.split(values[np.argsort(cells, kind="stable")], ends[:-1])
     results = [np.ravel(function(piece, **arguments) if len(piece) else np.nan) for piece in pieces]
-    if len({len(result) for result in results}) > 1:
-        raise ValueError(
-            f"fun must return as many numbers for each group, but differs on {quote(column.name)}."
-        )
-    return np.concatenate(results)
+    for cell, result in enumerate(results):
+        if len(result) != len(results[0]):
+            name = quote(table.columns[cell // size])
+            raise ValueError(f"fun must return as many numbers each time, but differs on {name}.")
+    return np.concatenate(results).reshape(k, -1).T
 
 
 def _mask(frame: pd.DataFrame, find: str, th: object, axis: int | None) -> Bools:
     gaps = frame.isna().to_numpy()
     if gaps.any():
         differences.MASK_GAPS.note()
-    text = [name for name, column in frame.items() if not _holds_numbers(column)]
+    text = frame.columns[_text_columns(frame)].tolist()
     if find == "eq" and text:
         return np.asarray(np.where(gaps, np.array(None), frame.to_numpy(dtype=object)) == th)
     if text:

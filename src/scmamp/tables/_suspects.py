@@ -10,7 +10,15 @@ from scmamp._core.alerts import listing, quote, warn
 from scmamp._core.types import Floats
 from scmamp.tables._choice import is_text
 from scmamp.tables._keys import Key, combined
-from scmamp.tables._roles import names_ids, names_problems, names_summary
+from scmamp.tables._numbers import is_number
+from scmamp.tables._roles import (
+    names_ids,
+    names_problems,
+    names_property,
+    names_spread,
+    names_summary,
+    names_summary_row,
+)
 from scmamp.tables._sheet import Format, Sheet, distinct
 
 
@@ -18,12 +26,13 @@ def check_columns(values: dict[str, Floats]) -> None:
     """Warn about algorithms that look like row numbers, ids, settings or averages."""
     leading = True
     for name, column in values.items():
-        leading = leading and (_counts(column) or _is_setting(column) or names_ids(name))
-        if names_ids(name) or names_problems(name) or _counts(column):
+        is_id = names_ids(name) or names_problems(name) or _counts(column)
+        leading = leading and (is_id or names_property(name) or _is_setting(column))
+        if is_id:
             kind = "a row number or id"
         elif leading:
             kind = "a description of the problems"
-        elif names_summary(name):
+        elif names_summary(name) or names_spread(name):
             kind = "a summary"
         else:
             continue
@@ -33,9 +42,25 @@ def check_columns(values: dict[str, Floats]) -> None:
         )
 
 
+def check_labels(key: Key, *, guessed: bool) -> None:
+    """Warn about rows that are commented out, and about results that were taken for labels."""
+    texts = key.labels.tolist() if key.labels.dtype.kind == "O" else []
+    hashed = [text for text in texts if text.startswith("#")]
+    if 0 < len(hashed) < len(texts):
+        warn(f"Row {listing(hashed)} looks commented out, but is read. If it is, delete it.")
+    name = str(key.labels.name or "")
+    if guessed and name and not names_problems(name):
+        numbers = [text for text in texts if not text.isdigit() and is_number(text)]
+        if numbers:
+            warn(
+                f"Column {quote(name)} is read as the problems' names, but holds numbers "
+                f"({listing(numbers, 3)}). Confirm this with problem=, or pass na= for its words."
+            )
+
+
 def check_rows(labels: NDArray[Any], values: Floats) -> None:
     """Warn about problems at the end that look like averages, or that have no results."""
-    suspects = [label for label in dict.fromkeys(labels[-5:]) if names_summary(str(label))]
+    suspects = [label for label in dict.fromkeys(labels[-5:]) if names_summary_row(str(label))]
     if not suspects and _last_is_summary(values):
         suspects = [labels[-1]]
     if suspects:

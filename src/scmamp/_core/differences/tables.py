@@ -19,9 +19,16 @@ READER_FAILS = Difference(
     _READERS,
     in_r="The readers of one file fail on col.names, and no reader finds a column by a name that "
     "it has rewritten. The experiment readers fail on fewer than two descriptor columns, and on a "
-    "missing descriptor. The comparison readers garble a file of just one descriptor and one "
-    "algorithm.",
+    "missing descriptor.",
     here="These files are read.",
+    fields=(),
+)
+READER_GARBLES = Difference(
+    "reader-two-columns",
+    Kind.ACCIDENT,
+    ("readComparisonFile", "readComparisonDir"),
+    in_r="A file of just one descriptor and one algorithm is garbled.",
+    here="It is read like any other.",
 )
 FORMAT_FOUND = Difference(
     "file-format-found",
@@ -51,8 +58,10 @@ FILTER_AS_TEXT = Difference(
     Kind.ACCIDENT,
     ("filterData",),
     in_r="Once any column is text or a factor, numbers are compared as text: v > 10 keeps 100 but "
-    "not 20, and arithmetic fails.",
-    here="Numbers are compared as numbers, also in a text column that is compared with a number.",
+    "not 20, and arithmetic fails. A column of TRUE and FALSE becomes text or numbers, and so "
+    "fails as a condition.",
+    here="Numbers are compared as numbers, also in a text column that is compared with a number. "
+    "Truth values stay truth values.",
 )
 FILTER_NAMES = Difference(
     "filter-names",
@@ -84,6 +93,7 @@ SUMMARY_FAILS = Difference(
     ("summarizeData",),
     in_r="The call fails when just one of several columns is left to summarise, without groups.",
     here="That column is summarised.",
+    fields=(),
 )
 MASK_GAPS = Difference(
     "mask-gaps",
@@ -106,6 +116,7 @@ LATEX_ESCAPED = Difference(
     in_r="Nothing is escaped, so a name such as a_b% does not compile. Only the first character "
     "of mark.char is raised.",
     here="Names and text print as they are, unless escape=False. The whole mark is raised.",
+    fields=("lines",),
 )
 LATEX_ROUNDING = Difference(
     "latex-rounding",

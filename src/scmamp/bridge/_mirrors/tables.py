@@ -1,5 +1,7 @@
 """The readers, the filter, the summaries and the LaTeX writer."""
 
+import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +21,7 @@ from scmamp.tables._experiments import (
     readExperimentFile,
 )
 from scmamp.tables._filter import filterData
-from scmamp.tables._labels import is_vector, labelled
+from scmamp.tables._labels import is_vector, label_text, labelled
 from scmamp.tables._latex import writeTabular
 from scmamp.tables._summaries import booleanMatrix, summarizeData
 
@@ -36,6 +38,11 @@ _R_FUNCTIONS: dict[object, str] = (
     | {function: name for name, function in _SUMMARIES.items()}
     | {min: "min", max: "max", sum: "sum"}
 )
+#: A table's numbers apart from its lines, so that an escaped name hides no wrong number.
+_NUMBER_CELL = r"& (?:\{(?:\\bf )?(?:\\it )?)? *-?[0-9][-+.0-9eE]*(?=[ }$])"
+_TYPESET = """.x <- utils::capture.output({call})
+list(lines = .x, numbers = as.character(unlist(regmatches(.x, gregexpr(PATTERN, .x, perl = TRUE)))))
+""".replace("PATTERN", json.dumps(_NUMBER_CELL))
 _BOOKTABS = {
     **dict.fromkeys([r"\toprule", r"\midrule", r"\bottomrule"], r"\hline"),
     r"\bfseries ": r"\bf ",
@@ -79,15 +86,15 @@ def _latex_arguments(arguments: Arguments) -> Arguments:
     changed: dict[str, Any] = {}
     if not is_vector(arguments["table"]):
         frame, rows, columns = labelled(arguments["table"])
+        frame = frame.set_axis([*map(label_text, frame.columns)], axis=1)
         if rows is None:
             cells = encode(frame.to_numpy())
-            names = RValue("list", [NULL, NULL if columns is None else strings(columns)])
+            names = RValue("list", [NULL, NULL if columns is None else strings(frame.columns)])
             changed["table"] = RValue(
                 cells.type, cells.values, cells.attributes | {"dimnames": names}
             )
         else:
-            labels = [" ".join(map(str, r)) if isinstance(r, tuple) else str(r) for r in rows]
-            changed["table"] = frame.set_axis(labels)
+            changed["table"] = frame.set_axis([*map(label_text, rows)])
     for name in ("bold", "italic", "mark"):
         if arguments.get(name) is not None:
             changed[name] = np.atleast_2d(np.asarray(arguments[name]))
@@ -99,10 +106,11 @@ def _latex_arguments(arguments: Arguments) -> Arguments:
     return changed | {"bty": sides or None}
 
 
-def _latex_lines(text: str, arguments: Arguments) -> list[str]:
+def _latex_lines(text: str, arguments: Arguments) -> dict[str, RValue]:
     for ours, theirs in _BOOKTABS.items() if arguments.get("booktabs") else ():
         text = text.replace(ours, theirs)
-    return text.splitlines()
+    numbers = re.findall(_NUMBER_CELL, text)
+    return {"lines": strings(text.splitlines()), "numbers": strings(numbers)}
 
 
 MIRRORS = [
@@ -110,7 +118,7 @@ MIRRORS = [
         Mirror(reader, ours_only=("progress", "percent", "sheet"), r_template=_READ, view=_apart)
         for reader in (readComparisonFile, readComparisonDir, readExperimentFile, readExperimentDir)
     ),
-    Mirror(filterData),
+    Mirror(filterData, view=lambda result, arguments: encode(result)),  # Never as a matrix.
     _Translated(
         summarizeData,
         r_template=f".x <- {{call}}; {_APART}",
@@ -121,7 +129,7 @@ MIRRORS = [
     _Translated(
         writeTabular,
         ours_only=("file", "booktabs", "escape", "r_compat"),  # R never gets the file to write.
-        r_template="utils::capture.output({call})",
+        r_template=_TYPESET,
         view=_latex_lines,
         translate=_latex_arguments,
     ),

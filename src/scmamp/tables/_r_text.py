@@ -1,0 +1,36 @@
+"""Names and regular expressions as R writes them."""
+
+import re
+
+_POSIX_CLASSES = {
+    "digit": "0-9",
+    "xdigit": "0-9a-fA-F",
+    "alpha": "a-zA-Z",
+    "alnum": "a-zA-Z0-9",
+    "lower": "a-z",
+    "upper": "A-Z",
+    "blank": r" \t",
+    "space": r"\s",
+    "punct": r"!-/:-@\[-`{-~",
+}
+_WORD_EDGES = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
+
+
+def r_name(name: str) -> str:
+    """``k-NN`` as ``k.NN``, and ``1R`` as ``X1R``, as R's readers rewrite them."""
+    prefix = "" if re.match(r"[^\W\d_]|\.(?!\d)", name) else "X"
+    return prefix + re.sub(r"[^\w.]", ".", name)
+
+
+def r_pattern(pattern: str, role: str) -> re.Pattern[str]:
+    """A regular expression that may hold R's classes, such as ``[[:digit:]]``, and word edges."""
+
+    def translated(part: re.Match[str]) -> str:
+        if part[1] and part[1] not in _POSIX_CLASSES:
+            raise re.error(f"{part[0]} is not supported")
+        return _POSIX_CLASSES[part[1]] if part[1] else _WORD_EDGES.get(part[0], part[0])
+
+    try:
+        return re.compile(re.sub(r"\\.|\[:(\w+):\]", translated, pattern))
+    except re.error as error:
+        raise ValueError(f"{role} is not a regular expression: {error}.") from None
