@@ -3,7 +3,7 @@
 #
 #   micromamba create -f r_reference/environment-rstan.yml
 #   micromamba activate pyscmamp-rstan
-#   PKG_CXXFLAGS=-DTBB_INTERFACE_NEW PYTHONPATH=src python -m r_reference.record bayes
+#   R_PROFILE_USER=r_reference/rstan.Rprofile PYTHONPATH=src python -m r_reference.record bayes
 #
 # For the slow benchmarks, set SCMAMP_RSTAN_RSCRIPT to this environment's Rscript.
 name: pyscmamp-rstan

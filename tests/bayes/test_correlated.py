@@ -77,6 +77,7 @@ def test_results_pickle_and_become_json(test):
         ({"rope": (-1, 1)}, "another scale"),
         ({"x": X - Y, "y": None, "rope": (-1, 1)}, "another scale"),
         ({"x": 100 * X + 80, "y": 100 * Y + 80}, "another scale"),
+        ({"x": X + 80, "y": Y + 80}, "another scale"),
         ({"x": [*X, np.nan], "y": [*Y, 1]}, "Dropped 1 of 7"),
     ],
 )

@@ -87,16 +87,19 @@ def bCorrelatedTtest(
 
 def _posterior(x: Floats, y: Floats, rho: float, names: tuple[str, str]) -> "_Student":
     differences, n = x - y, len(x)
-    warn_if_identical(differences, names)
-    if differences.any() and np.ptp(differences) <= rounding_error(x, y):
-        warn(
-            f"Every difference is {differences[0]:g}, so the posterior is a single point and "
-            "the probabilities carry no uncertainty."
-        )
-    if np.ptp(differences) == 0:
-        return _Student(n - 1.0, float(differences[0]), 0.0)
-    scale = differences.std(ddof=1) * math.sqrt(1 / n + rho / (1 - rho))
-    return _Student(n - 1.0, float(differences.mean()), float(scale))
+    mean = float(differences.sum()) / n
+    deviations = differences - mean
+    sd = math.sqrt(deviations @ deviations / (n - 1))
+    if sd <= rounding_error(x, y):
+        warn_if_identical(differences, names)
+        if differences.any():
+            warn(
+                f"Every difference is {mean:g}, so the posterior is a single point and "
+                "the probabilities carry no uncertainty."
+            )
+        if np.ptp(differences) == 0:
+            mean, sd = float(differences[0]), 0.0
+    return _Student(n - 1.0, mean, sd * math.sqrt(1 / n + rho / (1 - rho)))
 
 
 @dataclass(frozen=True)

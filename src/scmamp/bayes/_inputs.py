@@ -1,6 +1,7 @@
 """The arguments that the Bayesian tests share: the rope, the seed and the algorithms' names."""
 
 import secrets
+import sys
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -28,15 +29,18 @@ def as_rope(rope: object) -> tuple[float, float]:
 def check_rope_scale(rope: tuple[float, float], x: Floats, y: Floats) -> None:
     """Warn if the rope looks meant for other units, such as percent against fractions."""
     low, high = rope
-    width, differences = high - low, x - y
-    if not differences.any():
-        return
+    width, size = high - low, np.abs(y).max()
     # Where only differences are given, the scores are taken to be ten times as large.
-    size = max(np.abs(x).max(), np.abs(y).max()) * (1 if y.any() else 10)
+    size = max(np.abs(x).max(), size) * (1 if size else 10)
+    if size / 1000 <= width < size:
+        return
+    differences = x - y
     typical = np.abs(differences).mean()
+    if typical == 0:
+        return
     if width >= size and low <= differences.min() and differences.max() <= high:
         fault, remedy = "holds every difference, and is wider than the scores", ""
-    elif 0 < width < min(size / 1000, typical / 10):
+    elif 0 < width < size / 1000 and (1 < size <= 100 or width < typical / 10):
         fault, remedy = "is tiny beside the scores", ", or (0, 0) for no rope"
     else:
         return
@@ -58,7 +62,7 @@ def warn_if_identical(differences: Floats, names: tuple[str, str]) -> None:
 
 def rounding_error(x: Floats, y: Floats) -> Floats:
     """For each row, how far apart binary rounding alone can put its differences x - y."""
-    return np.asarray(16 * np.finfo(float).eps * np.maximum(abs(x), abs(y)).max(axis=-1))
+    return np.asarray(16 * sys.float_info.epsilon * np.maximum(abs(x), abs(y)).max(axis=-1))
 
 
 def as_seed(seed: object) -> int:

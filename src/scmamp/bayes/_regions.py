@@ -7,11 +7,12 @@ from scipy import special
 from scmamp._core.types import Bools, Floats
 
 REGIONS = ("Left", "Rope", "Right")
+_INDEX = pd.Index(REGIONS)
 
 
 def by_region(values: Floats) -> "pd.Series[float]":
     """Three values under the regions' names."""
-    return pd.Series(values, index=list(REGIONS))
+    return pd.Series(values, index=_INDEX.view(), copy=False)
 
 
 def student_masses(
@@ -22,7 +23,9 @@ def student_masses(
     left, right = special.stdtr(df, low), special.stdtr(df, -high)
     # Subtracting within the nearer tail keeps the digits of a small mass.
     inside = np.where(low > 0, special.stdtr(df, -low) - right, special.stdtr(df, high) - left)
-    return np.stack([left, inside, right], axis=-1)
+    masses = np.empty((*inside.shape, 3))
+    masses[..., 0], masses[..., 1], masses[..., 2] = left, inside, right
+    return masses
 
 
 def region_of(values: Floats, rope: tuple[float, float]) -> Bools:
