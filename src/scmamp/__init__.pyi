@@ -57,8 +57,8 @@ from .tables._experiments import readExperimentDir as readExperimentDir
 from .tables._experiments import readExperimentFile as readExperimentFile
 from .tables._filter import filterData as filterData
 from .tables._latex import writeTabular as writeTabular
+from .tables._masks import booleanMatrix as booleanMatrix
 from .tables._read import readTable as readTable
-from .tables._summaries import booleanMatrix as booleanMatrix
 from .tables._summaries import summarizeData as summarizeData
 
 __version__: str

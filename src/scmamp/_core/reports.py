@@ -1,10 +1,8 @@
 """Results whose fields R chooses and orders test by test, and how they print."""
 
-import functools
 import math
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -30,7 +28,7 @@ class Arranged(Result):
     def _of(cls, **given: Any) -> Self:
         """A result with the given fields in the given order. `method` can be several strings."""
         parts = (given["method"],) if isinstance(given["method"], str) else given["method"]
-        values: dict[str, Any] = _blank(cls) | given
+        values: dict[str, Any] = dict.fromkeys(cls.__dataclass_fields__) | given
         values |= {"method": "".join(parts), "_method_parts": parts, "_order": tuple(given)}
         return cls(**values)
 
@@ -50,11 +48,6 @@ class Arranged(Result):
         own = super()._r_fields() | {"method": list(self._method_parts)}
         names = (name.replace("_", ".") for name in self._order)
         return {name: own[name] for name in names if name in own}
-
-
-@functools.cache
-def _blank(cls: type) -> dict[str, None]:
-    return dict.fromkeys(item.name for item in fields(cls))
 
 
 @result
@@ -84,15 +77,8 @@ class HTestResult(Arranged, HTest):
     conf_level: float | None = extra()
     statistic_name: str = extra()
 
-    def __repr__(self) -> str:
-        figures = [f"{self.statistic_name} = {printing.format_number(self.statistic, 5)}"]
-        if self.parameter is not None:
-            texts = printing.format_numbers(self.parameter, 5)
-            figures += map("{} = {}".format, self.parameter.index, texts)
-        figures.append(f"p-value {printing.format_p_value(self.p_value)}")
-        title = [line for part in self._method_parts for line in printing.wrap(part.strip(), "\t")]
-        body = [f"data:  {self.data_name}", *printing.wrap(", ".join(figures)), *self._details()]
-        return "\n".join(["", *title, "", *body, ""])
+    def _titles(self) -> tuple[str, ...]:
+        return self._method_parts
 
     def _details(self) -> list[str]:
         lines = []

@@ -114,16 +114,18 @@ class HTest(Result):
     statistic_name: str
 
     def __repr__(self) -> str:
-        figures = {self.statistic_name: self.statistic}
-        for name in ("parameter", "parameters"):
-            if name in self and self[name] is not None:
-                figures.update(self[name])
-        parts = [f"{name} = {printing.format_number(value, 5)}" for name, value in figures.items()]
+        parts = [f"{self.statistic_name} = {printing.format_number(self.statistic, 5)}"]
+        parameters = getattr(self, "parameters", getattr(self, "parameter", None))
+        if parameters is not None:
+            parts += map("{} = {}".format, parameters.index, printing.format_numbers(parameters, 5))
         if "p_value" in self:
             parts.append(f"p-value {printing.format_p_value(self['p_value'])}")
-        title = printing.wrap(self.method, "\t")
+        title = [line for part in self._titles() for line in printing.wrap(part.strip(), "\t")]
         body = [f"data:  {self.data_name}", *printing.wrap(", ".join(parts)), *self._details()]
         return "\n".join(["", *title, "", *body, ""])
+
+    def _titles(self) -> tuple[str, ...]:
+        return (self.method,)
 
     def _details(self) -> list[str]:
         """The lines under the p-value, such as the alternative hypothesis."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scmamp._core.alerts import listing
 from scmamp._core.columns import as_list, column_positions
+from scmamp._core.grouping import first_rows, group_codes
 from scmamp._core.inputs import Table, as_frame, as_results
 from scmamp._core.types import Bools, Columns, Floats, Ints, TableLike
 
@@ -49,10 +50,8 @@ class Selection:
                 f"group_by has no value in rows {listing(keys.index[unlabelled])}. "
                 "Fill them in or leave them out."
             )
-        codes = np.zeros(len(keys), dtype=np.intp)
-        for _, column in keys.items():
-            codes = pd.factorize(codes * len(keys) + pd.factorize(column)[0])[0]
-        labels = keys.iloc[np.unique(codes, return_index=True)[1]].reset_index(drop=True)
+        codes = group_codes([column for _, column in keys.items()], len(keys))
+        labels = keys.iloc[first_rows(codes)].reset_index(drop=True)
         codes = codes if kept is None else codes[kept]
         sizes = np.bincount(codes, minlength=len(labels))
         if sizes.min() < 2:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from scmamp._core.alerts import listing, quote
 from scmamp._core.differences.tables import FORMAT_FOUND, READER_FAILS
+from scmamp._core.grouping import first_rows, group_codes, occurrence
 from scmamp._core.types import Floats
-from scmamp.tables._keys import first_rows, group_codes, occurrence
 from scmamp.tables._numbers import is_number, plain_numbers, read_numbers
 from scmamp.tables._sheet import Format, Sheet, Unreadable, distinct, holds_floats, texts_of
 

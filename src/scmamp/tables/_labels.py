@@ -49,3 +49,9 @@ def is_vector(data: object) -> bool:
     if isinstance(data, list | tuple):
         return not any(np.ndim(item) for item in data)
     return len(getattr(data, "shape", ())) == 1
+
+
+def text_columns(frame: pd.DataFrame) -> list[int]:
+    """The positions of the columns that hold anything but numbers."""
+    doubtful = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"]
+    return [j for j in doubtful if frame.iloc[:, j].infer_objects().dtype.kind not in "fiu"]

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.alerts import listing, quote, warn
+from scmamp._core.grouping import combined, first_rows, occurrence
 from scmamp._core.types import Floats, Ints
 from scmamp._kernels.exact_means import exact_means
-from scmamp.tables._keys import Key, combined, first_rows, occurrence
+from scmamp.tables._keys import Key
 from scmamp.tables._sheet import MAX_CELLS, Sheet, Unreadable
 
 

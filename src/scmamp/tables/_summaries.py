@@ -1,21 +1,20 @@
-"""Summaries of a table's columns, and masks of its cells."""
+"""Summaries of a table's columns."""
 
-import operator
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from scmamp._core.alerts import listing, quote, warn
-from scmamp._core.arguments import as_flag, as_number, choose
+from scmamp._core.arguments import as_flag, choose
 from scmamp._core.columns import column_positions
 from scmamp._core.differences import tables as differences
+from scmamp._core.grouping import first_rows, group_codes
 from scmamp._core.inputs import as_frame
-from scmamp._core.types import Bools, Columns, Floats, Ints, TableLike
+from scmamp._core.types import Columns, Floats, Ints, TableLike
 from scmamp._kernels.exact_means import exact_means
-from scmamp.tables._keys import first_rows, group_codes
-from scmamp.tables._labels import is_vector
+from scmamp.tables._labels import text_columns
 
 
 def _mean(values: Floats, trim: float = 0) -> float:
@@ -37,13 +36,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": np.min,
     "max": np.max,
     "sum": np.sum,
-}
-_THRESHOLDS = {
-    "eq": operator.eq,
-    "ge": operator.ge,
-    "le": operator.le,
-    "gt": operator.gt,
-    "lw": operator.lt,
 }
 
 
@@ -108,53 +100,6 @@ def summarizeData(
     return pd.DataFrame(columns | dict(zip(table.columns, summaries.T, strict=True)))
 
 
-def booleanMatrix(
-    data: TableLike,
-    find: Literal["max", "min", "eq", "ge", "le", "gt", "lw"] = "max",
-    th: float | str = 0,
-    by: Literal["row", "col", "mat"] = "row",
-) -> "pd.DataFrame | pd.Series[bool]":
-    """Mark the best values of a table, or those beyond a threshold, say for `writeTabular`.
-
-    Parameters
-    ----------
-    data : table or vector
-    find : {"max", "min", "eq", "ge", "le", "gt", "lw"}
-        The largest or smallest values, or those ``==``, ``>=``, ``<=``, ``>`` or ``<`` `th`.
-    th : float
-        The threshold. With ``find="eq"`` it may be text, and so may the table.
-    by : {"row", "col", "mat"}
-        Where the largest or smallest is sought: in each row, each column or the whole table.
-
-    Returns
-    -------
-    DataFrame or Series
-        Truth values under the labels of `data`. A missing value gives False.
-
-    Examples
-    --------
-    >>> booleanMatrix({"GA": [1, 5], "DE": [2, 5]}, "max")
-          GA    DE
-    0  False  True
-    1   True  True
-    """
-    choose(find, ("max", "min", *_THRESHOLDS), "find")
-    axis = {"row": 1, "col": 0, "mat": None}[choose(by, ("row", "col", "mat"), "by")]
-    if is_vector(data):
-        vector = pd.Series(data)
-        return pd.Series(_mask(vector.to_frame(), find, th, None)[:, 0], index=vector.index)
-    frame = as_frame(data)
-    if (find, by) == ("max", "mat") or (by == "row" and frame.shape[1] == 1):
-        differences.MASK_SHAPE.note()
-    return pd.DataFrame(_mask(frame, find, th, axis), index=frame.index, columns=frame.columns)
-
-
-def _text_columns(frame: pd.DataFrame) -> list[int]:
-    """The positions of the columns that hold anything but numbers."""
-    doubtful = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"]
-    return [j for j in doubtful if frame.iloc[:, j].infer_objects().dtype.kind not in "fiu"]
-
-
 def _split_columns(
     frame: pd.DataFrame, group_by: Columns | None, ignore: Columns | None
 ) -> tuple[list[int], list[int]]:
@@ -164,7 +109,7 @@ def _split_columns(
     if both := sorted({*keys} & {*ignored}):
         raise ValueError(f"group_by and ignore both name {listing(frame.columns[both])}.")
     rest = set(range(frame.shape[1])).difference(keys, ignored)
-    text = rest.intersection(_text_columns(frame))
+    text = rest.intersection(text_columns(frame))
     if text == rest or frame.empty:
         raise ValueError("data has no numbers to summarise, apart from group_by and ignore.")
     if text:
@@ -196,24 +141,3 @@ def _summarise(
             name = quote(table.columns[cell // size])
             raise ValueError(f"fun must return as many numbers each time, but differs on {name}.")
     return np.concatenate(results).reshape(k, -1).T
-
-
-def _mask(frame: pd.DataFrame, find: str, th: object, axis: int | None) -> Bools:
-    gaps = frame.isna().to_numpy()
-    if gaps.any():
-        differences.MASK_GAPS.note()
-    text = frame.columns[_text_columns(frame)].tolist()
-    if find == "eq" and text:
-        return np.asarray(np.where(gaps, np.array(None), frame.to_numpy(dtype=object)) == th)
-    if text:
-        raise ValueError(
-            f"find={find!r} needs numbers, but column {listing(text)} holds none. Leave it out: "
-            "writeTabular takes a mask for only some of its columns."
-        )
-    values = frame.to_numpy(dtype=np.float64, na_value=np.nan)
-    if find in _THRESHOLDS:
-        return np.asarray(_THRESHOLDS[find](values, as_number(th, "th")))
-    best = (np.fmax if find == "max" else np.fmin).reduce(
-        values, axis, keepdims=True, initial=np.nan
-    )
-    return np.asarray(values == best)

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scmamp._core.alerts import listing, quote, warn
+from scmamp._core.grouping import combined
 from scmamp._core.types import Floats
 from scmamp.tables._choice import is_text
-from scmamp.tables._keys import Key, combined
+from scmamp.tables._keys import Key
 from scmamp.tables._numbers import is_number
 from scmamp.tables._roles import (
     names_ids,

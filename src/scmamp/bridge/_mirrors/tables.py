@@ -23,7 +23,8 @@ from scmamp.tables._experiments import (
 from scmamp.tables._filter import filterData
 from scmamp.tables._labels import is_vector, label_text, labelled
 from scmamp.tables._latex import writeTabular
-from scmamp.tables._summaries import booleanMatrix, summarizeData
+from scmamp.tables._masks import booleanMatrix
+from scmamp.tables._summaries import summarizeData
 
 #: A frame's names apart from its columns, so that a known difference in names hides no other.
 _APART = "if (is.data.frame(.x)) list(names = names(.x), columns = unname(as.list(.x))) else .x"
