@@ -140,6 +140,12 @@ def test_matrix_is_a_choice(r, table):
         fromR(table)
 
 
+def test_an_active_converter_changes_nothing(table):
+    converter = importlib.import_module("rpy2.robjects.pandas2ri").converter
+    with (importlib.import_module("rpy2.robjects").default_converter + converter).context():
+        assert fromR(toR(table)).equals(table)
+
+
 def test_grouped_p_values_come_back(table):
     p = scmamp.postHocTest(table.assign(g=list("vu") * 6, h="x"), group_by=["g", "h"]).raw_pval
     assert list(toR(p).dim) == [4, 4, 2]

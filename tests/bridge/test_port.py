@@ -80,9 +80,10 @@ class TestDesigns:
         assert designs.said.startswith("Running designs.R in R")
         assert designs.status == 0
         left_out = {"aov", "pairwise.t.test", "snkTest", "boxplot"}
-        names = """friedman.test frdAllPairsNemenyiTest summary frdAllPairsConoverTest
+        names = """friedman.test frdAllPairsNemenyiTest summaryGroup summary
+            frdAllPairsConoverTest
             kwAllPairsDunnTest aov tukeyTest wilcox.test wilcox.test p.adjust t.test quade.test
-            kruskal.test friedmanTest pairwise.wilcox.test pairwise.t.test snkTest boxplot"""
+            dscfAllPairsTest friedmanTest pairwise.wilcox.test pairwise.t.test snkTest boxplot"""
         assert designs.verdicts == [
             (name, "not checked" if name in left_out else "agrees") for name in names.split()
         ]
@@ -169,13 +170,12 @@ def test_the_noise_of_an_earlier_result_is_not_a_mismatch(tmp_path):
 
 def test_a_wrong_reference_is_a_mismatch(tmp_path, monkeypatch):
     def halved(results, argument):
-        return find(results, argument) and replace(
-            find(results, argument), source="[t.p_value / 2]"
-        )
+        found = find(results, argument)
+        return found and replace(found, source="[test.p_value / 2]")
 
     find = Results.find
     monkeypatch.setattr(Results, "find", halved)
-    ported = port(tmp_path, "s.R", "t <- t.test(1:5); p.adjust(t$p.value)")
+    ported = port(tmp_path, "s.R", "test <- t.test(1:5); p.adjust(test$p.value)")
     assert ported.verdicts == [("t.test", "agrees"), ("p.adjust", "mismatch")]
 
 

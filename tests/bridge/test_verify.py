@@ -235,6 +235,14 @@ def test_calls_of_functions_that_r_lacks_are_seen(table):
     assert [call.r_function for call in log.calls] == ["scmamp::bSignedRankTest"]
 
 
+@needs_scmamp
+def test_the_calls_of_a_report_are_seen(table):
+    with verifying() as log:
+        scmamp.compare(table)
+    assert "scmamp::postHocTest" in [call.r_function for call in log.calls]
+    log.assert_agrees()
+
+
 def test_blocks_nest_and_an_error_restores_every_function(table):
     before = {f: (f.__code__, f.__kwdefaults__, dict(vars(f))) for f in mirrors()}
     with verifying() as outer:

@@ -36,7 +36,9 @@ def toR(value: Any, *, matrix: bool | None = None) -> Any:
     """
     rinterface()
     exported = to_r(value, None if matrix is None else as_flag(matrix, "matrix"))
-    return importlib.import_module("rpy2.robjects").default_converter.rpy2py(to_sexp(exported))
+    converter = importlib.import_module("rpy2.robjects").default_converter
+    with converter.context():  # An active pandas converter would turn a data frame straight back.
+        return converter.rpy2py(to_sexp(exported))
 
 
 def fromR(value: Any) -> Any:
@@ -58,9 +60,10 @@ def fromR(value: Any) -> Any:
 
     Examples
     --------
+    >>> source = "t.test(c(1, 2, 6))"
     >>> from rpy2.robjects import r  # doctest: +SKIP
-    >>> fromR(r("t.test(c(1, 2, 6))")).p_value  # doctest: +SKIP
-    0.1884973287993108
+    >>> round(fromR(r(source)).p_value, 4)  # doctest: +SKIP
+    0.1885
     """
     if not isinstance(value, rinterface().Sexp):
         raise TypeError(

@@ -168,7 +168,7 @@ def _data_frame(frame: pd.DataFrame, where: str) -> RValue:
     rows, n = frame.index, len(frame)
     if _is_default(rows):
         labels = RValue("integer", [None, -n] if n else [])
-    elif rows.dtype.kind in "iu" and not rows.hasnans and abs(rows).max() < R_INTEGER_LIMIT:
+    elif rows.dtype.kind in "iu" and not rows.hasnans and np.abs(rows).max() < R_INTEGER_LIMIT:
         labels = RValue("integer", rows.tolist())
     else:
         labels = _texts(rows, where)
@@ -213,7 +213,8 @@ def _matrix(frame: pd.DataFrame, where: str) -> RValue:
             f"{where} has factors or columns of several types, which a matrix of R's cannot hold. "
             "Select the columns of one type, or pass matrix=False."
         )
-    cells, columns = frame.to_numpy(), _labels(frame.columns, where)
+    cells: Any = frame.to_numpy()
+    columns = _labels(frame.columns, where)
     if _is_stack(frame):
         k = frame.shape[1]
         slices = strings(slice_name(frame.index.names, row) for row in frame.index[::k])

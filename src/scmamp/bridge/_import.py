@@ -59,7 +59,7 @@ class RResult(Result):
         raise AttributeError("A result cannot be changed.")
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._fields.values())
+        yield from self._fields.values()
 
     def __len__(self) -> int:
         return len(self._fields)

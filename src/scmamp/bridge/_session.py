@@ -37,8 +37,8 @@ function(source, values) {
 _CONTAINED = """
 function(call, folder) function(source, values) {
   seed <- globalenv()$.Random.seed
-  settings <- options()[c("device", "mc.cores", "warn", "digits", "scipen", "OutDec", "width")]
-  names(settings) <- c("device", "mc.cores", "warn", "digits", "scipen", "OutDec", "width")
+  settings <- options(device = function(...) grDevices::pdf(NULL), warn = 0, digits = 7, scipen = 0,
+                      OutDec = ".", width = 80, mc.cores = getOption("mc.cores"))
   devices <- grDevices::dev.list()
   current <- grDevices::dev.cur()
   home <- setwd(folder)
@@ -50,8 +50,6 @@ function(call, folder) function(source, values) {
     if (!is.null(seed)) assign(".Random.seed", seed, globalenv())
     else if (!is.null(globalenv()$.Random.seed)) rm(".Random.seed", envir = globalenv())
   })
-  options(device = function(...) grDevices::pdf(NULL), warn = 0, digits = 7, scipen = 0,
-          OutDec = ".", width = 80)
   grDevices::pdf(NULL)
   call(source, values)
 }

@@ -9,6 +9,7 @@ long <- data.frame(score = c(scores), algorithm = gl(4, 10, labels = colnames(sc
 
 omnibus <- stats::friedman.test(scores)
 nemenyi <- frdAllPairsNemenyiTest(score ~ algorithm | problem, data = long)
+summaryGroup(nemenyi)
 summary(nemenyi)
 PMCMRplus::frdAllPairsConoverTest(long$score, long$algorithm, long$problem, p.adj = "bonf")
 kwAllPairsDunnTest(exp(score) ~ algorithm, long, subset = problem != 1, p.adjust = "BH")
@@ -23,7 +24,7 @@ p.adjust(p, "holm")
 compare <- function(first, ...) t.test(first, ...)
 compare(scores[, "knn"], scores[, "net"], "less")
 scores |> quade.test()
-do.call("kruskal.test", list(split(long$score, long$algorithm)))
+do.call("dscfAllPairsTest", list(split(long$score, long$algorithm)))
 invisible(lapply(list(scores), friedmanTest))
 with(long, pairwise.wilcox.test(score, algorithm))
 

@@ -56,7 +56,7 @@ class Run:
 
 def capture(script: Path, directory: Path, folder: Path) -> Run:
     """Run `script` in `directory`. The tracer's files go to `folder`."""
-    for name, lines in {"mirrored": by_r_name(), "summaries": SUMMARIES}.items():
+    for name, lines in {"mirrored": list(by_r_name()), "summaries": list(SUMMARIES)}.items():
         (folder / name).write_text("".join(f"{line}\n" for line in lines))
     (folder / "index").touch()
     rscript = evaluate('file.path(R.home("bin"), "Rscript")').value.values[0]

@@ -26,12 +26,17 @@ from scmamp.bridge._values import NULL, strings
 from scmamp.bridge._verify import ask_r, check, r_call, run
 
 #: What these print is their result, so R prints it again from the study's own arguments.
-_PRINTERS = ("scmamp::writeTabular", "base::summary", "PMCMRplus::summaryGroup")
+PRINTERS = ("scmamp::writeTabular", "base::summary", "PMCMRplus::summaryGroup")
 _PRINT_AGAIN = """local({{
   given <- Filter(function(a) a$name != "file", readRDS(.file)$arguments)
   do.call({name}, stats::setNames(lapply(given, `[[`, "value"), sapply(given, `[[`, "name")))
 }})"""
-_STUDY_VALUE = "readRDS(.file)$value"
+#: The rows of a model are named after the study's variables, where they have names.
+_STUDY_VALUE = """local({
+  value <- readRDS(.file)$value
+  if (inherits(value, "PMCMR") && is.data.frame(value$model)) row.names(value$model) <- NULL
+  value
+})"""
 _CARRIED_NOISE = Tolerance(absolute=1e-6, reason="It is the noise of R's earlier result.")
 #: Below this, R's p-values lose digits that a table shows.
 _TINY = 1e-9
@@ -52,7 +57,9 @@ def judge(
     found = _against_study(call, made)
     references = [reference for reference, _ in translation.references.values()]
     used = [(earlier[n - 1], reference.field) for reference in references for n in reference.calls]
-    if found.verdict is Verdict.MISMATCH and used:
+    if used and is_plot(made.mirror):  # R drew our input, which need not be the study's.
+        found = replace(found, fields=(_inherited(used), *found.fields))
+    elif used and found.verdict is Verdict.MISMATCH:
         found = _on_r_input(call, translation, made, found, used)
     faults = {*found.r_faults, *(fault for one in used for fault in _faults_in(*one))}
     notes = [*found.notes, *translation.notes]
@@ -73,7 +80,7 @@ def _study_outcome(call: Captured, made: Made) -> Outcome:
         return Outcome(NULL, call.error)
     if is_plot(made.mirror):  # A drawing leaves no value, so R draws it again.
         return ask_r(made)
-    prints = call.name in _PRINTERS
+    prints = call.name in PRINTERS
     value = _PRINT_AGAIN.format(name=call.name) if prints else _STUDY_VALUE
     template = made.mirror.r_template.replace("{call}", value)
     again = r_call(replace(made.mirror, r_template=template), made)
@@ -96,19 +103,25 @@ def _on_r_input(
         return found
     if not again:
         return found
-    sources = ", ".join(dict.fromkeys(one.source for one, _ in used))
-    note = f"Its input is our result of {sources}, which is not R's to the last digit."
-    checks = [field for one in used for field in _checks_of(*one)]
-    verdict = max((field.verdict for field in checks), key=list(Verdict).index)
-    causes = {difference for field in checks for difference in field.differences}
-    if verdict is Verdict.AGREES:
+    inherited = _inherited(used)
+    note = f"{inherited.detail} That is not R's to the last digit."
+    if inherited.verdict is Verdict.AGREES:
         if not _differ_by_noise(call, made.result, again.ours):
             return replace(found, notes=(f"{note} On R's own input, the call agrees.",))
-        if call.name in _PRINTERS and any(map(_has_tiny_p, (made.arguments[n] for n in exact))):
-            verdict, causes = Verdict.KNOWN_DIFFERENCE, {SMALL_P_VALUES}
-    inherited = FieldCheck("(input)", verdict, f"It comes from {sources}.", in_order(causes))
+        if call.name in PRINTERS and any(_has_tiny_p(made.arguments[name]) for name in exact):
+            known = Verdict.KNOWN_DIFFERENCE
+            inherited = replace(inherited, verdict=known, differences=(SMALL_P_VALUES,))
     notes = (f"{note} The values shown are those on R's own input.",)
     return replace(again, ours=made.result, fields=(inherited, *again.fields), notes=notes)
+
+
+def _inherited(used: list[tuple[Verification, str]]) -> FieldCheck:
+    """The verdict on a call's input: that on the fields of earlier results which it uses."""
+    checks = [field for one in used for field in _checks_of(*one)]
+    verdict = max((one.verdict for one in checks), key=list(Verdict).index)
+    causes = in_order({difference for one in checks for difference in one.differences})
+    sources = ", ".join(dict.fromkeys(one.source for one, _ in used))
+    return FieldCheck("(input)", verdict, f"The input is our result of {sources}.", causes)
 
 
 def _checks_of(verification: Verification, field: str) -> Sequence[FieldCheck]:
@@ -125,7 +138,7 @@ def _faults_in(verification: Verification, field: str) -> Iterator[Difference]:
 
 def _differ_by_noise(call: Captured, first: Any, second: Any) -> bool:
     """Whether two results of ours are the same but for their last digits."""
-    if call.name in _PRINTERS:
+    if call.name in PRINTERS:
         first, second = (re.sub(r"e[-+]\d+|[\d\s.<]", "", str(one)) for one in (first, second))
         return bool(first == second)
     checks = compare(first, encode(second, matrix=True), {"*": _CARRIED_NOISE})

@@ -86,7 +86,7 @@ def fingerprint(value: RValue) -> str:
 
 def _essence(value: RValue) -> list[Any]:
     if value.type == "list":
-        cells = [_essence(item) for item in value.values]
+        cells: list[Any] = [_essence(item) for item in value.values]
     else:
         cells = [None if cell != cell else cell for cell in value.values]
     kept = ("names", "dim", "dimnames", "levels", "row.names")

@@ -19,7 +19,7 @@ from scmamp.bridge._counterparts import by_r_name, python_name
 from scmamp.bridge._mirrors import Mirror
 from scmamp.bridge._port._capture import Captured
 from scmamp.bridge._port._inputs import Inputs
-from scmamp.bridge._port._judge import is_plot, judge, make
+from scmamp.bridge._port._judge import PRINTERS, is_plot, judge, make
 from scmamp.bridge._port._literals import CannotPort, Names, call_source, literal
 from scmamp.bridge._port._order import row_order
 from scmamp.bridge._port._references import Results
@@ -66,7 +66,7 @@ class _Porter:
         self._namespace[variable] = made.result
         if is_plot(mirror):
             release(made.result)
-        else:
+        elif call.name not in PRINTERS:
             self._results.add(len(self.steps) + 1, call, variable, made.result)
         statement = _statement(variable, mirror, translation.sources) + translation.then
         ending = "save" if is_plot(mirror) else "" if isinstance(made.result, str) else "print"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from scmamp._core.results import Result
 from scmamp.bridge._counterparts import SUMMARIES, by_r_name, python_name
 from scmamp.bridge._import import to_python
 from scmamp.bridge._mirrors import Mirror
@@ -87,6 +88,8 @@ class Translator:
             data = to_python(value, where="it")
         except TypeError as error:
             raise CannotPort(f"cannot be carried over: {error}") from None
+        if isinstance(data, Result):
+            raise CannotPort("comes from a call that is not ported")
         data = np.array([data]) if np.isscalar(data) else data
         done.inputs.append(self.inputs.of_value(data, _input_name(argument.code) or name))
         return done.inputs[-1].variable

@@ -89,7 +89,8 @@ argument <- function(name, value, code = NULL) {
 arguments_of <- function(frame, package, name) {
   inside <- function(...) eval(as.call(list(...)), frame)
   f <- lookup(paste0(package, "::", name))
-  given <- Filter(function(n) !inside(quote(missing), as.name(n)), setdiff(names(formals(f)), "..."))
+  given <- setdiff(names(formals(f)), "...")
+  given <- Filter(function(n) !inside(quote(missing), as.name(n)), given)
   codes <- lapply(given, function(n) inside(quote(substitute), as.name(n)))
   dots <- if ("..." %in% names(formals(f))) as.list(inside(quote(substitute), quote(list(...))))[-1]
   labels <- c(given, if (is.null(names(dots))) character(length(dots)) else names(dots))
@@ -109,7 +110,8 @@ arguments_of <- function(frame, package, name) {
     return(c(model_arguments(stats::formula(found$x$value), found$x$value$model), found[-1]))
   if (is.null(found$formula)) return(found)
   subset <- if (any(lazy)) codes[[which(lazy)]]
-  spent <- c("formula", "data", "subset", if (identical(found$na.action$value, stats::na.omit)) "na.action")
+  spent <- c("formula", "data", "subset")
+  if (identical(found$na.action$value, stats::na.omit)) spent <- c(spent, "na.action")
   c(model_arguments(found$formula$value, found$data$value, found$data$code, subset),
     found[!names(found) %in% spent])
 }
@@ -134,21 +136,25 @@ model_arguments <- function(formula, data, code = "", subset = NULL) {
   columns <- list()
   text_of <- function(term) {
     head <- if (is.call(term)) deparse1(term[[1]]) else ""
-    if (head %in% c("~", "|")) return(paste(vapply(as.list(term)[-1], text_of, ""), collapse = paste("", head, "")))
+    if (head %in% c("~", "|"))
+      return(paste(vapply(as.list(term)[-1], text_of, ""), collapse = paste("", head, "")))
     if (head == "Pair") return(sprintf("Pair(%s, %s)", text_of(term[[2]]), text_of(term[[3]])))
     if (head %in% c("+", "*", ":", "-", "/") && length(columns)) return(deparse1(term))
     if (is.numeric(term)) return(format(term))
     label <- gsub("`", "", deparse1(term))
-    columns[[label]] <<- if (label %in% names(data)) data[[label]] else eval(term, data, environment(formula))
+    columns[[label]] <<-
+      if (label %in% names(data)) data[[label]] else eval(term, data, environment(formula))
     if (make.names(label) == label) label else paste0("`", label, "`")
   }
   text <- text_of(as.call(as.list(unclass(formula))))
-  if (!is.data.frame(data) || !all(names(columns) %in% names(data))) data <- c(columns, as.list(data))
+  if (!is.data.frame(data) || !all(names(columns) %in% names(data)))
+    data <- c(columns, as.list(data))
   keep <- eval(subset, data, environment(formula))
   if (!is.data.frame(data)) data <- list2DF(lapply(columns, unname))
   if (is.logical(keep)) keep <- which(keep)
   if (!is.null(keep)) data <- data[keep, , drop = FALSE]
-  list(formula = argument("formula", text), data = list(name = "data", value = data, code = c(code, "")[1]))
+  list(formula = argument("formula", text),
+       data = list(name = "data", value = data, code = c(code, "")[1]))
 }
 
 # Tracing -------------------------------------------------------------------------------------
@@ -183,7 +189,8 @@ remember <- function(error) failure <<- conditionMessage(error)
 keeping <- function(hook, code) {
   if (identical(code[[1]], quote(on.exit))) return(call("{", code, hook))
   for (i in seq_along(code))
-    if (is.call(code[[i]]) && "on.exit" %in% all.names(code[[i]])) code[[i]] <- keeping(hook, code[[i]])
+    if (is.call(code[[i]]) && "on.exit" %in% all.names(code[[i]]))
+      code[[i]] <- keeping(hook, code[[i]])
   code
 }
 
@@ -193,7 +200,7 @@ instrument <- function(package, name, shown = name) {
   if (!is.function(f) || isS4(f) || !is.call(body(f))) return()
   hook <- bquote(on.exit(.(leave)(returnValue(.(leave))), add = TRUE))
   work <- keeping(hook, body(f))
-  # UseMethod cannot stand inside a handler, so a generic's error is only seen if nothing catches it.
+  # UseMethod cannot stand inside a handler, so only a generic's uncaught errors are seen.
   if (package == "scmamp") work <- bquote(withCallingHandlers(.(work), error = .(remember)))
   body(f) <- call("{", as.call(list(enter, package, name, shown)), hook, work)
   attached <- paste0("package:", package)
@@ -221,13 +228,15 @@ instrument_package <- function(package, ...) {
   }
 }
 
-for (package in c("stats", "graphics", "scmamp", "PMCMRplus", "PMCMR", "ggplot2", "xtable", "knitr")) {
+traced <- c("stats", "graphics", "scmamp", "PMCMRplus", "PMCMR", "ggplot2", "xtable", "knitr")
+for (package in traced) {
   if (isNamespaceLoaded(package)) instrument_package(package)
   else setHook(packageEvent(package, "onLoad"), instrument_package)
 }
 
 # Running -------------------------------------------------------------------------------------
 
+if (Sys.getlocale("LC_CTYPE") == "C") suppressWarnings(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
 lines <- readLines(study, warn = FALSE, encoding = "UTF-8")
 if (!all(validUTF8(lines))) lines <- iconv(lines, "latin1", "UTF-8")
 lines <- sub("^\ufeff", "", lines)
@@ -236,7 +245,8 @@ lines <- sub("^\ufeff", "", lines)
 depth <- 0
 attach(name = "scmamp:port", warn.conflicts = FALSE, list(
   commandArgs = function(trailingOnly = FALSE) {
-    sub("^--file=.*", paste0("--file=", gsub("\\", "/", study, fixed = TRUE)), base::commandArgs(trailingOnly))
+    given <- base::commandArgs(trailingOnly)
+    replace(given, startsWith(given, "--file="), paste0("--file=", study))
   },
   sys.nframe = function() length(sys.calls()) - 1L - depth
 ))
@@ -252,7 +262,8 @@ run <- function(code, first = 1, tolerant = FALSE) {
   }
   for (i in seq_along(parsed)) {
     statement <<- attr(parsed, "srcref")[[i]]
-    if (tolerant) try(withCallingHandlers(show(parsed[[i]]), error = remember)) else show(parsed[[i]])
+    if (tolerant) try(withCallingHandlers(show(parsed[[i]]), error = remember))
+    else show(parsed[[i]])
   }
 }
 
@@ -282,7 +293,8 @@ run_document <- function() {
     code <- ifelse(startsWith(code, fence[2]), substring(code, nchar(fence[2]) + 1), code)
     if (grepl("^\\{[rR][ ,}]", fence[4])) {
       if (grepl("[ ,]child *=", fence[4]))
-        announce(list(name = "knitr::knit_child", file = basename(study), line = i, code = lines[i]))
+        announce(list(name = "knitr::knit_child", file = basename(study), line = i,
+                      code = lines[i]))
       if (!isFALSE(chunk_option("eval", fence[4], code, TRUE)))
         run(code, i + 1, isTRUE(chunk_option("error", fence[4], code, FALSE)))
     }
