@@ -89,6 +89,8 @@ def test_a_formula_agrees_although_its_data_name_is_not_compared(table):
     long = table.melt(ignore_index=False).reset_index()
     check = verify(pmcmrplus.frdAllPairsNemenyiTest, "value ~ variable | index", data=long)
     assert check.verdict is Verdict.AGREES
+    (name,) = (field for field in check.fields if field.verdict is Verdict.NOT_CHECKED)
+    assert (name.field, name.ours) == ("data.name", check.ours.data_name)
 
 
 def test_an_iterator_reaches_both_languages():

@@ -83,7 +83,8 @@ def explain(check: FieldCheck, departed: Collection[Difference]) -> FieldCheck:
 def _walk(path: str, ours: Any, theirs: Any, tolerances: Tolerances) -> Iterator[FieldCheck]:
     tolerance = next((t for p, t in tolerances.items() if fnmatchcase(path, p)), Tolerance())
     if tolerance.unchecked:
-        yield FieldCheck(path, Verdict.NOT_CHECKED, tolerance.reason)
+        shown = (None if isinstance(v, dict | list | RValue) else v for v in (ours, theirs))
+        yield FieldCheck(path, Verdict.NOT_CHECKED, tolerance.reason, (), *shown)
     elif isinstance(ours, dict | list) or isinstance(theirs, dict | list):
         mine, its = _parts(ours), _parts(theirs)
         if list(mine) != list(its):
