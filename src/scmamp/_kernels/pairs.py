@@ -13,7 +13,7 @@ _CHUNK_CELLS = 1 << 16
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """All pairs in R's order (1-2, 1-3, ..., 2-3, ...), or a control paired with each other column."""
+    """All pairs in R's order (1-2, 1-3, ..., 2-3, ...), or those with a control."""
 
     k: int
     control: int | None

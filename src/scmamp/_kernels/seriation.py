@@ -23,7 +23,7 @@ def line_order(similarity: Ints) -> Ints | None:
 
 
 def _sweep(similarity: Ints, start: Ints) -> Ints:
-    """Visit next whichever is most similar to those visited, the earliest of them counting first."""
+    """Visit next whichever is most similar to those visited; the earliest counts first."""
     order = start.copy()
     cells = np.zeros(len(order), dtype=np.intp)  # Those not yet told apart share a number.
     span = similarity.max() + 1

@@ -49,7 +49,7 @@ def upper_quantile(p: float, k: int, df: float) -> float:
 
 
 def _average_over_scale(q: Floats, k: int, df: Floats) -> Floats:
-    """The range's tail at q * s, averaged over s = sqrt(chi-squared / df), in the variable log s."""
+    """The range's tail at q * s, averaged over s = sqrt(chi-squared / df), by steps in log s."""
     q, df = q[:, None], df[:, None]
     depth = (40 + 2 * math.log(k)) / df
     left, right = -depth - np.sqrt(depth), np.log1p(2 * depth + 2 * np.sqrt(depth)) / 2
