@@ -85,3 +85,29 @@ def test_a_progress_bar_counts_the_pairs(capsys):
 def test_bad_input_is_refused(data, arguments, error, message):
     with pytest.raises(error, match=message):
         bAllPairs(data, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (FOLDS.droplevel("fold"), {}, "each row counts as an independent problem"),
+        (FOLDS.droplevel("fold"), {"test": "correlated", "rho": 0.1}, "the folds of one problem"),
+        (FOLDS.swaplevel(), {}, "'fold', is taken as the problem"),
+    ],
+)
+def test_folds_mistaken_for_problems_warn_until_the_problem_is_named(data, options, message):
+    with pytest.warns(InputWarning, match=message):
+        bAllPairs(data, seed=1, **options)
+    named, usual = (bAllPairs(x, problem="set", seed=1, **options) for x in (data, FOLDS))
+    assert named.equals(usual)
+
+
+def test_the_number_of_the_problem_is_no_algorithm():
+    with pytest.raises(ValueError, match="'id' looks like the number of the problem"):
+        bAllPairs(FOLDS.assign(id=np.repeat([2, 1, 3, 4], 6)))
+
+
+@pytest.mark.parametrize("option", ["names", "stan_output_file"])
+def test_options_for_one_pair_are_refused(option, tmp_path):
+    with pytest.raises(TypeError, match=f"{option}= is for one pair"):
+        bAllPairs(FOLDS, "hierarchical", **BRIEF, **{option: tmp_path / "out"})

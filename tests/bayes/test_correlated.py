@@ -76,6 +76,7 @@ def test_results_pickle_and_become_json(test):
         ({"rope": (0.01, -0.01)}, "reversed"),
         ({"rope": (-1, 1)}, "another scale"),
         ({"x": X - Y, "y": None, "rope": (-1, 1)}, "another scale"),
+        ({"x": [0.4, *[0.01] * 9], "y": None, "rope": (-1, 1)}, "another scale"),
         ({"x": 100 * X + 80, "y": 100 * Y + 80}, "another scale"),
         ({"x": X + 80, "y": Y + 80}, "another scale"),
         ({"x": [*X, np.nan], "y": [*Y, 1]}, "Dropped 1 of 7"),
@@ -106,3 +107,18 @@ def test_bad_input_is_refused(test, arguments, message):
 def test_rho_of_one_is_refused():
     with pytest.raises(ValueError, match="rho must be"):
         bCorrelatedTtest(X, Y, rho=1)
+
+
+@pytest.mark.parametrize("unit", [1e-170, 1e170])
+def test_units_do_not_matter_even_where_squares_leave_the_range_of_floats(unit):
+    scaled = bCorrelatedTtest(X * unit, Y * unit, rope=(-unit / 100, unit / 100))
+    expected = bCorrelatedTtest(X, Y).posterior_probabilities
+    np.testing.assert_allclose(scaled.posterior_probabilities, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("shift", [-9, 9])
+def test_a_tiny_mass_in_the_rope_keeps_its_digits(shift):
+    result = bCorrelatedTtest(X - Y + shift, rope=(-0.1, 0.1))
+    density = stats.t(5, result.additional.posterior_mean, result.additional.posterior_sd).pdf
+    mass = integrate.quad(density, -0.1, 0.1)[0]
+    assert result.posterior_probabilities["Rope"] == pytest.approx(mass, rel=1e-9, abs=0)

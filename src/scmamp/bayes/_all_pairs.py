@@ -30,6 +30,8 @@ _DETAILS = {
     "signed-rank": ["mc_error", "seed"],
     "hierarchical": ["mc_error", "r_hat", "ess", "divergences", "engine", "seed"],
 }
+#: Names of an index level that numbers folds.
+_FOLD_WORDS = ("fold", "split", "rep", "repeat", "repetition", "run", "seed")
 
 
 def bAllPairs(
@@ -92,6 +94,8 @@ def bAllPairs(
     """
     test, progress = choose(test, get_args(Test), "test"), as_progress(progress)
     scores = as_scores(data, problem, fold, algorithms)
+    if problem is None:
+        _warn_if_misread(test, scores)
     run = _bind(test, rho, seed, rope=as_rope(rope), **options)
     jobs = [
         (place | {"x": x, "y": y}, columns[x], columns[y])
@@ -110,7 +114,28 @@ def bAllPairs(
     return pd.DataFrame(rows, columns=[*jobs[0][0], *REGIONS, *_DETAILS[test], "warnings"])
 
 
+def _warn_if_misread(test: Test, scores: Scores) -> None:
+    """Folds that are taken for problems, or the reverse, give far too confident probabilities."""
+    rows = scores.table.index
+    if scores.problems is not None:
+        if str(scores.problems.name).lower() in _FOLD_WORDS:
+            warn(
+                f"The first index level, {quote(scores.problems.name)}, is taken as the problem. "
+                "If it numbers the folds, pass problem= to name the level of the problems."
+            )
+    elif 1 < rows.nunique() < len(rows):
+        if test == "signed-rank":
+            reading = "each row counts as an independent problem"
+        elif test == "correlated" and not pd.api.types.is_numeric_dtype(rows):
+            reading = "all rows count as the folds of one problem"
+        else:
+            return
+        warn(f"Row labels repeat, but {reading}. If they name the problems, pass problem=.")
+
+
 def _bind(test: Test, rho: float | None, seed: int | None, **options: Any) -> Callable[..., Any]:
+    if single := [name for name in ("names", "stan_output_file") if options.get(name) is not None]:
+        raise TypeError(f"{single[0]}= is for one pair. Call the test itself on that pair.")
     if test == "signed-rank":
         if rho is not None:
             warn('rho= has no effect on test="signed-rank".')

@@ -15,13 +15,14 @@ from scmamp._core.differences.bayes import DENSITY_NOT_SCALED
 from scmamp._core.inputs import complete_pairs
 from scmamp._core.types import Floats, VectorLike
 from scmamp.bayes._inputs import (
+    ROUNDING,
     as_rope,
     check_rope_scale,
+    largest_score,
     pair_names,
-    rounding_error,
     warn_if_identical,
 )
-from scmamp.bayes._regions import by_region, region_of, student_masses
+from scmamp.bayes._regions import REGIONS, region_of
 from scmamp.bayes._results import CorrelatedDetails, CorrelatedParameters, CorrelatedTtestResult
 
 
@@ -66,12 +67,13 @@ def bCorrelatedTtest(
     rho, limits, pair = as_rho(rho), as_rope(rope), pair_names(names, x, y)
     r_compat = as_flag(r_compat, "r_compat")
     first, second = complete_pairs(x, y)
-    check_rope_scale(limits, first, second)
-    student = _posterior(first, second, rho, pair)
+    size = largest_score(first, second)
+    check_rope_scale(limits, first, second, size)
+    student = _posterior(first - second, size, rho, pair)
     return CorrelatedTtestResult(
         method="Bayesian correlated t-test",
         parameters=CorrelatedParameters(rope=limits, rho=rho),
-        posterior_probabilities=by_region(student.masses(limits)),
+        posterior_probabilities=dict(zip(REGIONS, student.masses(limits), strict=True)),
         approximate=False,
         posterior=student.r_density if r_compat else student.density,
         additional=CorrelatedDetails(
@@ -85,12 +87,13 @@ def bCorrelatedTtest(
     )
 
 
-def _posterior(x: Floats, y: Floats, rho: float, names: tuple[str, str]) -> "_Student":
-    differences, n = x - y, len(x)
+def _posterior(differences: Floats, size: float, rho: float, names: tuple[str, str]) -> "_Student":
+    n = len(differences)
     mean = float(differences.sum()) / n
-    deviations = differences - mean
-    sd = math.sqrt(deviations @ deviations / (n - 1))
-    if sd <= rounding_error(x, y):
+    # In units of the largest score, no square overflows or underflows.
+    deviations = (differences - mean) / (size or 1)
+    sd = size * math.sqrt(deviations.dot(deviations) / (n - 1))
+    if sd <= ROUNDING * size:
         warn_if_identical(differences, names)
         if differences.any():
             warn(
@@ -110,10 +113,13 @@ class _Student:
     location: float
     scale: float
 
-    def masses(self, rope: tuple[float, float]) -> Floats:
+    def masses(self, rope: tuple[float, float]) -> Sequence[float]:
+        """As `student_masses`, in plain floats for speed."""
         if self.scale == 0:
-            return region_of(np.array(self.location), rope).astype(float)
-        return student_masses(self.df, self.location, self.scale, rope)
+            return list(region_of(np.array(self.location), rope).astype(float))
+        low, high = (rope[0] - self.location) / self.scale, (rope[1] - self.location) / self.scale
+        left, right, above, below = special.stdtr(self.df, (low, -high, -low, high)).tolist()
+        return left, above - right if low > 0 else below - left, right
 
     def density(self, mu: ArrayLike) -> Any:
         """The posterior density of the mean difference at `mu`."""

@@ -91,7 +91,8 @@ def _ess(chains: Floats) -> float:
         return float(size)
     means = chains.mean(axis=1, keepdims=True)
     length = fft.next_fast_len(2 * n, real=True)
-    power = (np.abs(fft.rfft(chains - means, length)) ** 2).mean(axis=0)
+    spectrum = fft.rfft(chains - means, length)
+    power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
     covariance = fft.irfft(power, length)[:n] / n
     correlation = 1 - (covariance[0] * n / (n - 1) - covariance) / (
         covariance[0] + means.var(ddof=1)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from scmamp._core.alerts import listing
 from scmamp._core.files import write_whole
 from scmamp._core.types import Bools, Floats
 
@@ -23,6 +24,14 @@ class Sample:
     engine: str
     draws: Draws
     diverging: Bools
+
+    def __post_init__(self) -> None:
+        # NaN fails every comparison, so it would pass the diagnostics and count for the rope.
+        if broken := [name for name, values in self.draws.items() if not np.isfinite(values).all()]:
+            raise ValueError(
+                f"The sampler overflowed in {listing(broken)}. Check that the rope and the priors "
+                "are on the scale of the data."
+            )
 
 
 def join_chains(values: Floats) -> Floats:

@@ -9,7 +9,10 @@ from scmamp._core.alerts import listing, warn
 from scmamp._core.differences.bayes import MATRIX_INPUT, ROUNDING_AS_VARIANCE
 from scmamp._core.inputs import Table, as_frame, as_table
 from scmamp._core.types import Bools, Floats, TableLike
-from scmamp.bayes._inputs import check_rope_scale, rounding_error
+from scmamp.bayes._inputs import ROUNDING, check_rope_scale, largest_score
+
+#: Beside the largest difference, the square of a smaller spread would underflow.
+_NEGLIGIBLE = 1e-100
 
 
 class NoPosteriorError(ValueError):
@@ -40,10 +43,11 @@ def fold_differences(
     table = Table(x.values - y, x.rows, x.columns)
     first, second = x.values[~table.incomplete], y[~table.incomplete]
     table = table.complete()
-    check_rope_scale(rope, first, second)
+    check_rope_scale(rope, first, second, largest_score(first, second))
 
-    values, rounding = table.values, rounding_error(first, second)
-    constant = np.ptp(values, axis=1) <= rounding
+    values, largest = table.values, float(np.abs(table.values).max())
+    rounding = ROUNDING * np.maximum(abs(first), abs(second)).max(axis=1)
+    constant = np.ptp(values, axis=1) <= np.maximum(rounding, _NEGLIGIBLE * largest)
     if constant.all():
         how = "differ by a constant" if values.any() else "are identical"
         raise NoPosteriorError(
@@ -58,8 +62,8 @@ def fold_differences(
     return FoldDifferences(
         _with_noise(table, constant, rope, rng) if constant.any() else values,
         table.rows,
-        scale=float(values.std(axis=1, ddof=1).mean()),
-        largest=float(np.abs(values).max()),
+        scale=largest * float((values / largest).std(axis=1, ddof=1).mean()),
+        largest=largest,
     )
 
 
@@ -93,6 +97,13 @@ def _paired_with(x: Table, y_matrix: TableLike) -> Floats:
                 f"x_matrix and y_matrix have the same {axis} labels in another order, and are "
                 "paired by position. Pass y_matrix.reindex_like(x_matrix) to pair them by label."
             )
+    labelled = not any(isinstance(table.rows, pd.RangeIndex) for table in (x, y))
+    if labelled and 0 < len(unmatched := set(x.rows) - set(y.rows)) < x.rows.nunique():
+        warn(
+            f"y_matrix has only some of the rows of x_matrix: it lacks "
+            f"{listing(row for row in x.rows if row in unmatched)}. Rows are paired by position, "
+            "so check that both tables hold the same data sets."
+        )
     return y.values
 
 

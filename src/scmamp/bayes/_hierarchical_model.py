@@ -14,9 +14,7 @@ from scipy import special
 from scmamp._core.types import Floats
 from scmamp.bayes._moves import Lattice, pick, truncated_gamma, truncated_normal
 
-#: Sweeps in one iteration. A sweep is cheap, and several make a draw nearly independent.
-_SWEEPS = 3
-#: Candidates for (alpha, beta) in a sweep.
+#: Candidates for (alpha, beta) in a step.
 _CANDIDATES = 6
 
 
@@ -111,11 +109,14 @@ class HierarchicalChains:
         self.std0_lattice, self.nu_lattice = Lattice(chains, rng), Lattice(chains, rng)
 
     def advance(self, tuning: bool) -> None:
-        for _ in range(1 if tuning else _SWEEPS):
+        """A kept draw repeats the steps that mix slowly, so that it is nearly independent."""
+        for _ in range(1 if tuning else 2):
             self._draw_means(self._draw_weights(), tuning)
-            self._draw_variances()
             self._draw_nu(tuning)
             self._draw_prior_of_nu()
+        self._draw_variances()
+        if not tuning:
+            self._draw_means(self._draw_weights(), tuning)
 
     def state(self) -> dict[str, Floats]:
         shared = self.delta0, self.std0, self.nu_excess + 1, self.alpha, self.beta

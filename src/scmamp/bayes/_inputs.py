@@ -13,33 +13,45 @@ from scmamp._core.types import Floats
 
 #: R takes seeds below 2^31, and CmdStan below 2^32.
 _FRESH_SEEDS, _SEEDS = 2**31, 2**32
+#: How far apart binary rounding alone can put differences, as a share of the largest score.
+ROUNDING = 16 * sys.float_info.epsilon
 
 
 def as_rope(rope: object) -> tuple[float, float]:
     """The limits of the region of practical equivalence, in order."""
-    limits = list(rope) if isinstance(rope, Iterable) and not isinstance(rope, str) else []
+    limits = list(rope) if np.iterable(rope) and not isinstance(rope, str) else []
     if len(limits) != 2:
         raise ValueError(f"rope must be two limits, such as (-0.01, 0.01), not {rope!r}.")
-    low, high = (as_number(limit, "Each limit of rope") for limit in limits)
+    low, high = [as_number(limit, "Each limit of rope") for limit in limits]
     if low > high:
         warn(f"The limits of rope are reversed. Using ({high:g}, {low:g}).")
-    return min(low, high), max(low, high)
+        return high, low
+    return low, high
 
 
-def check_rope_scale(rope: tuple[float, float], x: Floats, y: Floats) -> None:
+def largest_score(x: Floats, y: Floats) -> float:
+    """The largest absolute value in either array."""
+    scores = abs(np.concatenate((x, y)))
+    return float(scores.item(scores.argmax()))  # On small arrays, much faster than max().
+
+
+def check_rope_scale(rope: tuple[float, float], x: Floats, y: Floats, largest: float) -> None:
     """Warn if the rope looks meant for other units, such as percent against fractions."""
     low, high = rope
-    width, size = high - low, np.abs(y).max()
+    width, scores_given = high - low, np.count_nonzero(y)
     # Where only differences are given, the scores are taken to be ten times as large.
-    size = max(np.abs(x).max(), size) * (1 if size else 10)
-    if size / 1000 <= width < size:
+    size = largest if scores_given else 10 * largest
+    if size / 1000 <= width < largest:
         return
     differences = x - y
     typical = np.abs(differences).mean()
     if typical == 0:
         return
-    if width >= size and low <= differences.min() and differences.max() <= high:
-        fault, remedy = "holds every difference, and is wider than the scores", ""
+    # One large difference must not hide that the rope dwarfs all the others.
+    wide = width >= size or (not scores_given and width >= 20 * typical)
+    if wide and low <= differences.min() and differences.max() <= high:
+        beside = "wider than the scores" if scores_given else "many times wider than they are"
+        fault, remedy = f"holds every difference, and is {beside}", ""
     elif 0 < width < size / 1000 and (1 < size <= 100 or width < typical / 10):
         fault, remedy = "is tiny beside the scores", ", or (0, 0) for no rope"
     else:
@@ -58,11 +70,6 @@ def warn_if_identical(differences: Floats, names: tuple[str, str]) -> None:
             f"{names[0]} and {names[1]} are identical in every pair, so the probabilities carry "
             "no uncertainty. Check that the same results were not passed twice."
         )
-
-
-def rounding_error(x: Floats, y: Floats) -> Floats:
-    """For each row, how far apart binary rounding alone can put its differences x - y."""
-    return np.asarray(16 * sys.float_info.epsilon * np.maximum(abs(x), abs(y)).max(axis=-1))
 
 
 def as_seed(seed: object) -> int:

@@ -9,7 +9,7 @@ import pandas as pd
 from scmamp._core.alerts import listing, quote
 from scmamp._core.columns import as_list, column_position, column_positions
 from scmamp._core.inputs import as_frame, as_results, as_table
-from scmamp._core.types import Columns, TableLike
+from scmamp._core.types import Columns, Floats, TableLike
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def as_scores(
         table.frame(table.values), keys[0] if len(keys) == 1 else pd.MultiIndex.from_arrays(keys)
     )
     if algorithms is None:
-        _refuse_fold_numbers(scores)
+        _refuse_numbering(scores)
     return scores
 
 
@@ -91,14 +91,23 @@ def _key_columns(frame: pd.DataFrame, wanted: Columns | None, name: str) -> list
     ]
 
 
-def _refuse_fold_numbers(scores: Scores) -> None:
-    """A column that counts the same way in every problem is no algorithm."""
+def _refuse_numbering(scores: Scores) -> None:
+    """A column that numbers the folds of every problem, or the problems, is no algorithm."""
     groups = list(scores.by_problem().values())
     for name in scores.table.columns:
-        first, *others = (np.unique(folds[name]) for folds in groups)
-        counts = len(first) > 1 and first[0] in (0, 1) and (np.diff(first) == 1).all()
-        if counts and first[-1] > 1 and all(np.array_equal(first, other) for other in others):
+        first, *others = values = [np.unique(folds[name]) for folds in groups]
+        if _counts(first) and all(np.array_equal(first, other) for other in others):
             raise ValueError(
                 f"Column {quote(name)} looks like the number of the fold. Pass fold={quote(name)} "
                 "to leave it out, or list the algorithms in algorithms=."
             )
+        if max(map(len, values)) == 1 and _counts(np.sort(np.concatenate(values))):
+            raise ValueError(
+                f"Column {quote(name)} looks like the number of the problem. Leave it out, or "
+                "list the algorithms in algorithms=."
+            )
+
+
+def _counts(values: Floats) -> bool:
+    """Whether sorted values run from 0 or 1 to at least 2, in steps of 1."""
+    return bool(values[0] in (0, 1) and values[-1] > 1 and (np.diff(values) == 1).all())

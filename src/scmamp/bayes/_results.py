@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core import printing
-from scmamp._core.results import Result, extra, result
+from scmamp._core.results import NamedVector, Result, extra, result
 from scmamp._core.types import Bools, Floats
 from scmamp.bayes._diagnostics import worst
 from scmamp.bayes._draws import Draws, to_arviz
@@ -61,7 +61,7 @@ class CorrelatedTtestResult(PairResult):
 
     method: str
     parameters: CorrelatedParameters
-    posterior_probabilities: "pd.Series[float]"
+    posterior_probabilities: NamedVector["pd.Series[float]"] = NamedVector()
     approximate: bool
     posterior: Callable[[Any], Any]
     additional: CorrelatedDetails

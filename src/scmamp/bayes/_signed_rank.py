@@ -8,7 +8,14 @@ import pandas as pd
 from scmamp._core.arguments import as_count, as_number
 from scmamp._core.inputs import complete_pairs
 from scmamp._core.types import Floats, Ints, VectorLike
-from scmamp.bayes._inputs import as_rope, as_seed, check_rope_scale, pair_names, warn_if_identical
+from scmamp.bayes._inputs import (
+    as_rope,
+    as_seed,
+    check_rope_scale,
+    largest_score,
+    pair_names,
+    warn_if_identical,
+)
 from scmamp.bayes._regions import REGIONS, by_region, largest_region
 from scmamp.bayes._results import SignedRankParameters, SignedRankResult
 
@@ -61,7 +68,7 @@ def bSignedRankTest(
         raise ValueError(f"s is the weight of the prior and cannot be negative, but is {s}.")
     nsim, seed, pair = as_count(nsim, "nsim"), as_seed(seed), pair_names(names, x, y)
     first, second = complete_pairs(x, y)
-    check_rope_scale(prior.rope, first, second)
+    check_rope_scale(prior.rope, first, second, largest_score(first, second))
     warn_if_identical(first - second, pair)
     masses = _draw_masses(first - second, prior, nsim, np.random.default_rng(seed))
     shares = largest_region(masses).mean(axis=0)
