@@ -33,6 +33,7 @@ CALLS = {
     "rankings": partial(
         bPlackettLuceModel, _random.normal([0, 1, 1, 3], 1, (25, 4)), prior=[0.7, 1, 2, 1]
     ),
+    "far bounds": hierarchical([0.05, 0, -0.03], std_upper=0.5, d0_lower=-0.3, d0_upper=-0.2),
 }
 
 

@@ -72,9 +72,8 @@ class HierarchicalModel:
         return vars(self) | {"datasets": len(self.means)}
 
     def stan_start(self, rng: np.random.Generator) -> dict[str, Any]:
-        start, (low, high) = self.start(rng), self.delta0_bounds
+        start = self.start(rng)
         return start | {
-            "delta0_logit": special.logit((start["delta0"] - low) / (high - low)),
             "sigma_logit": special.logit(start["sigma"] / self.sigma_upper),
             "standard_weight": rng.uniform(-1, 1, len(self.means)),
         }

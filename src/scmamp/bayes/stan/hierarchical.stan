@@ -1,7 +1,21 @@
 // The hierarchical model of Corani et al. (2017), on sufficient statistics.
 //
 // The Student distribution of delta[i] is a normal whose precision is multiplied by a gamma
-// weight. Given the weights, delta integrates out, which removes the funnel at small std0.
+// weight. Given the weights, delta and delta0 integrate out, which removes their funnels at small
+// std0. They are drawn afterwards.
+functions {
+  // The log standard normal distribution function at two limits, reflected into the lower tail.
+  vector log_tails(vector limits) {
+    vector[2] z = limits[1] > 0 ? -reverse(limits) : limits;
+    return [std_normal_lcdf(z[1]), std_normal_lcdf(z[2])]';
+  }
+
+  real truncated_normal_rng(real centre, real scale, vector bounds) {
+    vector[2] tails = log_tails((bounds - centre) / scale);
+    real z = std_normal_log_qf(log_mix(uniform_rng(0, 1), tails[1], tails[2]));
+    return fmin(fmax(centre + scale * (bounds[1] > centre ? -z : z), bounds[1]), bounds[2]);
+  }
+}
 data {
   int<lower=2> datasets;
   int<lower=2> folds;
@@ -12,18 +26,15 @@ data {
   real<lower=0> mean_factor;
   real<lower=0> sigma_upper;
   real<lower=0> std0_upper;
-  array[2] real delta0_bounds;
+  vector[2] delta0_bounds;
   array[2] real<lower=0> alpha_bounds;
   array[2] real<lower=0> beta_bounds;
 }
 transformed data {
-  real delta0_range = delta0_bounds[2] - delta0_bounds[1];
-  // Rough posterior deviations of the logits. Parameters of unit scale shorten the warm-up.
-  real delta0_step = fmin(1, 4 * sd(means) / sqrt(datasets) / delta0_range);
+  // The rough posterior deviation of a logit. Parameters of unit scale shorten the warm-up.
   real sigma_step = inv_sqrt(2 * (folds - 1));
 }
 parameters {
-  real<multiplier=delta0_step> delta0_logit;
   real<lower=0, upper=std0_upper> std0;
   real<lower=alpha_bounds[1], upper=alpha_bounds[2]> alpha;
   real<lower=beta_bounds[1], upper=beta_bounds[2]> beta;
@@ -32,9 +43,6 @@ parameters {
   vector[datasets] standard_weight;
   vector<multiplier=sigma_step>[datasets] sigma_logit;
 }
-transformed parameters {
-  real delta0 = delta0_bounds[1] + delta0_range * inv_logit(delta0_logit);
-}
 model {
   real shape = (nu_excess + 1) / 2;
   vector[datasets] log_weight = standard_weight / sqrt(shape);
@@ -42,9 +50,12 @@ model {
   vector[datasets] sigma = sigma_upper * inv_logit(sigma_logit);
   vector[datasets] within = square(sigma);
   real log_sigmas = sum(log(sigma));
+  vector[datasets] precisions = inv(square(std0) ./ weight + mean_factor * within);
+  real precision = sum(precisions);
+  real centre = dot_product(precisions, means) / precision;
+  vector[2] tails = log_tails((delta0_bounds - centre) * sqrt(precision));
 
-  // Uniform priors on delta0 and sigma, as densities of their logits.
-  delta0_logit ~ logistic(0, 1);
+  // The uniform prior on sigma, as a density of its logit.
   target += 2 * log_sigmas - sum(sigma_logit);
   nu_excess ~ gamma(alpha, beta);
   // weight ~ gamma(shape, shape), with the Jacobian of standard_weight.
@@ -52,16 +63,22 @@ model {
             + shape * (sum(log_weight) - sum(weight));
   // squares / sigma^2 ~ chi_square(folds - 1)
   target += -(folds - 1) * log_sigmas - 0.5 * sum(squares ./ within);
-  means ~ normal(delta0, sqrt(square(std0) ./ weight + mean_factor * within));
+  // means ~ normal(delta0, 1 / sqrt(precisions)), integrated over the bounds of delta0.
+  means ~ normal(centre, inv_sqrt(precisions));
+  target += log_diff_exp(tails[2], tails[1]) - 0.5 * log(precision);
 }
 generated quantities {
   real nu = nu_excess + 1;
   vector[datasets] sigma = sigma_upper * inv_logit(sigma_logit);
+  real delta0;
   array[datasets] real delta;
   {
     vector[datasets] between = square(std0) * exp(-standard_weight / sqrt(nu / 2));
     vector[datasets] noise = mean_factor * square(sigma);
-    vector[datasets] trust = between ./ (between + noise);
+    vector[datasets] precisions = inv(between + noise);
+    vector[datasets] trust = between .* precisions;
+    real centre = dot_product(precisions, means) / sum(precisions);
+    delta0 = truncated_normal_rng(centre, inv_sqrt(sum(precisions)), delta0_bounds);
     delta = normal_rng(delta0 + trust .* (means - delta0), sqrt(trust .* noise));
   }
 }
