@@ -149,13 +149,14 @@ def rows():
         peers = [Peer("R scmamp", in_r, *goals[engine])]
         yield Row(f"bHierarchicalTest, {source} 54 x 100, {engine}", ours, peers, slow=True)
 
-    for n, k in (30, 5), (128, 20), (1000, 100):
-        x = table(n, k)
-        in_r = rstan_run(x, "bPlackettLuceModel(x, parallel=FALSE, seed=1)")
-        # The largest table is too slow to time in Stan.
-        for engine in engines("plackett_luce") if k < 100 else ["numpy"]:
-            ours = functools.partial(
-                scmamp.bPlackettLuceModel, x, parallel=False, seed=1, engine=engine
-            )
-            peers = [Peer("R scmamp", in_r, same_weights)] if k < 100 else []
-            yield Row(f"bPlackettLuceModel, {n} x {k}, {engine}", ours, peers, slow=True)
+    # R compiles its model for every call, which takes over a minute, so it ranks one table only.
+    in_r = rstan_run(table(30, 5), "bPlackettLuceModel(x, parallel=FALSE, seed=1)")
+    rank = functools.partial(scmamp.bPlackettLuceModel, parallel=False, seed=1)
+    for engine in engines("plackett_luce"):
+        ours = functools.partial(rank, table(30, 5), engine=engine)
+        peers = [Peer("R scmamp", in_r, same_weights)]
+        yield Row(f"bPlackettLuceModel, 30 x 5, {engine}", ours, peers, slow=True)
+    ours = functools.partial(rank, table(128, 20), engine="numpy")
+    yield Row("bPlackettLuceModel, 128 x 20, numpy", ours)
+    ours = functools.partial(rank, table(1000, 100), nsim=200, engine="numpy")
+    yield Row("bPlackettLuceModel, 1000 x 100, 800 draws, numpy", ours, slow=True)

@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from scmamp import ConvergenceWarning, InputWarning, bHierarchicalTest
 from scmamp.bayes._folds import fold_differences
 
 pytestmark = pytest.mark.filterwarnings("ignore::scmamp.ConvergenceWarning")
+
+ENGINES = ["numpy", pytest.param("stan", marks=pytest.mark.cmdstan)]
 
 _random = np.random.RandomState(1)
 Y = pd.DataFrame(_random.uniform(0.6, 0.9, (5, 7)), index=list("abcde"))
@@ -35,10 +38,17 @@ def test_results_pickle_and_become_json():
     assert json.dumps(pickle.loads(pickle.dumps(result)).to_dict()) == json.dumps(result.to_dict())
 
 
-def test_units_do_not_matter():
-    fractions, percent = brief(), brief(x_matrix=X * 128, y_matrix=Y * 128, rope=(-1.28, 1.28))
-    np.testing.assert_allclose(percent.posterior, fractions.posterior)
-    np.testing.assert_allclose(percent.draws["delta0"], 128 * fractions.draws["delta0"])
+@pytest.mark.parametrize("unit", [128, 2.0**-600, 2.0**600])
+def test_units_do_not_matter(unit):
+    scaled = brief(x_matrix=X * unit, y_matrix=Y * unit, rope=(-0.01 * unit, 0.01 * unit))
+    np.testing.assert_allclose(scaled.posterior, brief().posterior)
+    np.testing.assert_allclose(scaled.draws["delta0"], unit * brief().draws["delta0"])
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_an_overflow_is_an_error_and_not_a_win_for_the_rope():
+    with pytest.raises(ValueError, match="sampler overflowed"):
+        brief(d0_lower=1e200, d0_upper=2e200)
 
 
 def test_draws_respect_the_bounds():
@@ -103,6 +113,8 @@ def test_a_short_run_warns():
     [
         ({"x_matrix": X.mask(X.iloc[1, 1] == X)}, "Dropped 1 of 5 rows with missing values: 'b'"),
         ({"y_matrix": Y[::-1]}, "same row labels in another order"),
+        ({"y_matrix": Y.set_axis(list("bcdef"))}, "only some of the rows.*lacks 'a'"),
+        ({"x_matrix": (X - Y).mul([1e-170, 1, 1, 1, 1], axis=0), "y_matrix": None}, "zero var"),
         ({"rope": (-1, 1)}, "another scale"),
         ({"x_matrix": 100 * X, "y_matrix": 100 * Y}, "another scale"),
         ({"rope": (0.01, -0.01)}, "reversed"),
@@ -142,16 +154,22 @@ def test_bad_input_is_refused(arguments, error, message):
 
 
 @pytest.mark.filterwarnings("ignore:The differences have zero variance")
+@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
     ("name", "datasets", "rope"),
     [("kcv_example AlgC-AlgD", 10, 0.01), ("benavoli54 nbc-aode", 54, 1)],
 )
-def test_published_tables_give_rs_numbers(outside_data, name, datasets, rope, compared):
+def test_published_tables_give_rs_numbers(outside_data, name, datasets, rope, engine, compared):
     in_r = json.loads((outside_data / "hierarchical_from_r.json").read_text())[name]
     file, *pair = name.replace("-", " ").split()
     scores = pd.read_csv(outside_data / f"{file}.csv")
     x, y = (scores[algorithm].to_numpy().reshape(datasets, 100) for algorithm in pair)
-    result = bHierarchicalTest(x, y, 0.1, rope=(-rope, rope), engine="numpy", seed=1)
+    # R's Rope for kcv_example is itself 0.038 from a long run's, which leaves little for our error.
+    nsim = 8000 if name.startswith("kcv") else 2000
+    result = bHierarchicalTest(
+        x, y, 0.1, rope=(-rope, rope), nsim=nsim, warmup=1000, engine=engine, seed=1
+    )
+    assert result.diagnostics["r_hat"].max() < 1.01
     table = pd.DataFrame(in_r["per_dataset"]) / [10 * rope, 1, 1, 1]
     assert dict(result.posterior_probabilities) == pytest.approx(in_r["probabilities"], abs=0.05)
     assert dict(result.additional.global_sign) == pytest.approx(in_r["global_sign"], abs=0.05)
@@ -159,3 +177,15 @@ def test_published_tables_give_rs_numbers(outside_data, name, datasets, rope, co
         result.additional.per_dataset / [10 * rope, 1, 1, 1], table, atol=0.05
     )
     compared("scmamp", "from records")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_defaults_converge_on_the_hardest_pair_of_the_example(engine):
+    """Outlying data sets make a funnel. A stray divergence may come with another compiler."""
+    example = Path(__file__).parents[2] / "docs" / "examples" / "classifiers.csv"
+    folds = pd.read_csv(example, index_col=["dataset", "fold"])
+    x, y = folds["Logistic"].unstack(), folds["Naive Bayes"].unstack()
+    result = bHierarchicalTest(x, y, 0.1, engine=engine, seed=1)
+    assert result.divergences <= 5
+    assert result.diagnostics["r_hat"].max() < 1.01
+    assert result.diagnostics[["ess_bulk", "ess_tail"]].min(axis=None) > 400
