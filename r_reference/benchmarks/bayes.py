@@ -113,7 +113,7 @@ def rows():
         case = Case(scmamp.bCorrelatedTtest, "", given | {"rho": 1 / n})
         yield case_row(f"bCorrelatedTtest, {n} folds", case, peer)
 
-    for n, nsim, targets in (30, 1000, (1, 1)), (128, 10_000, (50, 5)), (1000, 1000, (1, 1)):
+    for n, nsim, targets in (30, 1000, (1, 1)), (128, 10_000, (50, 5)), (1000, 200, (1, 1)):
         given = pair(n)
         peer = baycomp_peer(
             lambda b, given=given, nsim=nsim: b.SignedRankTest.probs(

@@ -173,8 +173,11 @@ def test_published_tables_give_rs_numbers(outside_data, name, datasets, rope, en
     table = pd.DataFrame(in_r["per_dataset"]) / [10 * rope, 1, 1, 1]
     assert dict(result.posterior_probabilities) == pytest.approx(in_r["probabilities"], abs=0.05)
     assert dict(result.additional.global_sign) == pytest.approx(in_r["global_sign"], abs=0.05)
+    # One of R's rows there is 0.047 from a long run's. Stan's draws vary with the compiler, so
+    # they are allowed four of their own standard errors besides.
+    chance = 4 * result.mc_error.max() if engine == "stan" and name.startswith("kcv") else 0
     np.testing.assert_allclose(
-        result.additional.per_dataset / [10 * rope, 1, 1, 1], table, atol=0.05
+        result.additional.per_dataset / [10 * rope, 1, 1, 1], table, rtol=0, atol=0.05 + chance
     )
     compared("scmamp", "from records")
 
