@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from scmamp import rstats
+from scmamp._core.differences.frequentist import TIBBLE_WILCOXON
 from scmamp.bridge import _counterparts, _session
 from scmamp.bridge._port import port_command
 from scmamp.bridge._port._references import Results
@@ -255,3 +256,34 @@ def test_earlier_output_is_replaced_only_when_asked(tmp_path):
     assert port(tmp_path, "s.R", "new <- 2:9; t.test(new)", force=True).status == 0
     assert sorted(path.name for path in first.out.glob("inputs/*")) == ["new.csv", "new_2.csv"]
     assert first.text("inputs/new.csv") == "the user's own"
+
+
+@pytest.mark.r("scmamp", "tibble")
+def test_wilcoxon_on_a_tibble_is_explained(tmp_path):
+    source = """set.seed(1); d <- tibble::tibble(A = runif(9), B = runif(9), C = runif(9) + 1)
+        scmamp::postHocTest(d, test = "wilcoxon")
+        scmamp::customPost(d, test = scmamp::wilcoxonSignedTest)"""
+    ported = port(tmp_path, "s.R", source)
+    assert ported.status == 0
+    for call in ported.calls:
+        assert [found["key"] for found in call["differences"]] == [TIBBLE_WILCOXON.key]
+
+
+def test_groups_keep_the_order_of_the_study(tmp_path, in_r):
+    if in_r('capabilities("ICU")') == [False]:
+        pytest.skip("R cannot sort by another locale")
+    source = """icuSetCollate(locale = "en_US")
+        d <- data.frame(y = sqrt(1:12), g = c("a", "B", "c"), big = 1:12 > 6)
+        t.test(y ~ g, d, subset = g != "c")
+        pairwise.wilcox.test(d$y, d$g)
+        t.test(y ~ big, d)"""
+    ported = port(tmp_path, "s.R", source)
+    assert [verdict for _, verdict in ported.verdicts] == ["agrees"] * 3
+    assert ported.run()["t_test"].statistic < 0
+
+
+def test_what_the_study_wrote_into_the_folder_is_kept(tmp_path):
+    source = 'dir.create("out"); writeLines("mine", "out/r_output.txt"); t.test(1:5)'
+    ported = port(tmp_path, "s.R", source)
+    assert (ported.status, ported.text("r_output.txt")) == (2, "mine\n")
+    assert "--force" in ported.said

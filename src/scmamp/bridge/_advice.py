@@ -3,8 +3,7 @@
 _ADVICE = {
     "R": "Install R with `conda install -c conda-forge r-base`, or from the R Project. "
     "Put it on the PATH, or set R_HOME.",
-    "rpy2": 'Once R is installed, run `pip install "pyscmamp[r]"`, '
-    "or `conda install -c conda-forge rpy2`.",
+    "rpy2": "Once R is installed, run `pip install rpy2`, or `conda install -c conda-forge rpy2`.",
     "scmamp": 'It is in no package registry: its authors publish it as "b0rxa/scmamp" on GitHub. '
     "Install it into your R library as they describe.",
     "PMCMRplus": 'Run `install.packages("PMCMRplus")` in R, '

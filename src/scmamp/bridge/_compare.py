@@ -1,6 +1,7 @@
 """A field-by-field comparison: labels, shape and missing values first, then the numbers."""
 
 import dataclasses
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.differences import Difference
-from scmamp.bridge._convert import decode, encode
+from scmamp.bridge._convert import decode, encode, unlabelled
 from scmamp.bridge._values import RValue
 
 _CLOSED_FORM = 1e-9
@@ -67,25 +68,52 @@ def compare(
     ours: object, theirs: RValue, tolerances: Tolerances, departed: Collection[Difference] = ()
 ) -> list[FieldCheck]:
     """Compare our result with R's. Only a difference in `departed` can explain a mismatch."""
-    checks = _walk("", decode(encode(ours, matrix=True)), decode(theirs), tolerances)
-    return [explain(check, departed) for check in checks]
+    checks = list(_walk("", decode(encode(ours, matrix=True)), decode(theirs), tolerances))
+    statistic = next((check for check in checks if check.field == "statistic"), None)
+    return [_explained(check, departed, tolerances, statistic) for check in checks]
 
 
-def explain(check: FieldCheck, departed: Collection[Difference]) -> FieldCheck:
-    """Turn a mismatch into a known difference if the call met one that covers the field."""
+def _explained(
+    check: FieldCheck,
+    departed: Collection[Difference],
+    tolerances: Tolerances,
+    statistic: FieldCheck | None,
+) -> FieldCheck:
+    """Turn a mismatch into a known difference if the call met one that covers all of it."""
     causes = [d for d in departed if any(fnmatchcase(check.field, p) for p in d.fields)]
     if check.verdict is not Verdict.MISMATCH or not causes:
         return check
+    if all(cause.gaps_only for cause in causes):
+        if check.ours is None or check.theirs is None:
+            return check
+        tolerance = _tolerance_of(check.field, tolerances)
+        if problem := _first_problem(check.ours, check.theirs, tolerance, _gaps(check, statistic)):
+            return replace(check, detail=problem)
     causes.sort(key=lambda difference: difference.key)
     return replace(check, verdict=Verdict.KNOWN_DIFFERENCE, differences=tuple(causes))
 
 
+def _gaps(check: FieldCheck, statistic: FieldCheck | None) -> Any:
+    """The cells, flat, where R has no value or ours is infinite, here or in their statistic."""
+    gaps = np.zeros(np.size(check.ours), dtype=bool)
+    for one in filter(None, (check, statistic)):
+        mine, its = (np.asarray(value, dtype=object).ravel() for value in (one.ours, one.theirs))
+        if mine.size == its.size and mine.size in (1, gaps.size):
+            gaps |= pd.isna(its) & ~pd.isna(mine)
+            gaps |= pd.Series(mine).isin([np.inf, -np.inf]).to_numpy()
+    return gaps
+
+
+def _tolerance_of(path: str, tolerances: Tolerances) -> Tolerance:
+    return next((t for p, t in tolerances.items() if fnmatchcase(path, p)), Tolerance())
+
+
 def _walk(path: str, ours: Any, theirs: Any, tolerances: Tolerances) -> Iterator[FieldCheck]:
-    tolerance = next((t for p, t in tolerances.items() if fnmatchcase(path, p)), Tolerance())
+    tolerance = _tolerance_of(path, tolerances)
     if tolerance.unchecked:
         shown = (None if isinstance(v, dict | list | RValue) else v for v in (ours, theirs))
         yield FieldCheck(path, Verdict.NOT_CHECKED, tolerance.reason, (), *shown)
-    elif isinstance(ours, dict | list) or isinstance(theirs, dict | list):
+    elif any(isinstance(value, dict | list) and value for value in (ours, theirs)):
         mine, its = _parts(ours), _parts(theirs)
         if list(mine) != list(its):
             yield FieldCheck(path, Verdict.MISMATCH, f"fields {list(mine)}, in R {list(its)}")
@@ -104,7 +132,7 @@ def _parts(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _first_problem(ours: Any, theirs: Any, tolerance: Tolerance) -> str | None:
+def _first_problem(ours: Any, theirs: Any, tolerance: Tolerance, excused: Any = None) -> str | None:
     if isinstance(ours, RValue) or isinstance(theirs, RValue):
         return "not data, so it cannot be compared"
     mine, its = np.asarray(ours, dtype=object), np.asarray(theirs, dtype=object)
@@ -116,10 +144,11 @@ def _first_problem(ours: Any, theirs: Any, tolerance: Tolerance) -> str | None:
     if problem := _label_problem(ours, theirs):
         return problem
     mine, its = np.atleast_1d(mine), np.atleast_1d(its)
-    missing = pd.isna(its)
-    wrong = pd.isna(mine) != missing
-    if not wrong.any():
-        wrong = ~missing & ~_close(np.where(missing, 0, mine), np.where(missing, 0, its), tolerance)
+    missing = pd.isna(mine) | pd.isna(its)
+    close = _close(np.where(missing, 0, mine), np.where(missing, 0, its), tolerance)
+    wrong = np.where(missing, pd.isna(mine) != pd.isna(its), ~close)
+    if excused is not None:
+        wrong &= ~excused.reshape(wrong.shape)
     if not wrong.any():
         return None
     first = tuple(np.argwhere(wrong)[0])
@@ -133,17 +162,18 @@ def _label_problem(ours: Any, theirs: Any) -> str | None:
         return None
     our_axes = getattr(ours, "axes", [pd.RangeIndex(size) for size in np.shape(ours)])
     for mine, its in zip(our_axes[::-1], getattr(theirs, "axes", [])[::-1], strict=False):
-        labels = [str(label) for label in its]
-        numbered = _unlabelled(mine) and all(label.isdigit() for label in labels)
-        if _unlabelled(its) or numbered:
+        labels = [*map(_spelled, its)]
+        numbered = unlabelled(mine) and all(label.isdigit() for label in labels)
+        if unlabelled(its) or numbered:
             continue
-        if [str(label) for label in mine] != labels:
+        if [*map(_spelled, mine)] != labels:
             return f"labels {list(mine)}, in R {list(its)}"
     return None
 
 
-def _unlabelled(axis: pd.Index) -> bool:
-    return axis.equals(pd.RangeIndex(len(axis)))
+def _spelled(label: object) -> str:
+    """A label, with truth values as R spells them."""
+    return re.sub(r"\b(True|False)\b", lambda word: word[0].upper(), str(label))
 
 
 def _close(mine: Any, its: Any, tolerance: Tolerance) -> Any:
@@ -151,4 +181,4 @@ def _close(mine: Any, its: Any, tolerance: Tolerance) -> Any:
     text = is_text(mine) | is_text(its)
     a, b = (np.where(text, 0, cells).astype(float) for cells in (mine, its))
     near = np.isclose(a, b, rtol=tolerance.relative, atol=tolerance.absolute)
-    return np.where(text, mine == its, near)
+    return np.where(text, mine == its, near).astype(bool)

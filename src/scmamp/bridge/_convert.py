@@ -18,7 +18,7 @@ R_NAN_BITS = np.uint64(0x7FF8_0000_004E_614E)
 
 
 def encode(value: Any, *, matrix: bool = False) -> RValue:
-    """`value` as R holds it. With `matrix`, an all-numeric DataFrame becomes a matrix."""
+    """`value` as R holds it. With `matrix`, a DataFrame of numbers, or of booleans, is a matrix."""
     if value is None:
         return NULL
     if isinstance(value, RValue):
@@ -31,12 +31,13 @@ def encode(value: Any, *, matrix: bool = False) -> RValue:
     if isinstance(value, Mapping):
         return _list(value, matrix=matrix)
     if isinstance(value, pd.Series):
-        unnamed = value.index.equals(pd.RangeIndex(len(value)))
-        return with_attributes(_vector(value), {} if unnamed else {"names": strings(value.index)})
+        names = {} if unlabelled(value.index) else {"names": strings(value.index)}
+        return with_attributes(_vector(value), names)
     if hasattr(value, "columns"):
         frame = value if isinstance(value, pd.DataFrame) else as_frame(value)
-        numeric = all(dtype.kind in "fiub" for dtype in frame.dtypes)
-        return _matrix(frame) if matrix and numeric else _data_frame(frame)
+        kinds = {dtype.kind for dtype in frame.dtypes}
+        uniform = kinds <= set("fiu") or kinds == {"b"}
+        return _matrix(frame) if matrix and uniform else _data_frame(frame)
     if callable(value):
         return RValue("closure")
     if isinstance(value, PathLike):
@@ -75,6 +76,11 @@ def decode(value: RValue) -> Any:
 
 def with_attributes(value: RValue, attributes: dict[str, RValue]) -> RValue:
     return RValue(value.type, value.values, value.attributes | attributes)
+
+
+def unlabelled(axis: pd.Index) -> bool:
+    """Whether an axis is just numbered from 0. To pandas, False and True equal 0 and 1."""
+    return axis.inferred_type != "boolean" and axis.equals(pd.RangeIndex(len(axis)))
 
 
 def _list(items: Mapping[Any, Any], *, matrix: bool) -> RValue:
@@ -130,7 +136,7 @@ def _matrix(frame: pd.DataFrame) -> RValue:
 
 
 def _axis_names(index: pd.Index) -> RValue:
-    return NULL if index.equals(pd.RangeIndex(len(index))) else strings(index)
+    return NULL if unlabelled(index) else strings(index)
 
 
 def _row_labels(stored: list[Any]) -> pd.Index:

@@ -41,7 +41,6 @@ class DesignMirror(Mirror):
 
     @property
     def sidesteps(self) -> frozenset[Difference]:
-        """The differences that `r_call` keeps from showing, so that they can explain nothing."""
         return frozenset(() if self.verbatim else (LEVEL_ORDER, LIST_OPTIONS))
 
     def r_call(self, arguments: Arguments) -> RCall:

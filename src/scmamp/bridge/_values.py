@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class RValue:
@@ -56,5 +58,6 @@ NULL = RValue("NULL")
 
 
 def strings(values: Iterable[object]) -> RValue:
-    """A character vector."""
-    return RValue("character", [str(value) for value in values])
+    """A character vector, with truth values as R spells them."""
+    texts = [str(v).upper() if isinstance(v, bool | np.bool_) else str(v) for v in values]
+    return RValue("character", texts)

@@ -17,6 +17,7 @@ from scmamp.bridge._fingerprint import call_text, data_hash, paths_read
 from scmamp.bridge._import import to_python
 from scmamp.bridge._mirrors import Mirror, RCall, mirrors
 from scmamp.bridge._record import Verification, VerificationLog, r_versions
+from scmamp.bridge._render import explanation
 from scmamp.bridge._session import Outcome, evaluate, rinterface, version
 from scmamp.bridge._values import NULL, RCode, RValue
 from scmamp.bridge._watch import watching
@@ -113,6 +114,8 @@ def verifying() -> Iterator[VerificationLog]:
 def check(made: Made, source: str, ask: Callable[[Made], Outcome] | None = None) -> Verification:
     """The verification of a call that was made. `ask` gets R's outcome; by default, `ask_r`."""
     mirror, outcome, digest = made.mirror, Outcome(NULL), None
+    avoided = set() if ask else made.trace.departed & mirror.sidesteps
+    made.trace.departed -= avoided
     try:
         digest = data_hash(mirror.function, made.arguments)
         outcome = (ask or ask_r)(made)
@@ -130,6 +133,10 @@ def check(made: Made, source: str, ask: Callable[[Made], Outcome] | None = None)
         theirs=to_python(outcome.value, strict=False),
         fields=tuple(fields),
         r_faults=in_order(made.trace.repeated),
+        notes=tuple(
+            f"R was called so as to avoid a known difference ({d.key}): {explanation(d)}"
+            for d in in_order(avoided)
+        ),
         r_warnings=outcome.warnings,
         r_versions=r_versions((mirror.package, *mirror.needs)),
     )
@@ -210,11 +217,13 @@ def _kept(value: Any) -> Any:
 
 
 def _caller() -> str:
-    """The file and line of the innermost frame outside this package."""
+    """The file and line of the innermost frame outside this package; none for our own command."""
     frame = inspect.currentframe()
-    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in (
-        "scmamp",
-        "contextlib",
-    ):
+    while frame:
+        module = frame.f_globals.get("__name__", "")
+        if module == "scmamp.cli":
+            break
+        if module.partition(".")[0] not in ("scmamp", "contextlib"):
+            return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
         frame = frame.f_back
-    return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}" if frame else ""
+    return ""

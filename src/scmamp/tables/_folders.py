@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from scmamp._core.alerts import listing, warn
-from scmamp._core.differences.tables import STRAY_FILES
+from scmamp._core.differences.tables import FILE_ORDER, STRAY_FILES
+from scmamp._core.factors import locale_key
 from scmamp.tables._load import check_size, load
 from scmamp.tables._r_text import r_pattern
 from scmamp.tables._sheet import Cells, Format, Sheet, Unreadable, holds_floats, texts_of
@@ -62,6 +63,8 @@ def _matching(folder: Path, pattern: re.Pattern[str]) -> list[re.Match[str]]:
         warn(f"Left out what does not match fname_pattern in {folder}: {listing(strays)}.")
     if strays or any(match[0] != match.string for match in matches):
         STRAY_FILES.note()
+    if matches != sorted(matches, key=lambda match: locale_key(match.string)):
+        FILE_ORDER.note()
     return matches
 
 

@@ -38,6 +38,9 @@ class Difference:
     here: str
     #: Patterns for the result fields that it can change, by R's names; none if R only fails.
     fields: tuple[str, ...] = ("*",)
+    #: In those fields, it can change only the cells where R has no value or ours is infinite,
+    #: and those that belong to such a statistic.
+    gaps_only: bool = False
 
     def follow_r(self, r_compat: bool, rows: Collection[object] = ()) -> bool:
         """Apply the ``r_compat`` rule, and say whether to compute R's number.

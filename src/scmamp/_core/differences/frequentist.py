@@ -134,6 +134,7 @@ SMALL_P_VALUES = Difference(
     "them into NaN.",
     here="Small p-values keep their digits.",
     fields=_ADJUSTED,
+    gaps_only=True,
 )
 CONTROL_DIRECTION = Difference(
     "control-ignores-direction",
@@ -173,6 +174,15 @@ REPEATED_SETS = Difference(
     ("exhaustiveSets",),
     in_r="From five elements on, R lists some sets more than once.",
     here="Each set is listed once, in an order of our own.",
+)
+TIBBLE_WILCOXON = Difference(
+    "tibble-wilcoxon",
+    Kind.ACCIDENT,
+    ("postHocTest", "customPost"),
+    in_r="Given a tibble, R's Wilcoxon test takes each column for one observation, so its "
+    "p-values are meaningless.",
+    here="The p-values are those that R gives for a plain data frame.",
+    fields=_P_VALUES,
 )
 
 TWO_ALGORITHMS = Difference(
@@ -232,6 +242,7 @@ NO_SPREAD = Difference(
     in_r="Without any spread in the data or their differences, R fails or gives NaN.",
     here="The p-value is 1 if the means are equal, and 0 otherwise.",
     fields=("statistic", "p.value", *_P_VALUES),
+    gaps_only=True,
 )
 SUMMARY_SKIPS_MISSING = Difference(
     "summary-skips-missing",
@@ -240,4 +251,5 @@ SUMMARY_SKIPS_MISSING = Difference(
     in_r="The summary of an algorithm with a missing value is NA.",
     here="Missing values are left out of the summary.",
     fields=("summary",),
+    gaps_only=True,
 )

@@ -71,6 +71,7 @@ NO_VARIANCE = Difference(
     here="A difference has an infinite statistic and p = 0. No difference has the statistic 0 "
     "and p = 1, and does not count towards an adjustment.",
     fields=(*_NUMBERS, "parameter", "conf.int"),
+    gaps_only=True,
 )
 EXTREME_SCALE = Difference(
     "pmcmrplus-extreme-scale",
@@ -179,6 +180,7 @@ FEW_DF = Difference(
     in_r="The studentized range gives NaN below 2 degrees of freedom, even if only by rounding.",
     here="Any positive number of degrees of freedom works.",
     fields=("p.value",),
+    gaps_only=True,
 )
 GROUP_OF_ONE = Difference(
     "pmcmrplus-group-of-one",
@@ -187,6 +189,7 @@ GROUP_OF_ONE = Difference(
     in_r="A group of one value makes every result NA, or gives an error.",
     here="The other groups supply the pooled variance.",
     fields=_NUMBERS,
+    gaps_only=True,
 )
 EMPTY_BLOCK = Difference(
     "pmcmrplus-empty-block",
@@ -195,6 +198,7 @@ EMPTY_BLOCK = Difference(
     in_r="A block without any value makes the result NA.",
     here="The block is left out, with a warning.",
     fields=_NUMBERS,
+    gaps_only=True,
 )
 HYPHENS = Difference(
     "pmcmrplus-hyphens",

@@ -46,6 +46,15 @@ STRAY_FILES = Difference(
     "field. The part of a name that the pattern leaves over stays in the fields.",
     here="Such a file is left out, with a warning. A field is just what its group matches.",
 )
+FILE_ORDER = Difference(
+    "file-order",
+    Kind.ACCIDENT,
+    ("readComparisonDir", "readExperimentDir"),
+    in_r="Files are read in the order of the session's locale, so the order of the rows and of "
+    "the algorithms depends on the machine.",
+    here="They are sorted as Python and R's C locale sort them, capitals first.",
+    fields=(),
+)
 TEXT_RESULTS = Difference(
     "text-results",
     Kind.REFUSED,
@@ -101,6 +110,7 @@ MASK_GAPS = Difference(
     ("booleanMatrix",),
     in_r="A missing value gives NA, and with max or min so does its whole row, column or table.",
     here="A missing value gives False, and the best of the others is found.",
+    gaps_only=True,
 )
 MASK_SHAPE = Difference(
     "mask-shape",

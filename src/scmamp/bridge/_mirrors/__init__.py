@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from scmamp._core.differences import Difference
 from scmamp._core.inputs import as_frame
 from scmamp.bridge._compare import Tolerances
 from scmamp.bridge._convert import encode
@@ -50,6 +51,11 @@ class Mirror:
     @property
     def r_name(self) -> str:
         return self.function.__name__.replace("_", ".")
+
+    @property
+    def sidesteps(self) -> frozenset[Difference]:
+        """The differences that `r_call` keeps from showing, so that they can explain nothing."""
+        return frozenset()
 
     def bind(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """The arguments of a call, all by name."""

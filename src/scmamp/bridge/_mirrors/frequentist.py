@@ -64,7 +64,9 @@ def _tukey_post(result: Any, arguments: Arguments) -> Tolerances:
 def _corrected(raw: Any, noise: float, correct: object) -> Tolerance:
     """The noise in R's raw p-values, times the most that a correction can magnify it."""
     p = np.asarray(raw, dtype=float)
-    gain = p.size * (1 + math.log(p.size))
+    gain = 1.0 if correct == "none" else float(p.size)
+    if correct == "BY":
+        gain *= 1 + math.log(p.size)
     if correct == "li" and np.nanmax(p) < 1:
         gain = max(gain, 1 / (1 - np.nanmax(p)))
     return Tolerance(absolute=noise * gain, reason="A correction multiplies the noise of R's tail.")

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.columns import as_list
+from scmamp._core.differences import Difference
+from scmamp._core.differences.tables import FILE_ORDER
 from scmamp._core.inputs import as_frame
 from scmamp.bridge._convert import encode
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
@@ -59,6 +61,15 @@ class _Translated(Mirror):
 
     def r_call(self, arguments: Arguments) -> RCall:
         return super().r_call({**arguments, **self.translate(arguments)})
+
+
+@dataclass(frozen=True)
+class _Reader(Mirror):
+    """R reads the files in our order, so that every cell can be compared."""
+
+    @property
+    def sidesteps(self) -> frozenset[Difference]:
+        return frozenset({FILE_ORDER})
 
 
 def _apart(result: Any, arguments: Arguments) -> Any:
@@ -116,7 +127,7 @@ def _latex_lines(text: str, arguments: Arguments) -> dict[str, RValue]:
 
 MIRRORS = [
     *(
-        Mirror(reader, ours_only=("progress", "percent", "sheet"), r_template=_READ, view=_apart)
+        _Reader(reader, ours_only=("progress", "percent", "sheet"), r_template=_READ, view=_apart)
         for reader in (readComparisonFile, readComparisonDir, readExperimentFile, readExperimentDir)
     ),
     Mirror(filterData, view=lambda result, arguments: encode(result)),  # Never as a matrix.

@@ -36,6 +36,9 @@ def port_command(script: Path, out: Path, force: bool) -> int:
         if run.stopped and not run.calls:
             print(f"scmamp port: {_with_advice(run.stopped)} Nothing is written.", file=sys.stderr)
             return _INCOMPLETE
+        if problem := refusal(out, force):  # The study itself can have written there.
+            print(f"scmamp port: {problem}", file=sys.stderr)
+            return _INCOMPLETE
         print(f"Porting {len(run.calls)} call{'s' * (len(run.calls) != 1)}.", flush=True)
         steps = port_calls(run.calls, Path(draft), foreign_inputs(out))
         write_port(out, _files(script.name, digest, run, steps, Path(draft)))

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import scmamp
 from scmamp._core.differences import Difference
-from scmamp._core.differences.frequentist import SMALL_P_VALUES
+from scmamp._core.differences.frequentist import SMALL_P_VALUES, TIBBLE_WILCOXON
 from scmamp.bridge._checking import Made, in_order
 from scmamp.bridge._compare import FieldCheck, Tolerance, Verdict, compare
 from scmamp.bridge._convert import encode
@@ -70,6 +71,9 @@ def judge(
 
 def _against_study(call: Captured, made: Made) -> Verification:
     found = check(made, call.source, partial(_study_outcome, call))
+    if not found and _is_wilcoxon_on_tibble(call, made) and check(made, call.source):
+        made.trace.departed.add(TIBBLE_WILCOXON)  # R agrees once it has a plain data frame.
+        found = check(made, call.source, partial(_study_outcome, call))
     # R quotes the study's variables there.
     return replace(found, fields=tuple(f for f in found.fields if f.field != "data.name"))
 
@@ -148,6 +152,11 @@ def _differ_by_noise(call: Captured, first: Any, second: Any) -> bool:
 def _has_tiny_p(value: Any) -> bool:
     cells = pd.DataFrame(getattr(value, "p_value", value)).select_dtypes("float").to_numpy()
     return bool(np.any((cells > 0) & (cells < _TINY)))
+
+
+def _is_wilcoxon_on_tibble(call: Captured, made: Made) -> bool:
+    test = made.arguments.get("test")
+    return test in ("wilcoxon", scmamp.wilcoxonSignedTest) and _has_tibble(call)
 
 
 def _has_tibble(call: Captured) -> bool:

@@ -80,6 +80,14 @@ portable <- function(value, top = TRUE) {
   `oldClass<-`(items, oldClass(value))
 }
 
+# Text labels become a factor if the locale orders them otherwise than Python does, since their
+# order decides the control, a direction and the layout.
+in_study_order <- function(labels) {
+  if (!is.character(labels) || !is.null(dim(labels))) return(labels)
+  found <- unique(labels)
+  if (identical(sort(found), sort(found, method = "radix"))) labels else factor(labels)
+}
+
 argument <- function(name, value, code = NULL) {
   code <- if (is.language(code)) deparse(code, width.cutoff = 200, nlines = 1) else ""
   list(name = name, value = value, code = code)
@@ -106,6 +114,8 @@ arguments_of <- function(frame, package, name) {
   lazy <- labels == "subset" & "formula" %in% labels
   found <- lapply(present, function(i) argument(labels[i], if (!lazy[i]) value_at(i), codes[[i]]))
   names(found) <- labels[present]
+  for (label in intersect(names(found), c("g", "groups", "blocks")))
+    found[[label]]["value"] <- list(in_study_order(found[[label]]$value))
   if (inherits(found$x$value, "aov"))
     return(c(model_arguments(stats::formula(found$x$value), found$x$value$model), found[-1]))
   if (is.null(found$formula)) return(found)
@@ -153,6 +163,7 @@ model_arguments <- function(formula, data, code = "", subset = NULL) {
   if (!is.data.frame(data)) data <- list2DF(lapply(columns, unname))
   if (is.logical(keep)) keep <- which(keep)
   if (!is.null(keep)) data <- data[keep, , drop = FALSE]
+  for (label in names(columns)) data[[label]] <- in_study_order(data[[label]])
   list(formula = argument("formula", text),
        data = list(name = "data", value = data, code = c(code, "")[1]))
 }
