@@ -76,3 +76,14 @@ def t_p_value(t: ArrayLike, df: Floats | float, alternative: str) -> Floats:
     if alternative == "two.sided":
         return np.asarray(2 * special.stdtr(df, -abs(t)))
     return np.asarray(special.stdtr(df, -t if alternative == "greater" else t))
+
+
+def t_quantile(p: ArrayLike, df: float) -> Floats:
+    """Student's quantile. Older SciPy gives only 8 digits, so one Newton step follows."""
+    p = np.asarray(p, dtype=float)
+    tail = np.minimum(p, 1 - p)
+    t = special.stdtrit(df, tail)
+    with np.errstate(all="ignore"):
+        density = (1 + t * t / df) ** (-(df + 1) / 2) / (math.sqrt(df) * special.beta(0.5, df / 2))
+        t = np.where(density > 0, t - (special.stdtr(df, t) - tail) / density, t)
+    return np.asarray(np.copysign(np.where(tail == 0, np.inf, t), p - 0.5))

@@ -146,9 +146,7 @@ class _Student:
             raise ValueError(f"q must be a probability, from 0 to 1, not {q}.")
         if self.scale == 0:
             return self.location + 0 * q
-        ends = [q == 0, q == 1]
-        t = np.select(ends, [-np.inf, np.inf], special.stdtrit(self.df, q))
-        return self.location + self.scale * t
+        return self.location + self.scale * t_quantile(q, self.df)
 
     def _standardise(self, mu: ArrayLike) -> Any:
         with np.errstate(divide="ignore", invalid="ignore"):
