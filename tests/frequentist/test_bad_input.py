@@ -120,6 +120,7 @@ def test_r_gives_a_number_where_we_refuse():
         ),
         (lambda: s.friedmanTest(SMALL.reset_index()), "'index' looks like a row number"),
         (lambda: s.signTest(SMALL.A, SMALL.B[::-1]), "same labels in another order"),
+        (lambda: s.signTest(SMALL.A[1:], SMALL.B[:-1]), "paired by position"),
         (lambda: s.adjustShaffer(p_matrix(3, 1) * [1, 1, 2]), "not symmetric"),
     ],
 )

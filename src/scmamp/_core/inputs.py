@@ -155,11 +155,11 @@ def as_pair(x: VectorLike, y: VectorLike) -> tuple[Floats, Floats]:
         isinstance(x, pd.Series)
         and isinstance(y, pd.Series)
         and not x.index.equals(y.index)
-        and x.index.isin(y.index).all()
+        and x.index.isin(y.index).any()
     ):
         warn(
-            "x and y have the same labels in another order, and are paired by position. "
-            "Pass y.loc[x.index] to pair them by label."
+            "x and y have some of the same labels in another order, and are paired by position. "
+            "To pair them by label, pass both through x.align(y, join='inner')."
         )
     return first, second
 

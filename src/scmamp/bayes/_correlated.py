@@ -14,6 +14,7 @@ from scmamp._core.arguments import as_flag, as_rho
 from scmamp._core.differences.bayes import DENSITY_NOT_SCALED
 from scmamp._core.inputs import complete_pairs
 from scmamp._core.types import Floats, VectorLike
+from scmamp._kernels.parametric import t_quantile
 from scmamp.bayes._inputs import (
     ROUNDING,
     as_rope,

@@ -5,7 +5,6 @@ import sys
 from typing import Any, get_args
 
 import numpy as np
-from scipy import special
 
 from scmamp._core.arguments import as_alpha, as_flag, as_number, choose, ignore
 from scmamp._core.differences.pmcmrplus import NO_VARIANCE
@@ -13,7 +12,7 @@ from scmamp._core.families import note_scale
 from scmamp._core.reports import HTestResult
 from scmamp._core.types import Alternative, Floats, TableLike, VectorLike
 from scmamp._kernels.independent import welch_df
-from scmamp._kernels.parametric import t_p_value
+from scmamp._kernels.parametric import t_p_value, t_quantile
 from scmamp.rstats._samples import OneOrTwo, read_one_or_two
 
 
@@ -76,7 +75,7 @@ def t_test(
     difference = means[0] - sum(means[1:])
     t = (difference - mu) / error if error else -math.copysign(math.inf, mu) if mu else 0.0
     tail = (1 - conf_level) / (2 if alternative == "two.sided" else 1)
-    margin = -float(special.stdtrit(df, tail)) * error
+    margin = -float(t_quantile(tail, df)) * error
     method, subject, estimated = _wording(samples, var_equal)
     return HTestResult._of(
         statistic=t,

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from scmamp._core.columns import column_position
 from scmamp._core.inputs import as_frame, as_table, as_vector
@@ -357,10 +356,6 @@ def _posterior(ax: Any, arguments: Arguments) -> dict[str, Any]:
 def _posterior_tolerances(ax: Any, arguments: Arguments) -> Tolerances:
     shown, results = _posterior(ax, arguments), arguments["results"]
     x = shown["value"]
-    if not results.approximate and np.lib.NumpyVersion(scipy.__version__) < "1.17.0":
-        reason = "Older SciPy finds the Student quantiles at the curve's ends to about 1e-8."
-        grid = Tolerance(absolute=1e-7 * np.ptp(x), reason=reason)
-        return {"value": grid, "posterior": Tolerance(1e-6, reason=reason)}
     if not results.approximate or not np.ptp(x):
         return {"value": _grid_error(x)}
     region = column_position(results.posterior.columns, arguments.get("parameter", 1), "parameter")
