@@ -11,6 +11,7 @@ from matplotlib import pyplot
 
 import scmamp
 from docs import generate
+from r_reference.cases import areas, cases_of
 from scmamp.bridge._compare import Verdict, compare
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
@@ -26,6 +27,7 @@ def scratch(tmp_path, monkeypatch):
     """A working folder with the example files."""
     for path in (ROOT / "docs" / "examples").glob("*.*"):
         shutil.copy(path, tmp_path)
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     monkeypatch.chdir(tmp_path)
     pyplot.switch_backend("agg")
     pyplot.close("all")
@@ -86,10 +88,17 @@ def test_calls_side_by_side(r, python):
 @pytest.mark.usefixtures("scratch")
 def test_the_readmes_command_prints_what_it_shows(capsys):
     text = (ROOT / "README.md").read_text(encoding="utf-8")
-    arguments = re.search(r"scmamp (compare docs/examples/.*)", text)[1].replace(
-        "docs/examples/", ""
-    )
+    arguments = re.search(r"scmamp (compare docs/examples/.*)", text)[1]
     assert main(arguments.split()) == 0
     shown = re.search(r"^```text\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
     flags = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     assert doctest.OutputChecker().check_output(shown, capsys.readouterr().out, flags)
+
+
+def test_the_counts_of_cases_are_current():
+    cases = [case for area in areas() for case in cases_of(area)]
+    parity = (ROOT / "docs" / "parity.md").read_text(encoding="utf-8")
+    for package in {case.mirror.package for case in cases}:
+        own = [case.differs is not None for case in cases if case.mirror.package == package]
+        assert f"| {package} | {len(own)} | {sum(own)} |" in parity
+    assert f"{len(cases):,} calls" in (ROOT / "README.md").read_text(encoding="utf-8")
