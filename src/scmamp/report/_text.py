@@ -19,9 +19,9 @@ _MOST_ROWS = 190
 
 
 def summary(found: "Comparison") -> str:
-    """The findings, the tables and the notes."""
-    blocks = [*map(_wrap, findings(found)), *map(_table, tables(found))]
-    return "\n\n".join(blocks + [_wrap(f"Note: {note}") for note in found.notes])
+    """The findings, then the notes that qualify them, then the tables."""
+    paragraphs = [*findings(found), *(f"Note: {note}" for note in found.notes)]
+    return "\n\n".join([*map(_wrap, paragraphs), *map(_table, tables(found))])
 
 
 def with_references(prose: Prose) -> str:

@@ -103,7 +103,7 @@ LI_DEPENDENT = Difference(
     Kind.CONVENTION,
     ("postHocTest", "postHocTable"),
     in_r="R applies Li's published formula, which assumes independent tests, to pairs that share "
-    "algorithms. Against a control it can then reject 8% of the time at alpha = 0.05.",
+    "algorithms. Against a control it can then reject 7% of the time at alpha = 0.05.",
     here="No value is below Hommel's, so that the family-wise rate holds.",
     fields=("corrected.pval",),
 )
