@@ -16,7 +16,7 @@ class InputWarning(UserWarning):
 def warn(message: str, category: type[Warning] = InputWarning) -> None:
     """Warn at the first frame outside this package."""
     level, frame = 1, inspect.currentframe()
-    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "scmamp":
+    while frame and frame.f_globals.get("__name__", "").startswith("scmamp."):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, category, stacklevel=level)
 

@@ -12,7 +12,7 @@ from scmamp._kernels.ranks import Runs, rank, rank_with_ties, run_starts
 
 #: The sizes up to which SciPy's ``wilcoxon`` is exact: without ties or zeros, and with them.
 _EXACT_UNTIED, _EXACT_TIED = 50, 13
-_ONE = np.uint64(1)
+_ONE, _SIGN_BIT = np.array(1, np.uint64), np.array(63, np.uint64)
 
 
 class SignedRanks(NamedTuple):
@@ -48,16 +48,19 @@ def signed_ranks(differences: Floats) -> SignedRanks:
     total = n * (n + 1) / 2
     # Moving the sign to the lowest bit lets a plain sort order by magnitude and keep the signs.
     bits = np.ascontiguousarray(differences).view(np.uint64)
-    keys = (bits << _ONE) | (differences > 0)
+    keys = (bits + bits) | (bits >> _SIGN_BIT)
     keys.sort()
-    magnitudes, positive = keys >> _ONE, (keys & _ONE).astype(float)
-    if np.count_nonzero(magnitudes[:, 0]) < rows:
-        positive[magnitudes == 0] = 0.5
-    if not np.count_nonzero(magnitudes[:, 1:] == magnitudes[:, :-1]):
-        return SignedRanks(differences, total, positive.dot(np.arange(1.0, n + 1)), np.zeros(rows))
-    runs = Runs.of(run_starts(magnitudes))
-    r_plus = runs.by_row(runs.ranks * np.add.reduceat(positive.ravel(), runs.starts))
-    return SignedRanks(differences, total, r_plus, runs.ties())
+    magnitudes, negative = keys >> _ONE, (keys & _ONE).astype(float)
+    if np.count_nonzero(magnitudes) < rows * n:
+        negative[magnitudes == 0] = 0.5
+    flat = magnitudes.ravel()  # A chance match across two rows only costs the slower path.
+    if not np.count_nonzero(flat[1:] == flat[:-1]):
+        r_minus, ties = negative.dot(np.arange(1.0, n + 1)), np.zeros(rows)
+    else:
+        runs = Runs.of(run_starts(magnitudes))
+        r_minus = runs.by_row(runs.ranks * np.add.reduceat(negative.ravel(), runs.starts))
+        ties = runs.ties()
+    return SignedRanks(differences, total, total - r_minus, ties)
 
 
 @functools.lru_cache(maxsize=64)
