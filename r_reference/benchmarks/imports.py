@@ -2,17 +2,23 @@
 
 import subprocess
 import sys
+import timeit
 from functools import partial
 
-from r_reference.benchmarks import Peer, Row
+from r_reference.benchmarks import Peer, Row, Timed
 
 
 def python(source):
-    return subprocess.run([sys.executable, "-c", source], check=False).returncode
+    """The best of nine starts, since one varies by more than the difference sought."""
+    runs = timeit.repeat(
+        lambda: subprocess.run([sys.executable, "-c", source], check=True), number=1, repeat=9
+    )
+    return Timed(None, min(runs))
 
 
 def rows():
     baseline = "import pandas, scipy.special"
-    peer = Peer(f"`{baseline}`", partial(python, baseline), lambda a, b: a == b == 0, 0.77)
+    # There is no answer to compare: a failed import raises.
+    peer = Peer(f"`{baseline}`", partial(python, baseline), lambda ours, theirs: True, 0.77)
     for source in ("import scmamp", "from scmamp import friedmanTest, postHocTest"):
         yield Row(f"`{source}`", partial(python, source), [peer])

@@ -11,8 +11,8 @@ from scmamp._core.arguments import suggestion
 
 def column_position(columns: pd.Index, wanted: object, name: str) -> int:
     """The 0-based position of the one column that the argument `name` asks for."""
-    labels = [str(label) for label in columns]
     if isinstance(wanted, str):
+        labels = [str(label) for label in columns.tolist()]
         if wanted not in labels:
             raise ValueError(
                 f"{name}={quote(wanted)} is not a column. The columns are {listing(labels, 30)}."
