@@ -66,7 +66,7 @@ def best_time(call: Callable[[], Any]) -> Timed:
     times, deadline = [], time.perf_counter() + BUDGET
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        while not times or time.perf_counter() < deadline or needs_warm_run(times):
+        while not times or time.perf_counter() < deadline or too_few(times):
             start = time.perf_counter()
             result = call()
             elapsed = time.perf_counter() - start
@@ -75,9 +75,9 @@ def best_time(call: Callable[[], Any]) -> Timed:
     return Timed(timed.result, min(times))
 
 
-def needs_warm_run(times: list[float]) -> bool:
-    """A single run may have spent its time loading code, unless it was a long one."""
-    return len(times) == 1 and times[0] < 5
+def too_few(times: list[float]) -> bool:
+    """A run or two may be spent loading code, or be disturbed. Only long ones stand alone."""
+    return len(times) < 7 and sum(times) < 5
 
 
 def r_peer(case: Case, target: float = 1.0, name: str | None = None) -> Peer:

@@ -2,18 +2,13 @@
 
 import subprocess
 import sys
-import timeit
 from functools import partial
 
-from r_reference.benchmarks import Peer, Row, Timed
+from r_reference.benchmarks import Peer, Row
 
 
 def python(source):
-    """The best of nine starts, since one varies by more than the difference sought."""
-    runs = timeit.repeat(
-        lambda: subprocess.run([sys.executable, "-c", source], check=True), number=1, repeat=9
-    )
-    return Timed(None, min(runs))
+    subprocess.run([sys.executable, "-c", source], check=True)
 
 
 def rows():
