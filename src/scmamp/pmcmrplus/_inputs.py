@@ -1,12 +1,12 @@
 """The arguments that PMCMRplus's tests share."""
 
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias
 
 from scmamp._core.arguments import choose, ignore
 from scmamp._core.designs import Blocks, Samples, read_blocks, read_samples
 from scmamp._core.differences.pmcmrplus import LIST_OPTIONS
 from scmamp._core.families import choose_adjustment
-from scmamp._core.types import Alternative, Floats, TableLike
+from scmamp._core.types import ALTERNATIVES, Alternative, Floats, TableLike
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.independent import Groups
 
@@ -36,8 +36,7 @@ def adjustment(value: str, options: dict[str, Any], *, single_step: bool = False
 
 
 def direction(value: str) -> Alternative:
-    options: tuple[Alternative, ...] = get_args(Alternative)
-    return choose(value, options, "alternative", partial=True)
+    return choose(value, ALTERNATIVES, "alternative", partial=True)
 
 
 def note_list_options(samples: Samples, *, as_r_assumes: bool) -> None:

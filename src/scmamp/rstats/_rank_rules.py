@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 
 from scmamp._core.arguments import as_count, as_flag, as_number, choose
 from scmamp._core.differences.pmcmrplus import NO_VARIANCE
-from scmamp._core.types import Alternative, Floats
+from scmamp._core.types import ALTERNATIVES, Floats
 from scmamp._kernels.wilcoxon import RankSum, rank_sum_statistic, signed_rank_statistic
 
 _EXACT_BELOW = 50
@@ -48,7 +47,7 @@ class Rules:
         digits_rank: float = math.inf,
     ) -> "Rules":
         return cls(
-            choose(alternative, get_args(Alternative), "alternative", partial=True),
+            choose(alternative, ALTERNATIVES, "alternative", partial=True),
             as_number(mu, "mu"),
             None if exact is None else as_flag(exact, "exact"),
             as_flag(correct, "correct"),

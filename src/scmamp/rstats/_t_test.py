@@ -2,7 +2,7 @@
 
 import math
 import sys
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scmamp._core.arguments import as_alpha, as_flag, as_number, choose, ignore
 from scmamp._core.differences.pmcmrplus import NO_VARIANCE
 from scmamp._core.families import note_scale
 from scmamp._core.reports import HTestResult
-from scmamp._core.types import Alternative, Floats, TableLike, VectorLike
+from scmamp._core.types import ALTERNATIVES, Alternative, Floats, TableLike, VectorLike
 from scmamp._kernels.independent import welch_df
 from scmamp._kernels.parametric import t_p_value, t_quantile
 from scmamp.rstats._samples import OneOrTwo, read_one_or_two
@@ -65,7 +65,7 @@ def t_test(
            2.783333
     <BLANKLINE>
     """
-    alternative = choose(alternative, get_args(Alternative), "alternative", partial=True)
+    alternative = choose(alternative, ALTERNATIVES, "alternative", partial=True)
     mu, conf_level = as_number(mu, "mu"), as_alpha(conf_level, "conf_level")
     var_equal = as_flag(var_equal, "var_equal")
     samples = read_one_or_two(x, y, paired, data, options)

@@ -28,7 +28,7 @@ _SPLIT_GROUPS = """(function(x, n = length(x)) if (!is.data.frame(x)) x else
 
 
 def ptukey_error(k: int, df: float) -> float:
-    """A bound on the absolute error of R's ``ptukey``, measured against exact quadrature."""
+    """A bound on the absolute error of R's ``ptukey``: measured to k = 50, extrapolated above."""
     if df == math.inf:
         return 1e-9 if k <= 10 else 1e-6 if k <= 50 else 1e-5
     if not 10 <= df <= 25_000:
