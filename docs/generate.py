@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import scmamp
-from scmamp._core.differences import Kind, registry
+from scmamp._differences import Kind, registry
 
 HERE = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py from the source. -->"
@@ -17,7 +17,7 @@ AREAS = {
     "bayes": "Bayesian tests",
     "tables": "Files and tables",
     "plots": "Plots",
-    "_core": "Warnings",
+    "_alerts": "Warnings",
 }
 RULES = {
     Kind.WRONG: "By default you get R's number and an `RCompatWarning`, because a study may have "
@@ -98,7 +98,9 @@ def section(name, item):
 def api_page():
     members = {name: getattr(scmamp, name) for name in scmamp.__all__}
     groups = {
-        title: {n: m for n, m in members.items() if callable(m) and f".{area}." in m.__module__}
+        title: {
+            n: m for n, m in members.items() if callable(m) and m.__module__.split(".")[1] == area
+        }
         for area, title in AREAS.items()
     }
     for module in (scmamp.pmcmrplus, scmamp.rstats, scmamp.bridge):

@@ -10,8 +10,8 @@ import sys
 import numpy as np
 from scipy import stats
 
-from scmamp.bayes._hierarchical_model import HierarchicalModel
-from scmamp.bayes._plackett_luce_model import PlackettLuceModel
+from scmamp.bayes.samplers._hierarchical_model import HierarchicalModel
+from scmamp.bayes.samplers._plackett_luce_model import PlackettLuceModel
 
 #: Draws for each replication, so that there are ten ranks.
 DRAWS = 9

@@ -176,7 +176,7 @@ def test_verify_without_r_is_one_line(command, monkeypatch):
 
 def test_port_and_doctor_hand_over_to_the_bridge(command, monkeypatch):
     calls = []
-    monkeypatch.setattr("scmamp.bridge._port.port_command", lambda *a: calls.append(a) or 1)
+    monkeypatch.setattr("scmamp._port.port_command", lambda *a: calls.append(a) or 1)
     monkeypatch.setattr("scmamp.bridge._doctor.doctor_command", lambda: 3)
     assert command("port", "study.R", "--out", "ported", "--force")[0] == 1
     assert calls == [(Path("study.R"), Path("ported"), True)]

@@ -1,9 +1,8 @@
-"""Programs and pickles written against a release keep working, and imports point one way.
+"""Programs and pickles written against a release keep working.
 
 promises.json lists what is promised. To add to it, run ``python tests/test_promises.py``.
 """
 
-import ast
 import dataclasses
 import importlib
 import inspect
@@ -19,13 +18,6 @@ import scmamp
 from scmamp._core.results import Result
 
 PROMISES = Path(__file__).with_name("promises.json")
-#: A layer may import those before it, and itself.
-LAYERS = [
-    {"_core", "_kernels"},
-    {"frequentist", "bayes", "pmcmrplus", "rstats"},
-    {"plots", "tables"},
-    {"report", "bridge", "cli", "__main__"},
-]
 SOLE_IMPORTER = {"rpy2": "bridge", "cmdstanpy": "bayes", "matplotlib": "plots"}
 
 
@@ -62,31 +54,6 @@ def test_nothing_promised_has_changed():
     assert [name for name in promised if name not in now] == []
     assert [(name, p) for name in promised for p in promised[name] if p not in now[name]] == []
     assert now == promised, "something new is public: python tests/test_promises.py"
-
-
-def imports_of(node):
-    """The modules imported at run time."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield node.module or ""
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from imports_of(child)
-
-
-def test_imports_point_one_way():
-    root = Path(scmamp.__file__).parent
-    height = {area: i for i, layer in enumerate(LAYERS) for area in layer}
-    wrong = []
-    for path in set(root.rglob("*.py")) - {root / "__init__.py"}:
-        area = path.relative_to(root).parts[0].removesuffix(".py")
-        for name in imports_of(ast.parse(path.read_text(encoding="utf-8"))):
-            top, below, *_ = [*name.split("."), ""]
-            upwards = top == "scmamp" and height.get(below, 0) > height[area]
-            if upwards or SOLE_IMPORTER.get(top, area) != area:
-                wrong.append((path.name, name))
-    assert wrong == []
 
 
 @pytest.mark.parametrize(

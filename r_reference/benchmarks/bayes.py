@@ -18,8 +18,8 @@ import scmamp
 from r_reference.benchmarks._peers import Absent, Peer, baycomp
 from r_reference.benchmarks._rows import HUGE, LARGE, USUAL, Row, at_sizes
 from r_reference.benchmarks._timing import Timed
-from scmamp.bayes import _stan_cache
 from scmamp.bayes._diagnostics import tabulate
+from scmamp.bayes.samplers import _stan_cache
 
 TITLE = "Bayesian tests"
 BENAVOLI = Path(__file__).parents[3] / "shared" / "data" / "benavoli54.csv"

@@ -11,7 +11,7 @@ import scmamp as s
 from r_reference.benchmarks._peers import in_r, posthocs
 from r_reference.benchmarks._rows import LARGE, USUAL, at_sizes
 from r_reference.cases._frequentist_inputs import drawn
-from scmamp._core.differences.plots import BARS_SHARE_LEVEL, QQ_LARGEST_DROPPED
+from scmamp._differences.plots import BARS_SHARE_LEVEL, QQ_LARGEST_DROPPED
 from scmamp.plots import _drawn
 from scmamp.plots._figure import blank_axes
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from scmamp._core.differences import Difference
+from scmamp._differences import Difference
 from scmamp.bridge._checking import Made
 from scmamp.bridge._compare import FieldCheck, Verdict
 from scmamp.bridge._mirrors import Mirror, RCall, mirrors

@@ -7,8 +7,8 @@ import pandas as pd
 
 from r_reference.cases import Case
 from scmamp import bCorrelatedTtest, bHierarchicalTest, bPlackettLuceModel, bSignedRankTest
-from scmamp._core.differences import bayes as differences
-from scmamp._core.differences.common import INCOMPLETE_DROPPED
+from scmamp._differences import bayes as differences
+from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp.bridge._compare import Tolerance
 from scmamp.bridge._mirrors.bayes import hierarchical_tolerances
 

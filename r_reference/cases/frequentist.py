@@ -25,8 +25,8 @@ from r_reference.cases._frequentist_inputs import (
     p_matrix,
     with_gaps,
 )
-from scmamp._core.differences import common
-from scmamp._core.differences import frequentist as d
+from scmamp._differences import common
+from scmamp._differences import frequentist as d
 from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS
 
 RANK_TESTS = [s.friedmanTest, s.imanDavenportTest, s.friedmanAlignedRanksTest, s.quadeTest]

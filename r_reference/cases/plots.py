@@ -7,9 +7,9 @@ import pandas as pd
 
 import scmamp
 from r_reference.cases import Case
-from scmamp._core.differences import plots as d
-from scmamp._core.differences.bayes import DENSITY_NOT_SCALED
-from scmamp._core.differences.frequentist import NEMENYI_DF
+from scmamp._differences import plots as d
+from scmamp._differences.bayes import DENSITY_NOT_SCALED
+from scmamp._differences.frequentist import NEMENYI_DF
 from scmamp.bridge._compare import Tolerance
 
 

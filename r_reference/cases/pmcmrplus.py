@@ -20,8 +20,8 @@ from r_reference.cases._designs import (
     vectors,
 )
 from scmamp import pmcmrplus as pm
-from scmamp._core.differences import pmcmrplus as differences
-from scmamp._core.differences.common import INCOMPLETE_DROPPED
+from scmamp._differences import pmcmrplus as differences
+from scmamp._differences.common import INCOMPLETE_DROPPED
 
 TESTS = [getattr(pm, name) for name in pm.__all__ if name.endswith(("Test", "_test"))]
 BLOCKED = [test for test in TESTS if takes(test, "blocks")]

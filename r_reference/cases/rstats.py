@@ -20,8 +20,8 @@ from r_reference.cases._designs import (
     vectors,
 )
 from scmamp import rstats
-from scmamp._core.differences.pmcmrplus import LEVEL_ORDER, NO_VARIANCE
-from scmamp._core.differences.rstats import QUADE_MISSING
+from scmamp._differences.pmcmrplus import LEVEL_ORDER, NO_VARIANCE
+from scmamp._differences.rstats import QUADE_MISSING
 from scmamp.bridge._compare import Tolerance
 
 TIED = table(7, 4, 2, decimals=0)

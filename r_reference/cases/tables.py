@@ -17,7 +17,7 @@ from scmamp import (
     summarizeData,
     writeTabular,
 )
-from scmamp._core.differences import tables as d
+from scmamp._differences import tables as d
 
 FILES = Path(__file__).with_name("_files")
 

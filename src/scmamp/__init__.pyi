@@ -1,8 +1,8 @@
 from . import bridge as bridge
 from . import pmcmrplus as pmcmrplus
 from . import rstats as rstats
-from ._core.alerts import InputWarning as InputWarning
-from ._core.alerts import RCompatWarning as RCompatWarning
+from ._alerts import InputWarning as InputWarning
+from ._alerts import RCompatWarning as RCompatWarning
 from .bayes._all_pairs import bAllPairs as bAllPairs
 from .bayes._correlated import bCorrelatedTtest as bCorrelatedTtest
 from .bayes._diagnostics import ConvergenceWarning as ConvergenceWarning
@@ -51,14 +51,14 @@ from .plots._simplex import plotBarycentric as plotBarycentric
 from .plots._simplex import plotSimplex as plotSimplex
 from .report._compare import compare as compare
 from .report._result import Comparison as Comparison
-from .tables._experiments import readComparisonDir as readComparisonDir
-from .tables._experiments import readComparisonFile as readComparisonFile
-from .tables._experiments import readExperimentDir as readExperimentDir
-from .tables._experiments import readExperimentFile as readExperimentFile
 from .tables._filter import filterData as filterData
-from .tables._latex import writeTabular as writeTabular
 from .tables._masks import booleanMatrix as booleanMatrix
-from .tables._read import readTable as readTable
 from .tables._summaries import summarizeData as summarizeData
+from .tables.latex._latex import writeTabular as writeTabular
+from .tables.read._experiments import readComparisonDir as readComparisonDir
+from .tables.read._experiments import readComparisonFile as readComparisonFile
+from .tables.read._experiments import readExperimentDir as readExperimentDir
+from .tables.read._experiments import readExperimentFile as readExperimentFile
+from .tables.read._read import readTable as readTable
 
 __version__: str

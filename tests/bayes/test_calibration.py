@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from r_reference import sbc
-from scmamp.bayes._moves import truncated_gamma, truncated_normal
+from scmamp.bayes.samplers._moves import truncated_gamma, truncated_normal
 
 
 @pytest.fixture

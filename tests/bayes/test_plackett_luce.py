@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from scmamp import InputWarning, RCompatWarning, bPlackettLuceModel
-from scmamp.bayes._plackett_luce_model import PlackettLuceModel
+from scmamp.bayes.samplers._plackett_luce_model import PlackettLuceModel
 
 pytestmark = pytest.mark.filterwarnings("ignore::scmamp.ConvergenceWarning")
 

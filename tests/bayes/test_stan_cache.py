@@ -10,7 +10,7 @@ import time
 import pytest
 
 from scmamp import InputWarning, bPlackettLuceModel
-from scmamp.bayes import _stan_cache
+from scmamp.bayes.samplers import _stan_cache
 
 pytestmark = [
     pytest.mark.skipif(os.name != "posix" or not shutil.which("make"), reason="needs make"),
@@ -21,7 +21,7 @@ MAKEFILE = """CMDSTAN_VERSION := 2.37.0
 %: %.stan
 \t@echo '#!/bin/sh' > $@; echo $$$$ >> builds; {step}; echo 'exit 1' >> $@; chmod +x $@
 """
-BUILD = "from scmamp.bayes import _stan_cache; print(_stan_cache.compiled('plackett_luce'))"
+BUILD = "from scmamp.bayes.samplers._stan_cache import compiled; print(compiled('plackett_luce'))"
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ import pytest
 import scmamp
 from scmamp import cli, pmcmrplus, rstats
 from scmamp._core.advice import advice
-from scmamp._core.differences import tracing
-from scmamp._core.differences.frequentist import NO_SPREAD, SUMMARY_SKIPS_MISSING
-from scmamp._core.differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS, NO_VARIANCE
-from scmamp._core.differences.tables import FILE_ORDER
+from scmamp._differences import tracing
+from scmamp._differences.frequentist import NO_SPREAD, SUMMARY_SKIPS_MISSING
+from scmamp._differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS, NO_VARIANCE
+from scmamp._differences.tables import FILE_ORDER
 from scmamp.bridge import Verdict, verify
 from scmamp.bridge._compare import compare
 from scmamp.bridge._convert import encode

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from scmamp import rstats
-from scmamp._core.differences.frequentist import TIBBLE_WILCOXON
+from scmamp._differences.frequentist import TIBBLE_WILCOXON
+from scmamp._port import port_command
+from scmamp._port._references import Results
 from scmamp.bridge import _counterparts, _session
-from scmamp.bridge._port import port_command
-from scmamp.bridge._port._references import Results
 
 pytestmark = [pytest.mark.r(), pytest.mark.filterwarnings("ignore::UserWarning")]
 STUDIES = Path(__file__).with_name("studies")

@@ -11,7 +11,7 @@ from matplotlib import pyplot
 
 import scmamp
 from scmamp import pmcmrplus, rstats
-from scmamp._core.differences.frequentist import MANY_ALGORITHMS, WILCOXON_HALVED
+from scmamp._differences.frequentist import MANY_ALGORITHMS, WILCOXON_HALVED
 from scmamp.bridge import Verdict, VerificationError, _verify, verify, verifying
 from scmamp.bridge._mirrors import mirrors
 from scmamp.rstats import p_adjust

@@ -7,9 +7,9 @@ import pytest
 
 from scmamp import bridge, rstats
 from scmamp._core.advice import advice
+from scmamp._port import port_command
 from scmamp.bridge import _doctor, _session
 from scmamp.bridge._mirrors import mirrors
-from scmamp.bridge._port import port_command
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import warnings
 
 import pytest
 
-from scmamp._core.alerts import InputWarning, collecting, warn
+from scmamp._alerts import InputWarning, collecting, warn
 
 
 class LoudDeprecation(UserWarning, DeprecationWarning):

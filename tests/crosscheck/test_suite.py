@@ -11,7 +11,7 @@ import pytest
 import scmamp
 from r_reference.cases import areas, cases_of
 from r_reference.record import replay, stored
-from scmamp._core import differences
+from scmamp import _differences as differences
 from scmamp.bridge._mirrors import mirrors
 from scmamp.bridge._session import evaluate
 

@@ -4,7 +4,7 @@ import pytest
 
 import scmamp as s
 from r_reference.cases._frequentist_inputs import SMALL, p_matrix
-from scmamp._core.differences.common import BAD_INPUT
+from scmamp._differences.common import BAD_INPUT
 
 G = SMALL.assign(g=list("uuuvvv"))
 TABLE_FUNCTIONS = [

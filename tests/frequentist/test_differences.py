@@ -12,8 +12,8 @@ from scipy import stats
 
 import scmamp as s
 from r_reference.cases._frequentist_inputs import CONSTANT, PAIR, SMALL, drawn, p_matrix, with_gaps
-from scmamp._core.differences import frequentist as d
-from scmamp._core.differences import tracing
+from scmamp._differences import frequentist as d
+from scmamp._differences import tracing
 
 G = SMALL.assign(g=list("uuuvvv"))
 FOUR = SMALL.assign(E=[1, 5, 2, 8, 4, 6])

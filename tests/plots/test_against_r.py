@@ -10,7 +10,7 @@ from matplotlib import pyplot
 import scmamp
 from r_reference.cases import Case
 from r_reference.record import run_in_r
-from scmamp._core.differences import tracing
+from scmamp._differences import tracing
 from scmamp.bridge._compare import Verdict, compare
 from scmamp.bridge._session import evaluate
 from scmamp.bridge._values import strings

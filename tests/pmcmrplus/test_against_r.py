@@ -9,8 +9,8 @@ from r_reference.cases._designs import PRINTED, long_frame, option_sets, runs, t
 from r_reference.cases.pmcmrplus import BLOCKED, INDEPENDENT, SEEDED
 from r_reference.record import run_in_r
 from scmamp import pmcmrplus as pm
-from scmamp._core.differences import pmcmrplus as differences
-from scmamp._core.differences import tracing
+from scmamp._differences import pmcmrplus as differences
+from scmamp._differences import tracing
 from scmamp.bridge._convert import decode
 
 pytestmark = [pytest.mark.r("PMCMRplus"), pytest.mark.filterwarnings("ignore::UserWarning")]

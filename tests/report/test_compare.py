@@ -8,10 +8,10 @@ from scipy import stats
 import scmamp
 from scmamp.frequentist import _corrections
 from scmamp.plots._figure import blank_axes
-from scmamp.report import _numbers
-from scmamp.report._figures import figures
-from scmamp.report._procedures import CORRECTIONS
-from scmamp.report._settings import TESTS, choose_correction
+from scmamp.report.analysis._settings import TESTS, choose_correction
+from scmamp.report.render import _numbers
+from scmamp.report.render._figures import figures
+from scmamp.report.render._procedures import CORRECTIONS
 
 
 def words(found):

@@ -7,8 +7,8 @@ from r_reference.cases import Case
 from r_reference.cases._designs import ADJUSTMENTS, ALTERNATIVES, PRINTED, runs, table
 from r_reference.record import run_in_r
 from scmamp import rstats
-from scmamp._core.differences import tracing
-from scmamp._core.differences.pmcmrplus import NO_VARIANCE
+from scmamp._differences import tracing
+from scmamp._differences.pmcmrplus import NO_VARIANCE
 
 pytestmark = [pytest.mark.r("stats"), pytest.mark.filterwarnings("ignore::UserWarning")]
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from scmamp import InputWarning, RCompatWarning, rstats
-from scmamp._core.differences.rstats import ADJUST_SHAPE, FORMULA_MISSING
+from scmamp._differences.rstats import ADJUST_SHAPE, FORMULA_MISSING
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
 

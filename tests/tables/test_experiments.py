@@ -10,7 +10,7 @@ from scmamp import (
     readExperimentDir,
     readExperimentFile,
 )
-from scmamp._core.differences.tables import TEXT_RESULTS
+from scmamp._differences.tables import TEXT_RESULTS
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
 

@@ -10,7 +10,7 @@ from r_reference.cases import Case
 from r_reference.cases.tables import NUMBERS
 from r_reference.record import run_in_r
 from scmamp import InputWarning, booleanMatrix, filterData, summarizeData
-from scmamp._core.differences.tables import IGNORED_REQUEST
+from scmamp._differences.tables import IGNORED_REQUEST
 from scmamp.bridge._session import evaluate
 
 DATA = pd.DataFrame(

@@ -11,7 +11,7 @@ import pytest
 from r_reference.cases import Case
 from r_reference.record import run_in_r
 from scmamp import InputWarning, RCompatWarning, booleanMatrix, writeTabular
-from scmamp._core.differences.tables import LATEX_ESCAPED
+from scmamp._differences.tables import LATEX_ESCAPED
 
 TABLE = pd.DataFrame({"A": [1.5, 2.0], "B": [3.0, np.nan]}, index=["x", "y"])
 

@@ -11,7 +11,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from scmamp import InputWarning, readTable
-from scmamp.tables import _delimited
+from scmamp.tables.read import _delimited
 
 CLEAN = "dataset,SVM,None,k-NN\niris,0.91,0.5,12.25\nCafé,NA,0.75,-3\nNA,0.125,1,0.001\n"
 HEADER, BODY = CLEAN.split("\n", 1)

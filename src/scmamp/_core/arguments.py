@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 
 _Option = TypeVar("_Option", bound=str)
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote, warn
-from scmamp._core.differences.common import INCOMPLETE_DROPPED
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.types import Bools, Floats
+from scmamp._differences.common import INCOMPLETE_DROPPED
 
 INFINITE_REMEDY = "Replace it with a finite value, or with NaN if it is missing."
 

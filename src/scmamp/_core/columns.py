@@ -5,7 +5,7 @@ from numbers import Real
 
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote
+from scmamp._alerts import listing, quote
 from scmamp._core.arguments import suggestion
 
 

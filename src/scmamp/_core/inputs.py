@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.cells import INFINITE_REMEDY, NotNumbers, numbers_of, report_dropped
 from scmamp._core.types import Bools, Floats, TableLike
 
@@ -136,7 +136,7 @@ def default_names(count: int) -> list[str]:
     return [f"V{j + 1}" for j in range(count)]
 
 
-def _to_frame(data: TableLike, name: str) -> pd.DataFrame:
+def _to_frame(data: Any, name: str) -> pd.DataFrame:
     if type(data).__module__.partition(".")[0] == "polars" and hasattr(data, "columns"):
         return pd.DataFrame(data.to_dict(as_series=False))
     if isinstance(data, str | PathLike):

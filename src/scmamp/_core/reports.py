@@ -12,7 +12,7 @@ _RELATIONS = {"two.sided": "not equal to", "greater": "greater than", "less": "l
 
 
 @result
-class Arranged(Result):
+class VariableFieldsResult(Result):
     """A result that has some of its class's fields, in an order of its own. The rest are None."""
 
     _order: tuple[str, ...]
@@ -48,7 +48,7 @@ class Arranged(Result):
 
 
 @result
-class HTestResult(Arranged, HTest):
+class HTestResult(VariableFieldsResult, HTest):
     """R's ``htest``. A field that R's result lacks for this test is None.
 
     Attributes

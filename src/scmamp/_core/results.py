@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Generic, TypeVar, cast, dataclass_transform
 import numpy as np
 import pandas as pd
 
+from scmamp._alerts import listing
 from scmamp._core import printing
-from scmamp._core.alerts import listing
 
 _Class = TypeVar("_Class")
 _Value = TypeVar("_Value")

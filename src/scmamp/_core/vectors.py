@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import warn
+from scmamp._alerts import warn
 from scmamp._core.cells import INFINITE_REMEDY, NotNumbers, numbers_of, report_dropped
 from scmamp._core.types import Floats, VectorLike
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from scmamp._core.types import Floats, Ints
+from scmamp._kernels.arrays import Floats, Ints
 
 Procedure: TypeAlias = Callable[[Floats], Floats]
 PAdjustMethod: TypeAlias = Literal[

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scmamp._core.types import Floats, Ints
+from scmamp._kernels.arrays import Floats, Ints
 from scmamp._kernels.clique_partitions import best_in_any_graph, best_on_a_line
 from scmamp._kernels.pairs import pairs_of
 from scmamp._kernels.seriation import line_order

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy import special
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 from scmamp._kernels.ranks import rank
 from scmamp._kernels.row_means import row_means
 

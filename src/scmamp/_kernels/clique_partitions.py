@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scmamp._core.types import Ints
+from scmamp._kernels.arrays import Ints
 from scmamp._kernels.cliques import maximal_cliques
 
 _CHUNK = 512

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from scmamp._core.types import Floats, Ints
+from scmamp._kernels.arrays import Floats, Ints
 
 _BITS = 53
 #: The relative error of a value that R or a spreadsheet has written, with 15 digits.

@@ -6,7 +6,7 @@ their relative accuracy until they underflow, and big integers are not needed.
 
 import numpy as np
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 
 #: Chances are held times this, so that none that matters is subnormal, which would be slow.
 _SCALE = 2.0**500

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 from scmamp._kernels.ranks import rank
 
 

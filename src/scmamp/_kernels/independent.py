@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from scmamp._core.types import Floats, Ints
+from scmamp._kernels.arrays import Floats, Ints
 from scmamp._kernels.exact_means import exact_means
 from scmamp._kernels.parametric import OneWay
 from scmamp._kernels.ranks import rank

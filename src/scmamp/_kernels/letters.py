@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from scmamp._core.types import Bools
+from scmamp._kernels.arrays import Bools
 from scmamp._kernels.cliques import maximal_cliques, members
 
 #: Irregular p-values can need exponentially many letters, and nobody could read this many.

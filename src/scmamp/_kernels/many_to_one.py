@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy import special
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 
 #: How far the integral over z reaches beyond its peaks, and where any normal tail underflows.
 _REACH, _UNDERFLOW = 8.5, 40.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmamp._core.types import Floats, Ints
+from scmamp._kernels.arrays import Floats, Ints
 
 _CHUNK_CELLS = 1 << 16
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scmamp._core.types import Bools, Floats, Ints
+from scmamp._kernels.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

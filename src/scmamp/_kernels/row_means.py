@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 
 _BITS = 64
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scmamp._core.types import Ints
+from scmamp._kernels.arrays import Ints
 
 #: Distances on a line need three or four sweeps. Giving up early keeps a refusal quick.
 _SWEEPS = 10

@@ -12,7 +12,7 @@ from numpy.polynomial import chebyshev, polynomial
 from numpy.typing import ArrayLike
 from scipy import special
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 
 _PANEL_WIDTH, _DEGREE = 0.25, 11
 #: From here on the tail is the sum over pairs, to double precision; at the next it underflows.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 from scmamp._kernels.ranks import Runs, rank, rank_with_ties, run_starts
 
 #: The sizes up to which SciPy's ``wilcoxon`` is exact: without ties or zeros, and with them.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from scmamp._core.types import Floats
+from scmamp._kernels.arrays import Floats
 from scmamp._kernels.two_sample import rank_sum, signed_ranks, untied_cdf
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import pandas as pd
 
-from scmamp._core.alerts import quote, warn
+from scmamp._alerts import quote, warn
 from scmamp._core.arguments import as_rho, choose
 from scmamp._core.progress import as_progress, progress_bar
 from scmamp._core.types import Columns, TableLike

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from scmamp._core.alerts import collecting, warn
+from scmamp._alerts import collecting, warn
 from scmamp.bayes._diagnostics import worst
 from scmamp.bayes._folds import NoPosteriorError
 from scmamp.bayes._results import PairResult

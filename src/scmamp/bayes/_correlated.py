@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from scmamp._core.alerts import warn
+from scmamp._alerts import warn
 from scmamp._core.arguments import as_flag, as_rho
-from scmamp._core.differences.bayes import DENSITY_NOT_SCALED
 from scmamp._core.types import Floats, VectorLike
 from scmamp._core.vectors import complete_pairs
+from scmamp._differences.bayes import DENSITY_NOT_SCALED
 from scmamp._kernels.parametric import t_quantile
 from scmamp.bayes._inputs import (
     ROUNDING,
@@ -24,7 +24,11 @@ from scmamp.bayes._inputs import (
     warn_if_identical,
 )
 from scmamp.bayes._regions import REGIONS, region_of, working_rope
-from scmamp.bayes._results import CorrelatedDetails, CorrelatedParameters, CorrelatedTtestResult
+from scmamp.bayes._results import (
+    BayesianCorrelatedTtestResult,
+    CorrelatedDetails,
+    CorrelatedParameters,
+)
 
 
 def bCorrelatedTtest(
@@ -35,7 +39,7 @@ def bCorrelatedTtest(
     *,
     names: Sequence[str] | None = None,
     r_compat: bool = True,
-) -> CorrelatedTtestResult:
+) -> BayesianCorrelatedTtestResult:
     """Compare two algorithms on the cross-validation folds of one data set.
 
     The posterior of the mean of ``x - y`` is a Student distribution, so nothing is sampled.
@@ -57,7 +61,7 @@ def bCorrelatedTtest(
 
     Returns
     -------
-    CorrelatedTtestResult
+    BayesianCorrelatedTtestResult
         `posterior_probabilities` holds Left (`y` is larger), Rope and Right (`x` is larger).
 
     Examples
@@ -75,7 +79,7 @@ def bCorrelatedTtest(
     used = limits
     if student.scale <= ROUNDING * size:  # A single point, which may lie on a limit.
         used = working_rope(limits, lambda rope: student.masses(rope)[1], r_compat)
-    return CorrelatedTtestResult(
+    return BayesianCorrelatedTtestResult(
         method="Bayesian correlated t-test",
         parameters=CorrelatedParameters(rope=limits, rho=rho),
         posterior_probabilities=dict(zip(REGIONS, student.masses(used), strict=True)),

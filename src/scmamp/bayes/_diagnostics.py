@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import fft, special
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 from scmamp._core.types import Bools, Floats
 from scmamp.bayes._draws import Draws, Sample, flatten
 

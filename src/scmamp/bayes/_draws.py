@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing
+from scmamp._alerts import listing
 from scmamp._core.files import write_whole
 from scmamp._core.types import Bools, Floats
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, warn
-from scmamp._core.differences.bayes import MATRIX_INPUT, ROUNDING_AS_VARIANCE
+from scmamp._alerts import listing, warn
 from scmamp._core.inputs import Table, as_frame, as_table
 from scmamp._core.types import Bools, Floats, TableLike
+from scmamp._differences.bayes import MATRIX_INPUT, ROUNDING_AS_VARIANCE
 from scmamp.bayes._inputs import ROUNDING, check_rope_scale, largest_score
 
 #: Beside the largest difference, the square of a smaller spread would underflow.

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.arguments import as_number, as_positive, as_rho
-from scmamp._core.differences.bayes import SCRATCH_VARIABLES, SETTINGS_RESCALED
 from scmamp._core.types import Floats, TableLike
+from scmamp._differences.bayes import SCRATCH_VARIABLES, SETTINGS_RESCALED
 from scmamp.bayes._diagnostics import diagnose, share_error
 from scmamp.bayes._draws import Draws, join_chains, write_chains
-from scmamp.bayes._engines import sample
 from scmamp.bayes._folds import fold_differences
-from scmamp.bayes._hierarchical_model import HierarchicalModel
 from scmamp.bayes._inputs import as_rope, pair_names
 from scmamp.bayes._regions import REGIONS, by_region, largest_region, region_of, student_masses
 from scmamp.bayes._results import HierarchicalDetails, HierarchicalParameters, HierarchicalResult
 from scmamp.bayes._run import Engine, plan_run
+from scmamp.bayes.samplers._engines import sample
+from scmamp.bayes.samplers._hierarchical_model import HierarchicalModel
 
 #: The parameters that have the units of the data.
 _IN_DATA_UNITS = ("delta0", "std0", "delta", "sigma")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import warn
+from scmamp._alerts import warn
 from scmamp._core.arguments import as_count, as_number
 from scmamp._core.types import Floats
 

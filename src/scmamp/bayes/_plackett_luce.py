@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from scmamp._core.alerts import listing, quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_flag
-from scmamp._core.differences.bayes import MATRIX_INPUT, MISSING_PLACED_LAST, SCRATCH_VARIABLES
 from scmamp._core.inputs import Table, as_results
 from scmamp._core.types import Floats, Ints, TableLike, VectorLike
 from scmamp._core.vectors import as_vector
+from scmamp._differences.bayes import MATRIX_INPUT, MISSING_PLACED_LAST, SCRATCH_VARIABLES
 from scmamp.bayes._diagnostics import diagnose, mc_error
 from scmamp.bayes._draws import join_chains, write_chains
-from scmamp.bayes._engines import sample
-from scmamp.bayes._plackett_luce_model import PlackettLuceModel
 from scmamp.bayes._results import PlackettLuceParameters, PlackettLuceResult
 from scmamp.bayes._run import Engine, plan_run
+from scmamp.bayes.samplers._engines import sample
+from scmamp.bayes.samplers._plackett_luce_model import PlackettLuceModel
 
 
 def bPlackettLuceModel(

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote
+from scmamp._alerts import listing, quote
 from scmamp._core.columns import as_list, column_position, column_positions
 from scmamp._core.inputs import as_frame, as_results, as_table
 from scmamp._core.types import Columns, Floats, Ints, TableLike

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from scmamp._core.differences.bayes import ROUNDED_OUT_OF_ROPE
 from scmamp._core.types import Bools, Floats
+from scmamp._differences.bayes import ROUNDED_OUT_OF_ROPE
 
 REGIONS = ("Left", "Rope", "Right")
 _INDEX = pd.Index(REGIONS)

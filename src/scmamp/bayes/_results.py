@@ -56,7 +56,7 @@ class CorrelatedDetails(Result):
 
 
 @result
-class CorrelatedTtestResult(PairResult):
+class BayesianCorrelatedTtestResult(PairResult):
     """The result of `bCorrelatedTtest`. `posterior` is the density of the mean difference."""
 
     method: str
@@ -228,3 +228,7 @@ def _report(outcome: Result, body: list[str], draws: int | None = None) -> str:
             f"{outcome['divergences']} divergences"
         )
     return "\n".join([*lines, ""])
+
+
+#: Pickles made by version 0.1.0 look for the class under this name.
+CorrelatedTtestResult = BayesianCorrelatedTtestResult

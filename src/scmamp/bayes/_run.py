@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_count, as_flag, as_number, choose, ignore
 from scmamp._core.files import as_path
 from scmamp._core.progress import as_progress

@@ -1,11 +1,11 @@
 """One call, made here and judged against R's. `verify`, `port` and the test suite share this."""
 
-import warnings
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from scmamp._core.differences import Difference, Kind, Trace, tracing
+from scmamp._alerts import collecting
+from scmamp._differences import Difference, Kind, Trace, tracing
 from scmamp.bridge._compare import FieldCheck, Verdict, compare
 from scmamp.bridge._mirrors import Arguments, Mirror
 from scmamp.bridge._session import Outcome
@@ -44,7 +44,7 @@ class Made:
         arguments = dict(self.arguments)
         if keep_figure and self.mirror.is_plot:
             arguments["ax"] = self.result  # A view closes the figures that nobody owns.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
+        with collecting():
             with tracing() as viewed:  # A result can hold functions, which the view calls.
                 ours = self.mirror.view(self.result, arguments)
             tolerances = self.mirror.tolerances_for(self.result, self.arguments)

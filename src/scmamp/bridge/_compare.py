@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.differences import Difference
+from scmamp._differences import Difference
 from scmamp.bridge._convert import decode, encode, unlabelled
 from scmamp.bridge._values import RValue
 

@@ -4,17 +4,17 @@ R accepts fewer forms than we do, and which ones varies from test to test. So th
 the same data in the nearest form that it accepts, with each factor's levels in our order.
 """
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.differences import Difference
-from scmamp._core.differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS
-from scmamp._core.factors import Factor
-from scmamp._core.forms import read_blocks, read_long_form, read_samples
+from scmamp._alerts import collecting
+from scmamp._designs.factors import Factor
+from scmamp._designs.forms import read_blocks, read_long_form, read_samples
+from scmamp._differences import Difference
+from scmamp._differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS
 from scmamp.bridge._compare import Tolerance, Tolerances
 from scmamp.bridge._convert import encode
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
@@ -48,7 +48,7 @@ class DesignMirror(Mirror):
         if self.verbatim:
             return super().r_call(options)
         data, control = options.pop("data", None), options.pop("control", None)
-        with warnings.catch_warnings(action="ignore"):  # Our own call gives them.
+        with collecting():  # Our own call gives them.
             inputs = self._inputs(options, data, control)
         if isinstance(inputs, dict):
             return super().r_call(inputs | options)
@@ -82,7 +82,7 @@ class BlockedMirror(DesignMirror):
         given = {name: options.pop(name, None) for name in ("y", "groups", "blocks")}
         long = read_long_form(given, data, options)
         if long is None:
-            design = read_blocks(given["y"], None, None, None, {}).led_by(control)
+            design = read_blocks(given["y"], None, None, None, {}).with_control_first(control)
             labels = RValue("list", [strings(design.block_levels()), strings(design.levels)])
             matrix = encode(design.values)
             return {"y": replace(matrix, attributes=matrix.attributes | {"dimnames": labels})}
@@ -124,5 +124,5 @@ def is_list_of_samples(arguments: Arguments) -> bool:
 def _led(factor: Factor, control: Any, observed: Any = None) -> "pd.Categorical[Any]":
     """The factor with the levels that are in use, the control first."""
     used = factor[factor.codes >= 0 if observed is None else observed]
-    levels = used.levels if control is None else used.led_by(control).levels
+    levels = used.levels if control is None else used.with_control_first(control).levels
     return factor.categorical().set_categories(levels)

@@ -7,7 +7,7 @@ import subprocess
 import textwrap
 
 from scmamp._core.advice import advice
-from scmamp.bayes._stan_cache import find_cmdstan
+from scmamp.bayes.samplers._stan_cache import find_cmdstan
 from scmamp.bridge._session import RUnavailableError, rinterface, version
 
 _PACKAGES = ("scmamp", "PMCMRplus")

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote
+from scmamp._alerts import listing, quote
 from scmamp._core.inputs import as_frame, is_numbered
 from scmamp._core.results import Result
-from scmamp.bayes._results import CorrelatedTtestResult
+from scmamp.bayes._results import BayesianCorrelatedTtestResult
 from scmamp.bridge._convert import (
     R_INTEGER_LIMIT,
     R_NAN_BITS,
@@ -85,7 +85,9 @@ def _list(names: pd.Index, items: list[Any], matrix: bool | None, where: str) ->
 
 def _result(result: Result, where: str) -> RValue:
     fields = result._r_fields()
-    functions = _posterior_functions(result) if isinstance(result, CorrelatedTtestResult) else {}
+    functions = (
+        _posterior_functions(result) if isinstance(result, BayesianCorrelatedTtestResult) else {}
+    )
     parts = {
         name: functions.get(name) or to_r(item, name in _MATRICES or None, f"{where}.{name}")
         for name, item in fields.items()
@@ -96,7 +98,7 @@ def _result(result: Result, where: str) -> RValue:
     return RValue("list", list(parts.values()), {"names": strings(parts)} | classes)
 
 
-def _posterior_functions(result: CorrelatedTtestResult) -> dict[str, Any]:
+def _posterior_functions(result: BayesianCorrelatedTtestResult) -> dict[str, Any]:
     """The Student posterior's three functions, written in R."""
     details = result.additional
     numbers = details._r_fields()

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.families import Family
 from scmamp._core.results import HTest, Result, to_plain
+from scmamp._designs.families import Family
 from scmamp.bayes._results import PairResult
 from scmamp.bridge._convert import decode
 from scmamp.bridge._session import evaluate

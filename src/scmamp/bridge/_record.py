@@ -15,9 +15,9 @@ import pandas as pd
 import scipy
 
 import scmamp
-from scmamp._core.differences import Difference
 from scmamp._core.files import write_whole
 from scmamp._core.results import to_plain
+from scmamp._differences import Difference
 from scmamp.bridge import _render
 from scmamp.bridge._compare import FieldCheck, Verdict
 from scmamp.bridge._session import version

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.differences import Difference, Kind
+from scmamp._differences import Difference, Kind
 from scmamp.bridge._compare import FieldCheck, Verdict
 
 if TYPE_CHECKING:

@@ -3,13 +3,13 @@
 import inspect
 import tempfile
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from scmamp._alerts import collecting
 from scmamp._core.advice import advice
 from scmamp.bridge._checking import Made, in_order, unchecked
 from scmamp.bridge._counterparts import python_name, r_function, r_name
@@ -169,7 +169,7 @@ def r_call(mirror: Mirror, made: Made) -> RCall:
         if callable(value) and (counterpart := r_function(value)):
             arguments[name] = RCode(counterpart)
     paths = paths_read(mirror.function, arguments)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
+    with collecting():
         return mirror.r_call(arguments | {name: p.resolve() for name, p in paths.items()})
 
 

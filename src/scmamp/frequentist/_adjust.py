@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_alpha, as_flag
 from scmamp._core.cells import check_p_values
-from scmamp._core.differences.frequentist import PAIRS_COUNTED_TWICE
 from scmamp._core.inputs import as_table, is_table
 from scmamp._core.types import Floats, TableLike
 from scmamp._core.vectors import as_vector
+from scmamp._differences.frequentist import PAIRS_COUNTED_TWICE
 from scmamp._kernels.pairs import pairs_of
 from scmamp.frequentist._corrections import correct_all_pairs, correct_family
 from scmamp.frequentist._pair_tests import family

@@ -5,8 +5,9 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from scmamp._core.alerts import warn
-from scmamp._core.differences.frequentist import (
+from scmamp._alerts import warn
+from scmamp._core.types import Floats
+from scmamp._differences.frequentist import (
     BERGMANN_TIES,
     LI_DEPENDENT,
     MANY_ALGORITHMS,
@@ -14,7 +15,6 @@ from scmamp._core.differences.frequentist import (
     ROM_STEP_DOWN,
     SMALL_P_VALUES,
 )
-from scmamp._core.types import Floats
 from scmamp._kernels import adjust, bergmann_hommel
 
 CorrectionName: TypeAlias = (

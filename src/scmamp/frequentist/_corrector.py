@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from scmamp._core.arguments import as_alpha, as_flag, choose
-from scmamp._core.differences.frequentist import CORRECTION_FUNCTION
 from scmamp._core.types import Floats
+from scmamp._differences.frequentist import CORRECTION_FUNCTION
 from scmamp.frequentist import _adjust
 from scmamp.frequentist._corrections import (
     ALL_PAIRS_ONLY,

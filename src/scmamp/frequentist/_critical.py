@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.arguments import as_alpha, as_count, as_flag, ignore
-from scmamp._core.differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
 from scmamp._core.inputs import as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import Floats, TableLike
+from scmamp._differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
 from scmamp._kernels.blocked import rank_blocks
 from scmamp._kernels.parametric import one_way, unit
 from scmamp._kernels.studentized_range import upper_quantile, upper_tail

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing
+from scmamp._alerts import listing
 from scmamp._core.columns import as_list, column_positions
 from scmamp._core.grouping import first_rows, group_codes
 from scmamp._core.inputs import Table, as_frame, as_results

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.arguments import as_flag, choose, declared
-from scmamp._core.differences.frequentist import EXTRA_ARGUMENTS_FAIL, TWO_ALGORITHMS
 from scmamp._core.types import Columns, TableLike
+from scmamp._differences.frequentist import EXTRA_ARGUMENTS_FAIL, TWO_ALGORITHMS
 from scmamp.frequentist import _omnibus
 from scmamp.frequentist._corrections import Correction
 from scmamp.frequentist._corrector import Corrector

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import pandas as pd
 
 from scmamp._core.arguments import as_flag, ignore
-from scmamp._core.differences.frequentist import NO_SPREAD, NO_TIE_CORRECTION, PERFECT_AGREEMENT
 from scmamp._core.inputs import as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import TableLike
+from scmamp._differences.frequentist import NO_SPREAD, NO_TIE_CORRECTION, PERFECT_AGREEMENT
 from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test, rank_blocks
 from scmamp._kernels.parametric import one_way, unit_scaled
 from scmamp.frequentist._ranking import rankable

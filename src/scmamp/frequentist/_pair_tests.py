@@ -12,12 +12,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import special
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag, choose
-from scmamp._core.differences import frequentist as differences
 from scmamp._core.inputs import Table
 from scmamp._core.results import Result
 from scmamp._core.types import ALTERNATIVES, Floats
+from scmamp._differences import frequentist as differences
 from scmamp._kernels import normal
 from scmamp._kernels.blocked import Ranking, Scheme, rank_blocks
 from scmamp._kernels.pairs import Pairs, pairs_of

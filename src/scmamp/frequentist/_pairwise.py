@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import special
 
 from scmamp._core.arguments import as_flag, as_rho, choose, ignore
-from scmamp._core.differences.frequentist import DIFFERENCES_ONLY, NO_SPREAD
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats, VectorLike
 from scmamp._core.vectors import as_sample, complete_pairs
+from scmamp._differences.frequentist import DIFFERENCES_ONLY, NO_SPREAD
 from scmamp._kernels.parametric import paired_t, t_p_value
 from scmamp._kernels.two_sample import rank_sum, signed_ranks
 from scmamp.frequentist._pair_tests import wilcoxon_p_value

@@ -7,10 +7,10 @@ import pandas as pd
 
 from scmamp._core.arguments import ignore
 from scmamp._core.columns import column_position
-from scmamp._core.differences.common import INCOMPLETE_DROPPED
-from scmamp._core.differences.frequentist import CONTROL_FAILS
 from scmamp._core.inputs import Table, as_results
 from scmamp._core.types import Column, Floats, TableLike
+from scmamp._differences.common import INCOMPLETE_DROPPED
+from scmamp._differences.frequentist import CONTROL_FAILS
 from scmamp._kernels.blocked import Scheme
 from scmamp._kernels.pairs import Pairs
 from scmamp.frequentist._pair_tests import (

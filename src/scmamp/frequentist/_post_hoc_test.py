@@ -7,15 +7,15 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
+from scmamp._alerts import quote, warn
 from scmamp._core import printing
-from scmamp._core.alerts import quote, warn
 from scmamp._core.arguments import as_flag, choose, declared, ignore
 from scmamp._core.columns import as_list, column_position
-from scmamp._core.differences import frequentist as differences
-from scmamp._core.differences.common import INCOMPLETE_DROPPED
 from scmamp._core.inputs import Table
 from scmamp._core.results import Result, result
 from scmamp._core.types import Column, Columns, Floats, TableLike
+from scmamp._differences import frequentist as differences
+from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp._kernels.blocked import Scheme
 from scmamp._kernels.ranks import rank
 from scmamp._kernels.row_means import row_means

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from scmamp._core.arguments import as_flag, ignore
-from scmamp._core.differences.frequentist import MISSING_RANKED_LAST
 from scmamp._core.inputs import Table, as_results
 from scmamp._core.types import Floats, TableLike
+from scmamp._differences.frequentist import MISSING_RANKED_LAST
 from scmamp._kernels.ranks import rank
 
 

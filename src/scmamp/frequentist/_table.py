@@ -7,8 +7,8 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from scmamp._alerts import listing
 from scmamp._core import printing
-from scmamp._core.alerts import listing
 from scmamp._core.arguments import as_alpha, as_flag, choose
 from scmamp._core.columns import as_list, column_position
 from scmamp._core.inputs import as_results

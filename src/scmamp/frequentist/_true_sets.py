@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmamp._core.alerts import listing
+from scmamp._alerts import listing
 from scmamp._core.arguments import as_count
-from scmamp._core.differences.frequentist import REPEATED_SETS
+from scmamp._differences.frequentist import REPEATED_SETS
 from scmamp._kernels.adjust import shaffer_counts
 from scmamp._kernels.pairs import pairs_of
 from scmamp.frequentist._corrections import check_shaffer_size

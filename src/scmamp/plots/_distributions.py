@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy import special
 
-from scmamp._core.alerts import listing, quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_flag
-from scmamp._core.differences import plots as differences
-from scmamp._core.differences.common import INCOMPLETE_DROPPED
 from scmamp._core.inputs import as_table, is_vector
 from scmamp._core.types import Floats
 from scmamp._core.vectors import as_vector
+from scmamp._differences import plots as differences
+from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp.plots._chart import SMALL, finish_chart
 from scmamp.plots._density import bandwidth, density_curve, standard_deviation
 from scmamp.plots._figure import as_axes

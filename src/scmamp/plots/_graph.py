@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 
 from scmamp._core.arguments import as_alpha, as_count, as_positive, choose
-from scmamp._core.differences.plots import GRAPH_RELABELLED
+from scmamp._differences.plots import GRAPH_RELABELLED
 from scmamp.plots._figure import as_axes
 from scmamp.plots._inputs import as_pvalues, as_summary
 from scmamp.plots._numbers import format_each

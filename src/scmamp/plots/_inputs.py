@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote
+from scmamp._alerts import listing, quote
 from scmamp._core.cells import check_p_values
 from scmamp._core.inputs import as_table, default_names
 from scmamp._core.results import Result

@@ -10,8 +10,8 @@ from matplotlib.patches import Patch
 
 from scmamp._core.arguments import as_count, as_flag
 from scmamp._core.columns import column_position
-from scmamp._core.differences.plots import SAMPLED_POSTERIOR_ROPE
 from scmamp._core.types import Column, Floats
+from scmamp._differences.plots import SAMPLED_POSTERIOR_ROPE
 from scmamp.plots._chart import finish_chart
 from scmamp.plots._density import bandwidth, density_curve
 from scmamp.plots._figure import as_axes

@@ -11,8 +11,8 @@ from matplotlib.patches import Rectangle
 
 from scmamp._core.arguments import as_alpha, as_flag, as_positive
 from scmamp._core.columns import as_list, column_position
-from scmamp._core.differences.plots import ORDER_BY_NAME
 from scmamp._core.types import Column
+from scmamp._differences.plots import ORDER_BY_NAME
 from scmamp.plots._figure import as_axes
 from scmamp.plots._inputs import as_pvalues
 from scmamp.plots._numbers import format_p

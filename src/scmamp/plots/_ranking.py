@@ -10,9 +10,9 @@ from scipy import special
 
 from scmamp._core.arguments import as_alpha, as_flag, as_positive
 from scmamp._core.columns import column_position
-from scmamp._core.differences import plots as differences
 from scmamp._core.inputs import as_table
 from scmamp._core.types import Bools, Column, Floats, TableLike, VectorLike
+from scmamp._differences import plots as differences
 from scmamp.frequentist._critical import NemenyiResult, nemenyiTest
 from scmamp.plots._diagram import Diagram
 from scmamp.plots._figure import as_axes
@@ -24,13 +24,13 @@ _CEX = 12
 
 
 def plotCD(
-    results_matrix: TableLike = None,
+    results_matrix: TableLike | None = None,
     alpha: float = 0.05,
     cex: float = 0.75,
     *,
     decreasing: bool = True,
     control: Column | None = None,
-    mean_ranks: VectorLike = None,
+    mean_ranks: VectorLike | None = None,
     cd: float | None = None,
     r_compat: bool = True,
     ax: Axes | None = None,

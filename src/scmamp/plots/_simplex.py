@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from scmamp._core.alerts import quote
+from scmamp._alerts import quote
 from scmamp._core.arguments import as_flag, as_positive
 from scmamp._core.columns import as_list
-from scmamp._core.differences.plots import WEIGHTS_NOT_NORMALISED
 from scmamp._core.inputs import as_table
 from scmamp._core.types import Floats, TableLike
+from scmamp._differences.plots import WEIGHTS_NOT_NORMALISED
 from scmamp.bayes._regions import largest_region
 from scmamp.plots._density import highest_density_regions
 from scmamp.plots._figure import as_axes

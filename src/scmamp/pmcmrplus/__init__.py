@@ -6,13 +6,16 @@ samples, or ``"y ~ g"`` with ``data=``: see `kruskalTest`.
 """
 
 from scmamp._core.reports import HTestResult
-from scmamp.pmcmrplus._blocked_control import (
+from scmamp.pmcmrplus._result import PMCMR
+from scmamp.pmcmrplus._summaries import Summary, summary, summaryGroup, toTidy
+from scmamp.pmcmrplus.blocked._control import (
     frdManyOneDemsarTest,
     frdManyOneExactTest,
     frdManyOneNemenyiTest,
 )
-from scmamp.pmcmrplus._blocked_omnibus import friedmanTest, pageTest
-from scmamp.pmcmrplus._blocked_pairs import (
+from scmamp.pmcmrplus.blocked._incomplete import durbinAllPairsTest, durbinTest, skillingsMackTest
+from scmamp.pmcmrplus.blocked._omnibus import friedmanTest, pageTest
+from scmamp.pmcmrplus.blocked._pairs import (
     frdAllPairsConoverTest,
     frdAllPairsExactTest,
     frdAllPairsMillerTest,
@@ -21,23 +24,22 @@ from scmamp.pmcmrplus._blocked_pairs import (
     posthoc_friedman_nemenyi_test,
     quadeAllPairsTest,
 )
-from scmamp.pmcmrplus._incomplete import durbinAllPairsTest, durbinTest, skillingsMackTest
-from scmamp.pmcmrplus._independent_control import (
+from scmamp.pmcmrplus.independent._control import (
     kwManyOneConoverTest,
     kwManyOneDunnTest,
     kwManyOneNdwTest,
     manyOneUTest,
     vanWaerdenManyOneTest,
 )
-from scmamp.pmcmrplus._independent_omnibus import kruskalTest, vanWaerdenTest
-from scmamp.pmcmrplus._independent_pairs import (
+from scmamp.pmcmrplus.independent._omnibus import kruskalTest, vanWaerdenTest
+from scmamp.pmcmrplus.independent._pairs import (
     dscfAllPairsTest,
     kwAllPairsConoverTest,
     kwAllPairsDunnTest,
     kwAllPairsNemenyiTest,
     vanWaerdenAllPairsTest,
 )
-from scmamp.pmcmrplus._parametric import (
+from scmamp.pmcmrplus.parametric._means import (
     dunnettTest,
     gamesHowellTest,
     lsdTest,
@@ -45,8 +47,6 @@ from scmamp.pmcmrplus._parametric import (
     tamhaneT2Test,
     tukeyTest,
 )
-from scmamp.pmcmrplus._result import PMCMR
-from scmamp.pmcmrplus._summaries import Summary, summary, summaryGroup, toTidy
 
 __all__ = [
     "PMCMR",

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from scmamp._core.alerts import warn
-from scmamp._core.designs import Blocks, Samples
-from scmamp._core.families import Family
-from scmamp._core.studentizing import studentize
+from scmamp._alerts import warn
 from scmamp._core.types import Floats
+from scmamp._designs.designs import Blocks, Samples
+from scmamp._designs.families import Family
+from scmamp._designs.studentizing import studentize
 from scmamp._kernels import friedman_exact
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.blocked import rank_blocks

@@ -3,10 +3,10 @@
 from typing import Any, Literal, TypeAlias
 
 from scmamp._core.arguments import choose, choose_adjustment, ignore
-from scmamp._core.designs import Blocks, Samples
-from scmamp._core.differences.pmcmrplus import LIST_OPTIONS
-from scmamp._core.forms import read_blocks, read_samples
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats, TableLike
+from scmamp._designs.designs import Blocks, Samples
+from scmamp._designs.forms import read_blocks, read_samples
+from scmamp._differences.pmcmrplus import LIST_OPTIONS
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.independent import Groups
 
@@ -17,14 +17,16 @@ _HARMLESS = ("alpha", "alternative", "dist", "method", "p_adj", "p_adjust", "p_a
 
 
 def blocks_for(
-    function: str, y: Any, groups: Any, blocks: Any, data: TableLike, options: dict[str, Any]
+    function: str, y: Any, groups: Any, blocks: Any, data: TableLike | None, options: dict[str, Any]
 ) -> Blocks:
     design = read_blocks(y, groups, blocks, data, options)
     ignore(function, options, _HARMLESS)
     return design
 
 
-def samples_for(function: str, x: Any, g: Any, data: TableLike, options: dict[str, Any]) -> Samples:
+def samples_for(
+    function: str, x: Any, g: Any, data: TableLike | None, options: dict[str, Any]
+) -> Samples:
     samples = read_samples(x, g, data, options)
     ignore(function, options, _HARMLESS)
     return samples.observed()

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from scmamp._core.differences.pmcmrplus import FEW_DF, TWO_GROUPS
 from scmamp._core.types import Floats
+from scmamp._differences.pmcmrplus import FEW_DF, TWO_GROUPS
 from scmamp._kernels import many_to_one, studentized_range
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.parametric import t_p_value

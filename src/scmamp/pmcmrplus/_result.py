@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.designs import Blocks, Samples
-from scmamp._core.families import Family
 from scmamp._core.printing import format_p_table
-from scmamp._core.reports import Arranged
+from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import Deferred, NamedVector, extra, result
 from scmamp._core.types import Floats
+from scmamp._designs.designs import Blocks, Samples
+from scmamp._designs.families import Family
 
 if TYPE_CHECKING:
     from scmamp.pmcmrplus._summaries import Summary
 
 
 @result
-class PMCMR(Arranged):
+class PMCMR(VariableFieldsResult):
     """Pairwise comparisons, with the fields of R's result. One that R's lacks is None.
 
     Attributes

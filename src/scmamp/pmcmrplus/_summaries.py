@@ -8,10 +8,10 @@ import pandas as pd
 
 from scmamp._core import printing
 from scmamp._core.arguments import as_alpha
-from scmamp._core.differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, TIDY_METHOD
-from scmamp._core.factors import locale_key
 from scmamp._core.printing import format_p_values
 from scmamp._core.results import Result, result
+from scmamp._designs.factors import locale_key
+from scmamp._differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, TIDY_METHOD
 from scmamp._kernels.letters import MOST_LETTERS, letter, letter_sets
 from scmamp.pmcmrplus._result import PMCMR
 

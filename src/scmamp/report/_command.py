@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import scmamp
-from scmamp._core.alerts import collecting
+from scmamp._alerts import collecting
 from scmamp.report._flags import with_flags
 from scmamp.report._save import check_folder, dumps, save_report
-from scmamp.report._text import printable
+from scmamp.report.render._text import printable
 
 
 def compare_command(

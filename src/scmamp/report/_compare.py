@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 import scmamp
-from scmamp._core.alerts import collecting, warn
+from scmamp._alerts import collecting, warn
 from scmamp._core.arguments import as_alpha, as_count, as_flag, choose
 from scmamp._core.types import Column, TableLike
 from scmamp.bayes._inputs import as_seed
 from scmamp.bayes._run import Engine
 from scmamp.frequentist._corrections import CorrectionName
-from scmamp.report import _settings
-from scmamp.report._bayes import run_bayes
-from scmamp.report._data import Data, as_data
-from scmamp.report._frequentist import judge_pairs, run_tests, summarise
 from scmamp.report._result import Comparison
-from scmamp.report._settings import Settings, Test
+from scmamp.report.analysis import _settings
+from scmamp.report.analysis._bayes import run_bayes
+from scmamp.report.analysis._data import Data, as_data
+from scmamp.report.analysis._frequentist import judge_pairs, run_tests, summarise
+from scmamp.report.analysis._settings import Settings, Test
 
 #: Demsar's (2006) rule of thumb for the large-sample approximations.
 _FEW_PROBLEMS = 10

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from scmamp._core.alerts import listing
+from scmamp._alerts import listing
 from scmamp._core.files import write_whole
 
 _LIST = ".scmamp-files"

@@ -8,12 +8,12 @@ import pandas as pd
 from scmamp._core.results import Result, result
 from scmamp.frequentist._omnibus import RankTestResult
 from scmamp.frequentist._pairwise import WilcoxonResult
-from scmamp.report import _html, _json, _text
-from scmamp.report._bayes import BayesianComparison
-from scmamp.report._figures import draw_ranking
-from scmamp.report._methods import methods_paragraph
 from scmamp.report._save import save_report
-from scmamp.report._settings import Settings
+from scmamp.report.analysis._bayes import BayesianComparison
+from scmamp.report.analysis._settings import Settings
+from scmamp.report.render import _html, _json, _text
+from scmamp.report.render._figures import draw_ranking
+from scmamp.report.render._methods import methods_paragraph
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

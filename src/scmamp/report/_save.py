@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from scmamp._core.files import as_path
-from scmamp.report import _html
-from scmamp.report._figures import figures
 from scmamp.report._folder import check_free, replace_files
-from scmamp.report._latex import latex_files
+from scmamp.report.render import _html
+from scmamp.report.render._figures import figures
+from scmamp.report.render._latex import latex_files
 
 if TYPE_CHECKING:
     from scmamp.report._result import Comparison

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from scmamp._core.arguments import as_flag, ignore
-from scmamp._core.differences.pmcmrplus import NO_VARIANCE
-from scmamp._core.differences.rstats import QUADE_MISSING
-from scmamp._core.forms import read_blocks, read_samples
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
+from scmamp._designs.forms import read_blocks, read_samples
+from scmamp._differences.pmcmrplus import NO_VARIANCE
+from scmamp._differences.rstats import QUADE_MISSING
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
 from scmamp._kernels.independent import rank_scores
 
@@ -21,10 +21,10 @@ _HARMLESS = ("alpha", "alternative", "conf_level", "correct", "exact", "paired")
 
 def friedman_test(
     y: Any = None,
-    groups: VectorLike = None,
-    blocks: VectorLike = None,
+    groups: VectorLike | None = None,
+    blocks: VectorLike | None = None,
     *,
-    data: TableLike = None,
+    data: TableLike | None = None,
     **options: Any,
 ) -> HTestResult:
     """Friedman's rank sum test, corrected for ties: R's ``friedman.test``.
@@ -61,10 +61,10 @@ def friedman_test(
 
 def quade_test(
     y: Any = None,
-    groups: VectorLike = None,
-    blocks: VectorLike = None,
+    groups: VectorLike | None = None,
+    blocks: VectorLike | None = None,
     *,
-    data: TableLike = None,
+    data: TableLike | None = None,
     r_compat: bool = True,
     **options: Any,
 ) -> HTestResult:
@@ -106,7 +106,7 @@ def quade_test(
 
 
 def kruskal_test(
-    x: Any = None, g: VectorLike = None, *, data: TableLike = None, **options: Any
+    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
 ) -> HTestResult:
     """The Kruskal-Wallis test, corrected for ties: R's ``kruskal.test``.
 

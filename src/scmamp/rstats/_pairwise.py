@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_flag, choose_adjustment, ignore
-from scmamp._core.designs import Samples
-from scmamp._core.forms import read_samples
 from scmamp._core.printing import format_p_table
 from scmamp._core.results import Result, extra, result
 from scmamp._core.types import Floats, TableLike, VectorLike
+from scmamp._designs.designs import Samples
+from scmamp._designs.forms import read_samples
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod, p_adjust
 from scmamp.rstats._rank_rules import Rules
 
@@ -52,11 +52,11 @@ class PairwiseHTest(Result):
 
 def pairwise_wilcox_test(
     x: Any = None,
-    g: VectorLike = None,
+    g: VectorLike | None = None,
     p_adjust_method: PAdjustMethod = "holm",
     paired: bool = False,
     *,
-    data: TableLike = None,
+    data: TableLike | None = None,
     **options: Any,
 ) -> PairwiseHTest:
     """`wilcox_test` for all pairs of groups, adjusted: R's ``pairwise.wilcox.test``.

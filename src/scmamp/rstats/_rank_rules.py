@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from scmamp._core.arguments import as_count, as_flag, as_number, choose
-from scmamp._core.differences.pmcmrplus import NO_VARIANCE
 from scmamp._core.types import ALTERNATIVES, Floats
+from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.wilcoxon import RankSum, rank_sum_statistic, signed_rank_statistic
 
 _EXACT_BELOW = 50

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag
-from scmamp._core.forms import read_samples
-from scmamp._core.formulas import read_formula
 from scmamp._core.types import Floats, TableLike
 from scmamp._core.vectors import as_pair, as_vector
+from scmamp._designs.forms import read_samples
+from scmamp._designs.formulas import read_formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class OneOrTwo:
 
 
 def read_one_or_two(
-    x: Any, y: Any, paired: bool, data: TableLike, options: dict[str, Any]
+    x: Any, y: Any, paired: bool, data: TableLike | None, options: dict[str, Any]
 ) -> OneOrTwo:
     """Samples from vectors or from a formula. Takes its keys from `options`."""
     paired = as_flag(paired, "paired")
@@ -54,7 +54,7 @@ def read_one_or_two(
     return OneOrTwo(first, second, paired, "x and y")
 
 
-def _from_formula(text: str, data: TableLike, subset: Any, paired: bool) -> OneOrTwo:
+def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) -> OneOrTwo:
     formula = read_formula(text, data, subset, "y ~ g", "y ~ 1", "Pair(x, y) ~ 1")
     response, name = formula.terms[0], formula.names[0]
     if formula.terms[1] == "1" and len(formula.pair) == 2:

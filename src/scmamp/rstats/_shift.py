@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scmamp._core.alerts import warn
-from scmamp._core.differences.pmcmrplus import NO_VARIANCE
+from scmamp._alerts import warn
 from scmamp._core.types import Floats
+from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.brent import find_zero
 from scmamp.rstats._rank_rules import Outcome, Rules
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from scmamp._core.arguments import as_alpha, as_flag, as_number, choose, ignore
-from scmamp._core.differences.pmcmrplus import NO_VARIANCE
 from scmamp._core.reports import HTestResult
-from scmamp._core.studentizing import note_scale
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats, TableLike, VectorLike
+from scmamp._designs.studentizing import note_scale
+from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.independent import welch_df
 from scmamp._kernels.parametric import t_p_value, t_quantile
 from scmamp.rstats._samples import OneOrTwo, read_one_or_two
@@ -18,14 +18,14 @@ from scmamp.rstats._samples import OneOrTwo, read_one_or_two
 
 def t_test(
     x: Any = None,
-    y: VectorLike = None,
+    y: VectorLike | None = None,
     alternative: Alternative = "two.sided",
     mu: float = 0,
     paired: bool = False,
     var_equal: bool = False,
     conf_level: float = 0.95,
     *,
-    data: TableLike = None,
+    data: TableLike | None = None,
     **options: Any,
 ) -> HTestResult:
     """Student's or Welch's t test of one sample, two samples or pairs: R's ``t.test``.

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from scmamp._core.alerts import warn
+from scmamp._alerts import warn
 from scmamp._core.arguments import as_alpha, as_flag, as_positive, ignore
 from scmamp._core.reports import HTestResult
 from scmamp._core.types import Alternative, TableLike, VectorLike
@@ -14,7 +14,7 @@ from scmamp.rstats._shift import estimate_shift
 
 def wilcox_test(
     x: Any = None,
-    y: VectorLike = None,
+    y: VectorLike | None = None,
     alternative: Alternative = "two.sided",
     mu: float = 0,
     paired: bool = False,
@@ -25,7 +25,7 @@ def wilcox_test(
     tol_root: float = 1e-4,
     digits_rank: float = math.inf,
     *,
-    data: TableLike = None,
+    data: TableLike | None = None,
     **options: Any,
 ) -> HTestResult:
     """Wilcoxon's signed-rank or rank-sum test, by the rules of ``wilcox.test`` in R 4.4.

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmamp._core.alerts import listing, warn
+from scmamp._alerts import listing, warn
 from scmamp._core.arguments import suggestion
-from scmamp._core.differences.tables import FILTER_AS_TEXT, FILTER_NAMES
-from scmamp._core.factors import locale_key
 from scmamp._core.printing import format_number
 from scmamp._core.types import Bools, Floats
-from scmamp.tables._condition_syntax import Call, Name, Node, parse
-from scmamp.tables._r_text import r_name, r_pattern
+from scmamp._designs.factors import locale_key
+from scmamp._differences.tables import FILTER_AS_TEXT, FILTER_NAMES
+from scmamp._rlang.syntax import Call, Name, Node, parse
+from scmamp._rlang.text import r_name, r_pattern
 
 _COMPARISONS = {
     "==": operator.eq,

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.differences import tables as differences
 from scmamp._core.inputs import as_frame, is_numbered, is_vector
 from scmamp._core.types import TableLike
+from scmamp._differences import tables as differences
 
 
 def labelled(table: TableLike) -> tuple[pd.DataFrame, pd.Index | None, pd.Index | None]:

@@ -1,16 +1,16 @@
 """Masks of a table's cells."""
 
 import operator
-from typing import Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing
+from scmamp._alerts import listing
 from scmamp._core.arguments import as_number, choose
-from scmamp._core.differences import tables as differences
 from scmamp._core.inputs import as_frame, is_vector
 from scmamp._core.types import Bools, TableLike
+from scmamp._differences import tables as differences
 from scmamp.tables._labels import text_columns
 
 _THRESHOLDS = {
@@ -55,7 +55,7 @@ def booleanMatrix(
     choose(find, ("max", "min", *_THRESHOLDS), "find")
     axis = {"row": 1, "col": 0, "mat": None}[choose(by, ("row", "col", "mat"), "by")]
     if is_vector(data):
-        vector = pd.Series(data)
+        vector = pd.Series(cast(Any, data))
         return pd.Series(_mask(vector.to_frame(), find, th, None)[:, 0], index=vector.index)
     frame = as_frame(data)
     if (find, by) == ("max", "mat") or (by == "row" and frame.shape[1] == 1):

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.alerts import listing, quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_flag, choose
 from scmamp._core.columns import column_positions
-from scmamp._core.differences import tables as differences
 from scmamp._core.grouping import first_rows, group_codes
 from scmamp._core.inputs import as_frame
 from scmamp._core.types import Columns, Floats, Ints, TableLike
+from scmamp._differences import tables as differences
 from scmamp._kernels.exact_means import exact_means
 from scmamp.tables._labels import text_columns
 

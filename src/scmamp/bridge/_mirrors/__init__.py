@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from scmamp._core.differences import Difference
 from scmamp._core.inputs import as_frame
+from scmamp._differences import Difference
 from scmamp.bridge._compare import Tolerances
 from scmamp.bridge._convert import encode
 from scmamp.bridge._values import RCode, RValue

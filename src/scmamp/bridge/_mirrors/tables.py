@@ -10,24 +10,24 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.columns import as_list
-from scmamp._core.differences import Difference
-from scmamp._core.differences.tables import FILE_ORDER
 from scmamp._core.inputs import as_frame, is_vector
+from scmamp._differences import Difference
+from scmamp._differences.tables import FILE_ORDER
 from scmamp.bridge._convert import encode
 from scmamp.bridge._counterparts import SUMMARIES, r_function
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
 from scmamp.bridge._values import NULL, RCode, RValue, strings
-from scmamp.tables._experiments import (
+from scmamp.tables._filter import filterData
+from scmamp.tables._labels import label_text, labelled
+from scmamp.tables._masks import booleanMatrix
+from scmamp.tables._summaries import summarizeData
+from scmamp.tables.latex._latex import writeTabular
+from scmamp.tables.read._experiments import (
     readComparisonDir,
     readComparisonFile,
     readExperimentDir,
     readExperimentFile,
 )
-from scmamp.tables._filter import filterData
-from scmamp.tables._labels import label_text, labelled
-from scmamp.tables._latex import writeTabular
-from scmamp.tables._masks import booleanMatrix
-from scmamp.tables._summaries import summarizeData
 
 #: A frame's names apart from its columns, so that a known difference in names hides no other.
 _APART = "if (is.data.frame(.x)) list(names = names(.x), columns = unname(as.list(.x))) else .x"

@@ -1,0 +1,1 @@
+"""Samples, blocks, factors and formulas: what `pmcmrplus` and `rstats` take."""

@@ -1,0 +1,224 @@
+"""Where `scmamp.pmcmrplus` and R's PMCMRplus 1.9.12 part."""
+
+from scmamp._differences import Difference, Kind
+
+_NUMBERS = ("statistic", "p.value")
+
+
+def _in(*functions: str) -> tuple[str, ...]:
+    return tuple(f"pmcmrplus.{function}" for function in functions)
+
+
+QUADE_NORMAL = Difference(
+    "pmcmrplus-quade-normal",
+    Kind.WRONG,
+    _in("quadeAllPairsTest"),
+    in_r='With dist="Normal", the standard error counts every cell as a block, so the p-values '
+    "are far too small.",
+    here="The standard error is that of the weighted mean ranks under the null hypothesis, as in "
+    "quadePost(r_compat=False).",
+    fields=_NUMBERS,
+)
+U_TEST_SIGN = Difference(
+    "pmcmrplus-u-test-sign",
+    Kind.WRONG,
+    _in("manyOneUTest"),
+    in_r="The sign of z follows the larger rank sum, which can belong to the larger group rather "
+    "than to the larger values. A one-sided p-value is then taken from the wrong tail.",
+    here="The sign follows the larger mean rank, as in wilcox.test.",
+    fields=_NUMBERS,
+)
+CONOVER_DF = Difference(
+    "pmcmrplus-conover-df",
+    Kind.WRONG,
+    _in("frdAllPairsConoverTest"),
+    in_r="The single-step p-values take infinite degrees of freedom although the variance is "
+    "estimated, so they are too small.",
+    here="There are (n - 1)(k - 1) degrees of freedom, as with the other adjustments.",
+    fields=("p.value", "parameter"),
+)
+PAGE_CONTINUITY = Difference(
+    "pmcmrplus-page-continuity",
+    Kind.WRONG,
+    _in("pageTest"),
+    in_r="The continuity correction always lowers L, so a falling trend looks stronger than the "
+    "same trend rising.",
+    here="The correction works against the alternative, whichever its direction.",
+    fields=_NUMBERS,
+)
+PAGE_MISSING = Difference(
+    "pmcmrplus-page-missing",
+    Kind.WRONG,
+    _in("pageTest"),
+    in_r="A missing value is ranked as the largest of its block.",
+    here="Blocks with a missing value are dropped, with a warning that names them.",
+    fields=(*_NUMBERS, "estimate"),
+)
+DUNNETT_DOUBLED = Difference(
+    "pmcmrplus-dunnett-doubled",
+    Kind.WRONG,
+    _in("dunnettTest"),
+    in_r="The two-sided p-value is twice the one-sided one, which overstates large p-values.",
+    here="It is the chance that the largest absolute statistic exceeds the observed one.",
+    fields=("p.value",),
+)
+NO_VARIANCE = Difference(
+    "pmcmrplus-no-variance",
+    Kind.ACCIDENT,
+    ("the tests of pmcmrplus and rstats",),
+    in_r="Without any variance, as when all blocks agree or two samples are constant, the result "
+    "is NaN or rounding noise. quade.test calls a table of equal values significant.",
+    here="A difference has an infinite statistic and p = 0. No difference has the statistic 0 "
+    "and p = 1, and does not count towards an adjustment.",
+    fields=(*_NUMBERS, "parameter", "conf.int"),
+    gaps_only=True,
+)
+EXTREME_SCALE = Difference(
+    "pmcmrplus-extreme-scale",
+    Kind.ACCIDENT,
+    (
+        *_in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
+        *_in("gamesHowellTest", "tamhaneT2Test"),
+        "rstats.t_test",
+    ),
+    in_r="A spread below about 1e-154 or above 1e154 cannot be squared, which gives p = 0, NaN or "
+    "an error. Welch's degrees of freedom fail from 1e-77 and 1e77 on.",
+    here="The results do not depend on the data's unit.",
+    fields=(*_NUMBERS, "parameter", "conf.int", "stderr"),
+)
+DURBIN_MISSING = Difference(
+    "pmcmrplus-durbin-missing",
+    Kind.ACCIDENT,
+    _in("durbinTest", "durbinAllPairsTest"),
+    in_r="An NA marks an absent cell in a matrix, but is ranked as the largest value in vectors.",
+    here="It marks an absent cell in both.",
+    fields=(*_NUMBERS, "parameter", "model"),
+)
+SKILLINGS_MACK_DF = Difference(
+    "pmcmrplus-skillings-mack-df",
+    Kind.ACCIDENT,
+    _in("skillingsMackTest"),
+    in_r="There are k - 1 degrees of freedom even if no chain of blocks links some of the groups.",
+    here="Each further set of linked groups costs one degree of freedom, with a warning.",
+    fields=(*_NUMBERS, "parameter"),
+)
+LIST_OPTIONS = Difference(
+    "pmcmrplus-list-options",
+    Kind.ACCIDENT,
+    _in("kruskalTest", "kwAllPairsNemenyiTest", "kwAllPairsDunnTest", "kwManyOneDunnTest")
+    + _in("kwManyOneConoverTest", "kwManyOneNdwTest", "vanWaerdenAllPairsTest")
+    + _in("vanWaerdenManyOneTest", "dunnettTest"),
+    in_r="Given a list or data frame of samples, these tests ignore dist, alternative and "
+    "p.adjust.method, and the van der Waerden tests switch to Holm's adjustment.",
+    here="The options and their defaults hold for every form of input.",
+    fields=(*_NUMBERS, "parameter", "method", "p.adjust.method", "alternative", "dist"),
+)
+LIST_NAMES = Difference(
+    "pmcmrplus-list-names",
+    Kind.ACCIDENT,
+    ("the tests of independent samples in pmcmrplus",),
+    in_r="The names of a list or data frame of samples are replaced by numbers.",
+    here="The names are kept.",
+    fields=(),
+)
+LEVEL_ORDER = Difference(
+    "pmcmrplus-level-order",
+    Kind.ACCIDENT,
+    ("the tests of pmcmrplus and rstats that take group labels",),
+    in_r="Text labels are sorted by the session's locale, so the layout, the control and the "
+    "direction of a trend depend on the machine.",
+    here="They are sorted as Python and R's C locale sort them, capitals first. If that changes "
+    "the control or a direction, a warning says so. A categorical's own order always holds.",
+    fields=(*_NUMBERS, "estimate", "null.value", "conf.int", "model"),
+)
+MODEL_LAYOUT = Difference(
+    "pmcmrplus-model-layout",
+    Kind.ACCIDENT,
+    _in("quadeAllPairsTest", "durbinAllPairsTest", "summaryGroup"),
+    in_r="The field model has other columns in these two tests than in the rest. Quade's repeats "
+    "the whole table for each group, so that summaryGroup fails on it.",
+    here="model has the columns x, g and b, as in the other blocked tests.",
+    fields=("model",),
+)
+TIDY_METHOD = Difference(
+    "pmcmrplus-tidy-method",
+    Kind.ACCIDENT,
+    _in("toTidy"),
+    in_r='Removing the line break from a test\'s name can join two words, as in "testfor".',
+    here="A space stays between them.",
+    fields=("method",),
+)
+LETTER_NAMES = Difference(
+    "pmcmrplus-letter-names",
+    Kind.ACCIDENT,
+    _in("summaryGroup"),
+    in_r="If a group starts three or more letters, the letters do not always follow the groups' "
+    "order.",
+    here="The same sets of groups share a letter, and the letters always follow that order.",
+)
+INPUT_FORMS = Difference(
+    "pmcmrplus-input-forms",
+    Kind.FAILS,
+    ("the tests of pmcmrplus and rstats",),
+    in_r="Depending on the test, R refuses a data frame, a matrix without names, a formula, a "
+    "list, text labels or an unused factor level.",
+    here="Every test takes every form of input that suits its design.",
+    fields=(),
+)
+TWO_GROUPS = Difference(
+    "pmcmrplus-two-groups",
+    Kind.FAILS,
+    ("the single-step many-to-one tests of pmcmrplus",),
+    in_r="One treatment and one control give an error.",
+    here="The p-value is that of the single comparison.",
+    fields=(),
+)
+FEW_DF = Difference(
+    "pmcmrplus-few-df",
+    Kind.FAILS,
+    _in("gamesHowellTest", "tukeyTest", "kwAllPairsConoverTest", "vanWaerdenAllPairsTest"),
+    in_r="The studentized range gives NaN below 2 degrees of freedom, even if only by rounding.",
+    here="Any positive number of degrees of freedom works.",
+    fields=("p.value",),
+    gaps_only=True,
+)
+GROUP_OF_ONE = Difference(
+    "pmcmrplus-group-of-one",
+    Kind.FAILS,
+    _in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
+    in_r="A group of one value makes every result NA, or gives an error.",
+    here="The other groups supply the pooled variance.",
+    fields=_NUMBERS,
+    gaps_only=True,
+)
+EMPTY_BLOCK = Difference(
+    "pmcmrplus-empty-block",
+    Kind.FAILS,
+    _in("skillingsMackTest"),
+    in_r="A block without any value makes the result NA.",
+    here="The block is left out, with a warning.",
+    fields=_NUMBERS,
+    gaps_only=True,
+)
+HYPHENS = Difference(
+    "pmcmrplus-hyphens",
+    Kind.FAILS,
+    _in("summaryGroup"),
+    in_r="A name with a hyphen, such as k-NN, gives an error.",
+    here="Any name works.",
+)
+UNBALANCED = Difference(
+    "pmcmrplus-unbalanced",
+    Kind.REFUSED,
+    _in("durbinTest", "durbinAllPairsTest", "skillingsMackTest"),
+    in_r="Durbin's tests do not check that the design is balanced, and none of the three checks "
+    "for a repeated cell.",
+    here="Each is an error that names the blocks, groups or cells.",
+)
+FURTHER_TERMS = Difference(
+    "pmcmrplus-further-terms",
+    Kind.REFUSED,
+    _in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
+    in_r="Given a fit of y ~ g + block, these tests use the first term and ignore the rest.",
+    here="They take no fitted model, and a formula with a further term is an error.",
+)

@@ -1,0 +1,1 @@
+"""R as a language: its syntax, names, number formats and random stream."""

@@ -1,0 +1,1 @@
+"""The two engines, NumPy and Stan, and the models that they sample."""

@@ -1,0 +1,73 @@
+"""One way to sample a model, whichever engine does the work."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+
+from scmamp._alerts import warn
+from scmamp._core.progress import progress_bar
+from scmamp._core.types import Floats
+from scmamp.bayes._draws import Sample
+from scmamp.bayes._run import Run
+from scmamp.bayes.samplers import _stan
+from scmamp.bayes.samplers._stan_cache import compiled, find_cmdstan
+from scmamp.bayes.samplers._stan_process import StanError
+
+
+class Chains(Protocol):
+    """Markov chains that advance together, as arrays whose first axis is the chain."""
+
+    def advance(self, tuning: bool) -> None:
+        """Make one iteration. Step sizes may change only while `tuning`."""
+
+    def state(self) -> Mapping[str, Floats]:
+        """The current value of each parameter."""
+
+
+class Model(Protocol):
+    """A posterior that both engines can sample."""
+
+    #: The name of its Stan program, and the variables to keep.
+    name: ClassVar[str]
+    parameters: ClassVar[tuple[str, ...]]
+
+    def stan_data(self) -> dict[str, Any]:
+        """The data block of the Stan program."""
+
+    def stan_start(self, rng: np.random.Generator) -> dict[str, Any]:
+        """Random initial values for one of Stan's chains."""
+
+    def chains(self, count: int, rng: np.random.Generator) -> Chains:
+        """NumPy chains at random initial values."""
+
+
+def sample(model: Model, run: Run) -> Sample:
+    """Draw from `model` with the engine that `run` asks for."""
+    rng = run.rng("sampler")
+    if run.engine == "stan" or (run.engine == "auto" and find_cmdstan()):
+        try:
+            program = compiled(model.name, run.progress)
+        except StanError as error:
+            if run.engine == "stan":
+                raise
+            warn(f"Using the NumPy engine. {error}")
+        else:
+            starts = [model.stan_start(rng) for _ in range(run.chains)]
+            return _stan.sample(program, model.stan_data(), model.parameters, run, starts)
+    return _run_chains(model.chains(run.chains, rng), run)
+
+
+def _run_chains(chains: Chains, run: Run) -> Sample:
+    draws = {
+        name: np.empty((run.chains, run.draws, *value.shape[1:]))
+        for name, value in chains.state().items()
+    }
+    with progress_bar("Sampling", run.iterations, run.progress) as bar:
+        for iteration in range(-run.warmup, run.draws * run.thin):
+            chains.advance(tuning=iteration < 0)
+            if iteration >= 0 and iteration % run.thin == 0:
+                for name, value in chains.state().items():
+                    draws[name][:, iteration // run.thin] = value
+            bar.update()
+    return Sample("numpy", draws, np.zeros((run.chains, run.draws), dtype=bool))

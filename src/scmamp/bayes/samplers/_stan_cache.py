@@ -1,0 +1,97 @@
+"""Stan programs, compiled once into the user's cache."""
+
+import functools
+import hashlib
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from scmamp._alerts import warn
+from scmamp._core.advice import advice
+from scmamp._core.progress import progress_bar
+from scmamp.bayes.samplers._stan_process import StanError, work
+
+_MODELS = Path(__file__).parents[1] / "stan"
+
+
+def find_cmdstan() -> Path | None:
+    """CmdStan's folder, if cmdstanpy finds one."""
+    import cmdstanpy
+
+    try:
+        return Path(cmdstanpy.cmdstan_path())
+    except ValueError:
+        return None
+
+
+def compiled(model: str, progress: bool | None = None) -> Path:
+    """The program for a model, built if the cache lacks it."""
+    cmdstan = find_cmdstan()
+    if cmdstan is None:
+        raise StanError(
+            f'engine="stan" needs CmdStan, which was not found. {advice("CmdStan")} '
+            'engine="numpy" needs nothing.'
+        )
+    source = _MODELS / f"{model}.stan"
+    name = f"{model}-{_build_key(source, cmdstan)}{'.exe' if sys.platform == 'win32' else ''}"
+    if (_cache() / name).exists():
+        return _cache() / name
+    import filelock
+
+    program = _writable(_cache()) / name
+    # One lock for all models, since their builds share object files in CmdStan's folder.
+    with (
+        progress_bar("Compiling the Stan model, once", None, progress),
+        filelock.FileLock(program.with_name("build.lock")),
+    ):
+        if not program.exists():
+            _build(source, program)
+    return program
+
+
+def _cache() -> Path:
+    import platformdirs
+
+    chosen = os.environ.get("SCMAMP_CACHE_DIR")
+    return Path(chosen or platformdirs.user_cache_dir("pyscmamp")).expanduser().absolute()
+
+
+def _writable(cache: Path) -> Path:
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    except OSError as error:
+        warn(
+            f"Cannot write to the cache {cache} ({error.strerror}), so the Stan model is compiled "
+            "for this process only. Set SCMAMP_CACHE_DIR to a folder that you can write to."
+        )
+        return Path(_process_cache().name)
+    return cache
+
+
+@functools.cache
+def _process_cache() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="scmamp-")
+
+
+def _build_key(source: Path, cmdstan: Path) -> str:
+    """Changes with the model, the machine, and CmdStan's place, version and build options."""
+    files = source, cmdstan / "makefile", cmdstan / "make" / "local"
+    parts = [path.read_bytes() for path in files if path.exists()]
+    parts += [os.fsencode(cmdstan.resolve()), f"{sys.platform} {platform.machine()}".encode()]
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+def _build(source: Path, program: Path) -> None:
+    """Build in a scratch folder, and move the finished program into the cache in one step."""
+    draft = program.with_name("draft")
+    with tempfile.TemporaryDirectory(prefix="scmamp-") as folder:
+        work(Path(folder), {"source": shutil.copy(source, folder)}, "compile the model")
+        try:
+            shutil.copy(Path(folder, "program"), draft)
+            draft.replace(program)
+        finally:
+            draft.unlink(missing_ok=True)

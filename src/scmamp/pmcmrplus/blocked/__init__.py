@@ -1,0 +1,1 @@
+"""Tests of block designs, in which each problem is a block."""

@@ -1,0 +1,181 @@
+"""Tests for block designs in which not every group is in every block."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from scmamp._alerts import listing, warn
+from scmamp._core.reports import HTestResult, omnibus_result
+from scmamp._core.types import TableLike, VectorLike
+from scmamp._designs.designs import Blocks
+from scmamp._designs.studentizing import studentize
+from scmamp._differences.pmcmrplus import (
+    DURBIN_MISSING,
+    EMPTY_BLOCK,
+    NO_VARIANCE,
+    SKILLINGS_MACK_DF,
+)
+from scmamp._kernels import incomplete
+from scmamp._kernels.adjust import PAdjustMethod
+from scmamp.pmcmrplus._inputs import (
+    adjustment,
+    blocks_for,
+)
+from scmamp.pmcmrplus._p_values import adjusted_p
+from scmamp.pmcmrplus._result import PMCMR, report
+
+_DESIGN = " balanced incomplete block design"
+
+
+def durbinTest(
+    y: Any = None,
+    groups: VectorLike | None = None,
+    blocks: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Any,
+) -> HTestResult:
+    """Durbin's rank sum test for a balanced incomplete block design.
+
+    All blocks must hold equally many groups, and all groups be in equally many blocks.
+
+    Parameters
+    ----------
+    y, groups, blocks, data, **options
+        The design, as in `friedmanTest`, except that cells can be missing or absent.
+
+    Returns
+    -------
+    HTestResult
+
+    Examples
+    --------
+    >>> y = [[1, 2, None], [1, None, 2], [None, 1, 2], [2, 1, None], [1, None, 2], [None, 1, 2]]
+    >>> round(durbinTest(y).p_value, 4)
+    0.1353
+    """
+    design = _balanced(blocks_for("durbinTest", y, groups, blocks, data, options))
+    ranks, df = incomplete.durbin(design.values), len(design.levels) - 1
+    if not ranks.within:
+        NO_VARIANCE.note()
+    test = ranks.statistic, float(special.chdtrc(df, ranks.statistic))
+    title = ("Durbin's rank sum test for a two-way", _DESIGN)
+    return omnibus_result(title, design.data_name, "Durbin chi-squared", test, {"df": df})
+
+
+def durbinAllPairsTest(
+    y: Any = None,
+    groups: VectorLike | None = None,
+    blocks: VectorLike | None = None,
+    p_adjust_method: PAdjustMethod = "holm",
+    *,
+    data: TableLike | None = None,
+    **options: Any,
+) -> PMCMR:
+    """The t test of all pairs of rank sums that follows `durbinTest` (Conover 1999).
+
+    Parameters
+    ----------
+    y, groups, blocks, data, **options
+        The design, as in `durbinTest`.
+    p_adjust_method : str
+        A method of `scmamp.rstats.p_adjust`.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is the absolute t.
+
+    Examples
+    --------
+    >>> y = [[1, 2, None], [1, None, 2], [None, 1, 2], [2, 1, None], [1, None, 2], [None, 1, 2]]
+    >>> print(round(durbinAllPairsTest(y).p_value.loc["V3", "V1"], 4))
+    0.3036
+    """
+    method = adjustment(p_adjust_method, options)
+    design = _balanced(blocks_for("durbinAllPairsTest", y, groups, blocks, data, options))
+    ranks, family = incomplete.durbin(design.values), design.all_pairs()
+    t = np.abs(studentize(family.differences(ranks.sums), ranks.variance))
+    title = ("Durbin's all-pairs test for a two-way", _DESIGN)
+    return report(
+        title,
+        design,
+        family,
+        t,
+        adjusted_p(t, method, ranks.df),
+        p_adjust_method=method,
+        model=design.model,
+        dist="t",
+        parameter={"df": ranks.df},
+    )
+
+
+def skillingsMackTest(
+    y: Any = None,
+    groups: VectorLike | None = None,
+    blocks: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Any,
+) -> HTestResult:
+    """The Skillings-Mack test: Friedman's test for any pattern of missing values.
+
+    It does not correct for ties.
+
+    Parameters
+    ----------
+    y, groups, blocks, data, **options
+        The design, as in `friedmanTest`, except that cells can be missing or absent.
+
+    Returns
+    -------
+    HTestResult
+
+    Examples
+    --------
+    >>> y = {"A": [1, None, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, None]}
+    >>> round(skillingsMackTest(y).p_value, 4)
+    0.1527
+    """
+    design = blocks_for("skillingsMackTest", y, groups, blocks, data, options)
+    empty = np.isnan(design.values).all(axis=1)
+    if empty.any():
+        EMPTY_BLOCK.note()
+        warn(f"Dropped the blocks without any value: {listing(design.blocks[empty])}.")
+    statistic, df = incomplete.skillings_mack(design.values[~empty])
+    if df == 0:
+        raise ValueError("No block has values of two groups, so nothing can be compared.")
+    if df < len(design.levels) - 1:
+        SKILLINGS_MACK_DF.note()
+        warn(
+            f"The groups fall into {len(design.levels) - df} sets that share no block. "
+            "Groups are compared only within their set."
+        )
+    test, name = (statistic, float(special.chdtrc(df, statistic))), "Skillings-Mack chi-squared"
+    order = ("p_value", "statistic", "parameter", "method", "data_name")
+    return omnibus_result("Skillings-Mack test", design.spaced_name, name, test, {"df": df}, order)
+
+
+def _balanced(design: Blocks) -> Blocks:
+    present = ~np.isnan(design.values)
+    for counts, labels, rule in (
+        (present.sum(axis=1), design.blocks, "every block holds the same number of groups"),
+        (present.sum(axis=0), design.levels, "every group is in the same number of blocks"),
+    ):
+        usual = np.bincount(counts).argmax()
+        if (counts != usual).any():
+            raise ValueError(
+                f"Durbin's test needs a balanced design, in which {rule}. That number is {usual}, "
+                f"except for {listing(labels[counts != usual])}. Use skillingsMackTest."
+            )
+    if present[0].sum() < 2:
+        raise ValueError("Durbin's test needs at least 2 values in each block.")
+    if np.ptp(incomplete.concurrences(design.values)[np.triu_indices(len(design.levels), 1)]):
+        warn(
+            "Some pairs of groups share more blocks than others, but Durbin's test assumes that "
+            "all share equally many. skillingsMackTest does not."
+        )
+    if design.form != "table" and (~present).sum() > len(design.absent):
+        DURBIN_MISSING.note()
+    return design

@@ -1,0 +1,1 @@
+"""Rank tests of independent samples."""

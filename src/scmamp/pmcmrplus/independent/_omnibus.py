@@ -1,0 +1,106 @@
+"""Rank tests of all independent samples at once."""
+
+from typing import Any, Literal
+
+from scmamp._core.arguments import choose
+from scmamp._core.reports import HTestResult, omnibus_result
+from scmamp._core.types import TableLike, VectorLike
+from scmamp._differences.pmcmrplus import (
+    NO_VARIANCE,
+)
+from scmamp._kernels.independent import (
+    normal_scores,
+    rank_scores,
+    wallace_p,
+)
+from scmamp.pmcmrplus._inputs import (
+    note_list_options,
+    replicated,
+    samples_for,
+)
+
+
+def kruskalTest(
+    x: Any = None,
+    g: VectorLike | None = None,
+    dist: Literal["Chisquare", "KruskalWallis", "FDist"] = "Chisquare",
+    *,
+    data: TableLike | None = None,
+    **options: Any,
+) -> HTestResult:
+    """The Kruskal-Wallis test, corrected for ties.
+
+    Parameters
+    ----------
+    x : vector, table, dict, list or str
+        The values that `g` labels; or the samples, as the columns of a table or the items of a
+        dict or list; or a formula, ``"y ~ g"``. Missing values are dropped, with a warning.
+    g : vector, optional
+        One label for each value. Labels are sorted, unless they are categorical.
+    dist : {"Chisquare", "KruskalWallis", "FDist"}
+        The approximation: chi-squared, Wallace's beta, or Conover's F.
+    data : table, optional
+        The columns that the formula names.
+    **options
+        ``subset``, True or False for each row of `data`. Arguments that scripts pass and R
+        ignores, such as ``alpha``, give a warning.
+
+    Returns
+    -------
+    HTestResult
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> round(kruskalTest(x).p_value, 4)
+    0.0691
+    """
+    dist = choose(dist, ("Chisquare", "KruskalWallis", "FDist"), "dist", partial=True)
+    samples = samples_for("kruskalTest", x, g, data, options)
+    note_list_options(samples, as_r_assumes=dist == "Chisquare")
+    ranks, k = rank_scores(samples.values, samples.groups.codes), len(samples.levels)
+    name, test = "chi-squared", ranks.chi_squared_test()
+    parameter: dict[str, float] = {"df": k - 1}
+    if dist == "KruskalWallis":
+        name, test = "H", (test[0], wallace_p(test[0], replicated(ranks).sizes))
+        parameter = {"k": k, "U": (1 / ranks.sizes).sum(), "N": ranks.count}
+    elif dist == "FDist":
+        name, test = "Conover's F", replicated(ranks).pooled().f_test()
+        parameter = {"num df": k - 1, "denom df": ranks.df}
+    if not ranks.score_variance or (dist != "Chisquare" and not ranks.squares.any()):
+        NO_VARIANCE.note()
+    order = ("method", "data_name", "p_value", "statistic", "parameter")
+    return omnibus_result("Kruskal-Wallis test", samples.data_name, name, test, parameter, order)
+
+
+def vanWaerdenTest(
+    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+) -> HTestResult:
+    """Van der Waerden's test, which replaces the ranks with normal quantiles.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+
+    Returns
+    -------
+    HTestResult
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> round(vanWaerdenTest(x).p_value, 4)
+    0.0658
+    """
+    samples = samples_for("vanWaerdenTest", x, g, data, options)
+    scores = normal_scores(samples.values, samples.groups.codes)
+    if not scores.score_variance:
+        NO_VARIANCE.note()
+    return omnibus_result(
+        "Van der Waerden normal scores test",
+        samples.data_name,
+        "Van der Waerden chi-squared",
+        scores.chi_squared_test(),
+        {"df": len(samples.levels) - 1},
+    )

@@ -1,0 +1,308 @@
+"""Comparisons of the means of independent, normal samples."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from scmamp._alerts import listing, warn
+from scmamp._core.arguments import as_flag
+from scmamp._core.types import Alternative, Bools, Column, Floats, TableLike, VectorLike
+from scmamp._designs.designs import Samples
+from scmamp._designs.families import Family
+from scmamp._designs.studentizing import note_scale, over_standard_errors
+from scmamp._differences.pmcmrplus import (
+    DUNNETT_DOUBLED,
+    GROUP_OF_ONE,
+)
+from scmamp._kernels.independent import means_and_norms, welch_df
+from scmamp._kernels.parametric import t_p_value
+from scmamp.pmcmrplus._inputs import (
+    direction,
+    note_list_options,
+    pooled_df,
+    samples_for,
+)
+from scmamp.pmcmrplus._p_values import control_p, range_test
+from scmamp.pmcmrplus._result import PMCMR, report
+
+
+def tukeyTest(
+    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+) -> PMCMR:
+    """Tukey's test of all pairs of means, in Kramer's form for unequal sizes.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is q, row minus column.
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> print(round(tukeyTest(x).p_value.loc["C", "A"], 4))
+    0.0461
+    """
+    samples = samples_for("tukeyTest", x, g, data, options)
+    family = samples.all_pairs()
+    t, df = _pooled(samples, family)
+    q, p = range_test(t, len(samples.levels), df)
+    return _report("Tukey's test", samples, family, q, p, "single-step", "q")
+
+
+def lsdTest(
+    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+) -> PMCMR:
+    """Fisher's least significant difference: t tests with the pooled variance, not adjusted.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is t, row minus column.
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> print(round(lsdTest(x).p_value.loc["C", "A"], 4))
+    0.0191
+    """
+    samples = samples_for("lsdTest", x, g, data, options)
+    family = samples.all_pairs()
+    t, df = _pooled(samples, family)
+    p = t_p_value(t, df, "two.sided")
+    return _report("Least Significant Difference Test", samples, family, t, p, "none", "t")
+
+
+def scheffeTest(
+    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+) -> PMCMR:
+    """Scheffe's test of all pairs of means.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is F.
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> print(round(scheffeTest(x).p_value.loc["C", "A"], 4))
+    0.0561
+    """
+    samples = samples_for("scheffeTest", x, g, data, options)
+    family, contrasts = samples.all_pairs(), len(samples.levels) - 1
+    t, df = _pooled(samples, family)
+    with np.errstate(over="ignore"):
+        f = t**2 / contrasts
+    p = special.fdtrc(contrasts, df, f)
+    return _report("Scheffe's test", samples, family, f, p, "none", "F")
+
+
+def gamesHowellTest(
+    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+) -> PMCMR:
+    """The Games-Howell test of all pairs of means, for unequal variances.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is q, row minus column.
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> print(round(gamesHowellTest(x).p_value.loc["C", "A"], 4))
+    0.0843
+    """
+    samples = samples_for("gamesHowellTest", x, g, data, options)
+    family = samples.all_pairs()
+    t, df = _unpooled(samples, family, welch=True)
+    q, p = range_test(t, len(samples.levels), df)
+    return _report("Games-Howell test", samples, family, q, p, "none", "q")
+
+
+def tamhaneT2Test(
+    x: Any = None,
+    g: VectorLike | None = None,
+    welch: bool = True,
+    *,
+    data: TableLike | None = None,
+    **options: Any,
+) -> PMCMR:
+    """Tamhane's T2: t tests of all pairs for unequal variances, with Sidak's adjustment.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+    welch : bool
+        Use Welch's degrees of freedom. If False, those of the two-sample t test (T2'), with a
+        warning if a pair's sizes or standard errors are too unequal for that.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is t, row minus column.
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> print(round(tamhaneT2Test(x).p_value.loc["C", "A"], 4))
+    0.112
+    """
+    welch = as_flag(welch, "welch")
+    samples = samples_for("tamhaneT2Test", x, g, data, options)
+    family = samples.all_pairs()
+    t, df = _unpooled(samples, family, welch=welch)
+    p = -np.expm1(special.xlog1py(len(t), -t_p_value(t, df, "two.sided")))
+    name = "T2" if welch else "T2'"
+    title = f"Tamhane's {name}-test for unequal variances"
+    return _report(title, samples, family, t, p, f"{name} (Sidak)", "t")
+
+
+def dunnettTest(
+    x: Any = None,
+    g: VectorLike | None = None,
+    alternative: Alternative = "two.sided",
+    *,
+    data: TableLike | None = None,
+    control: Column | None = None,
+    r_compat: bool = True,
+    **options: Any,
+) -> PMCMR:
+    """Dunnett's test of each mean against the control's.
+
+    Parameters
+    ----------
+    x, g, data, **options
+        The samples, as in `kruskalTest`.
+    alternative : {"two.sided", "greater", "less"}
+        "greater" means that a group lies above the control.
+    control : str or int, optional
+        The control's name or 1-based position. By default, as in R, the first group.
+    r_compat : bool
+        If True, a two-sided p-value is twice the one-sided one as in R, with a warning.
+
+    Returns
+    -------
+    PMCMR
+        The statistic is t, group minus control.
+
+    Examples
+    --------
+    >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
+    >>> print(round(dunnettTest(x, r_compat=False).p_value.loc["C", "A"], 4))
+    0.0341
+    """
+    alternative, r_compat = direction(alternative), as_flag(r_compat, "r_compat")
+    samples = samples_for("dunnettTest", x, g, data, options).with_control_first(control)
+    note_list_options(samples, as_r_assumes=alternative == "two.sided")
+    family, sizes = Family.many_to_one(samples.levels), samples.sizes
+    t, df = _pooled(samples, family)
+    if alternative == "two.sided" and len(t) > 1 and DUNNETT_DOUBLED.follow_r(r_compat):
+        p = np.minimum(2 * control_p(np.abs(t), sizes, "single-step", "greater", df), 1.0)
+    else:
+        p = control_p(t, sizes, "single-step", alternative, df)
+    title = f"Dunnett's-test for multiple\t\n{' ' * 25}comparisons with one control"
+    return report(
+        title,
+        samples,
+        family,
+        t,
+        p,
+        p_adjust_method="single-step",
+        alternative=alternative,
+        parameter={"k": len(t), "df": df},
+        model=samples.model,
+        dist="t",
+    )
+
+
+def _pooled(samples: Samples, family: Family) -> tuple[Floats, int]:
+    sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
+    if (sizes == 1).any():
+        GROUP_OF_ONE.note()
+    df = pooled_df(sizes)
+    errors = np.hypot.reduce(norms) * np.sqrt(family.sums(1 / sizes) / df)
+    note_scale([errors.min(), errors.max()], welch=False)
+    return over_standard_errors(family.differences(means), errors), df
+
+
+def _unpooled(samples: Samples, family: Family, *, welch: bool) -> tuple[Floats, Floats]:
+    """t statistics from each pair's own variances, and their degrees of freedom."""
+    sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
+    if (sizes == 1).any():
+        raise ValueError(
+            "This test estimates each group's variance, but there is only one value in "
+            f"{listing(samples.levels[sizes == 1])}. Add runs, or use tukeyTest."
+        )
+    i, j, dfs = family.pairs.first, family.pairs.second, sizes - 1
+    errors = norms / np.sqrt(dfs * sizes)
+    joint = np.hypot(errors[i], errors[j])
+    note_scale(joint.tolist(), welch=welch)
+    t = over_standard_errors(family.differences(means), joint)
+    if np.isinf(t[joint == 0]).any():
+        warn(
+            f"The groups {listing(samples.levels[errors == 0])} are constant, "
+            "so any difference between two of them has p = 0."
+        )
+    if welch:
+        return t, welch_df(errors[i], errors[j], dfs[i], dfs[j])
+    if not _nearly_balanced(sizes[[i, j]], errors[[i, j]]):
+        warn("The sizes or standard errors are too unequal for welch=False. Use welch=True.")
+    return t, family.sums(dfs)
+
+
+def _nearly_balanced(sizes: Floats, errors: Floats) -> bool:
+    """Whether each pair (a column) meets one of Tamhane's (1979) conditions for T2'."""
+
+    def within(pairs: Floats, ratio: float) -> Bools:
+        return np.asarray(pairs.max(axis=0) <= ratio * pairs.min(axis=0))
+
+    either = within(sizes, 10 / 9) | within(errors, (10 / 9) ** 0.5)
+    both = (within(sizes, 5 / 4) & within(errors, 2**0.5)) | (
+        within(sizes, 3 / 2) & within(errors, (4 / 3) ** 0.5)
+    )
+    return bool((either | both).all())
+
+
+def _report(
+    title: str,
+    samples: Samples,
+    family: Family,
+    statistic: Floats,
+    p: Floats,
+    adjusted: str,
+    dist: str,
+) -> PMCMR:
+    return report(
+        title,
+        samples,
+        family,
+        statistic,
+        p,
+        p_adjust_method=adjusted,
+        model=samples.model,
+        dist=dist,
+        alternative="two.sided",
+    )

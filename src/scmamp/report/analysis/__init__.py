@@ -1,0 +1,1 @@
+"""The analysis behind `compare`, which ends in one plain record."""

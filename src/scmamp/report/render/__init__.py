@@ -1,0 +1,1 @@
+"""The record of an analysis as text, HTML, LaTeX and JSON."""

@@ -1,0 +1,1 @@
+"""From a file of results to a table."""

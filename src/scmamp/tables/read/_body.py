@@ -1,0 +1,79 @@
+"""The rows under a header as a sheet, without the comments, rules and notes among them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from scmamp._alerts import listing, warn
+from scmamp.tables.read._header import Header, Row, count_filled, count_used, is_rule
+from scmamp.tables.read._numbers import is_number
+from scmamp.tables.read._sheet import MISSING, Cells, Sheet, Unreadable, distinct
+
+
+def to_sheet(
+    rows: list[Row],
+    header: Header,
+    *,
+    unit: str = "line",
+    sep: str | None = None,
+    ends_cleanly: bool = True,
+) -> Sheet:
+    """The rows under the header as columns, without comments, rules and repeated headers."""
+    body = [row for row in rows[header.body :] if not _is_decoration(row[1], header)]
+    if not body:
+        raise Unreadable("It has no rows under its header. If it has no header, pass header=False.")
+    width = len(header.names)
+    body = _without_notes(body, width, unit, ends_cleanly)
+    for number, cells in body:
+        if len(cells) != width and not header.fits(cells):
+            raise Unreadable(_misfit(f"{unit} {number}", cells, header, number == body[-1][0]))
+    grid = np.array([cells[:width] for _, cells in body], dtype=object)
+    return named_columns(header, list(grid.T), [number for number, _ in body], unit, sep)
+
+
+def named_columns(
+    header: Header, columns: list[Cells], places: Sequence[int], unit: str, sep: str | None
+) -> Sheet:
+    """A sheet of the columns that have a name or any content."""
+    kept = [j for j, name in enumerate(header.names) if name or any(distinct(columns[j])[1])]
+    names = [header.names[j] for j in kept]
+    return Sheet(names, [columns[j] for j in kept], places, unit, header.short, sep)
+
+
+def _is_decoration(cells: list[str], header: Header) -> bool:
+    if cells[0].startswith("#"):
+        results = (is_number(cell) or cell.lower() in MISSING for cell in cells[1:] if cell)
+        return not (header.fits(cells) and any(results))
+    return cells == header.cells or (cells[0][:1] in "-=:+_`" and is_rule(cells))
+
+
+def _without_notes(body: list[Row], width: int, unit: str, ends_cleanly: bool) -> list[Row]:
+    """Leave out the text under the table: lone fields, and anything after a blank line."""
+    end = len(body)
+    while end > 1 and width > 1 and not any(map(is_number, body[end - 1][1][1:])):
+        end -= 1
+    for at in range(end, len(body)):
+        number, cells = body[at]
+        apart = number > body[at - 1][0] + 1 and count_filled(cells) < width
+        lone = len(cells) == 1 and ends_cleanly and not re.search(r"[,;\t]\s*\d", cells[0])
+        if (apart or lone) and all(count_filled(rest) < width for _, rest in body[at:]):
+            notes = [" ".join(rest).strip() for _, rest in body[at:]]
+            warn(f"Left out the text under the table, from {unit} {number}: {listing(notes, 3)}.")
+            return body[:at]
+    return body
+
+
+def _misfit(place: str, cells: list[str], header: Header, last: bool) -> str:
+    width = len(header.names)
+    if len(cells) > width:
+        count, remedy = count_used(cells), "Put quotes around values that hold the separator"
+    elif last:
+        count, remedy = len(cells), "The file may be truncated. Write NA for a missing value"
+    else:
+        count, remedy = len(cells), "Write NA for a missing value"
+    return (
+        f"{place.capitalize()} has {count} field(s) ({listing(cells, 4)}), but the header has "
+        f"{width} ({listing(header.names, 4)}). {remedy}, or pass sep= or skip= if the "
+        "separator or the header is not the right one."
+    )

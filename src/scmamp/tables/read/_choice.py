@@ -1,0 +1,85 @@
+"""Which columns of a file hold the labels, and which the results."""
+
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import listing
+from scmamp._core.columns import as_list, column_position
+from scmamp.tables.read._decode import tidy
+from scmamp.tables.read._numbers import resembles_number
+from scmamp.tables.read._roles import names_problems
+from scmamp.tables.read._sheet import (
+    Cells,
+    Format,
+    Sheet,
+    Unreadable,
+    distinct,
+    holds_floats,
+    texts_of,
+)
+
+
+def positions(names: list[str], wanted: object, option: str) -> list[int]:
+    """The columns that an option names, in the order given; none for None."""
+    if wanted is None:
+        return []
+    known = {name: j for j, name in enumerate(names)}
+    columns = cache(lambda: pd.Index(names, dtype=object))  # Slow to build, and names need none.
+    try:
+        found = [
+            known[tidy(item)]
+            if isinstance(item, str) and tidy(item) in known
+            else column_position(columns(), item, option)
+            for item in as_list(wanted)
+        ]
+    except ValueError as error:
+        raise Unreadable(str(error)) from None
+    if not found or len(set(found)) < len(found):
+        raise ValueError(f"{option}= must name one or more distinct columns, not {wanted!r}.")
+    check_distinct(names, [item for item in as_list(wanted) if isinstance(item, str)])
+    return found
+
+
+def check_distinct(names: list[str], used: Collection[str]) -> None:
+    counts = Counter(names)
+    repeated = [name for name in dict.fromkeys(used) if counts[name] > 1]
+    if repeated:
+        raise Unreadable(
+            f"Several columns are called {listing(repeated)}. Give each its own name. If the "
+            "header is another line, pass skip=."
+        )
+
+
+def default_labels(sheet: Sheet, free: list[int], form: Format) -> tuple[list[int], list[int]]:
+    """Among the `free` columns, the one that labels the problems, if any, and the rest."""
+    text = next((j for j in free if is_text(sheet.columns[j], form)), None)
+    label = text
+    if free and free[0] == 0 and not sheet.names[0]:
+        label = text if text is not None and is_counter(sheet.columns[0], gaps=True) else 0
+        free = free[1:]
+    elif text is None:
+        label = next((j for j in free[:2] if names_problems(sheet.names[j])), None)
+    elif names_problems(sheet.names[free[0]]) and not is_counter(sheet.columns[free[0]]):
+        label = free[0]
+    return [] if label is None else [label], [j for j in free if j != label]
+
+
+def is_text(cells: Cells, form: Format) -> bool:
+    """Whether most of a column's entries are words rather than numbers."""
+    if holds_floats(cells):
+        return False
+    missing = form.missing
+    texts = [text for text in texts_of(cells[:50]) if text.lower() not in missing]
+    return sum(map(resembles_number, texts)) < len(texts) / 2
+
+
+def is_counter(cells: Cells, *, gaps: bool = False) -> bool:
+    """Whether a column counts the rows. With `gaps`, rows may since have been moved or removed."""
+    codes, texts = distinct(cells)
+    if len(texts) < len(codes) or not all(text.isdecimal() and len(text) < 19 for text in texts):
+        return False
+    return gaps or bool((np.diff(list(map(int, texts))) == 1).all())

@@ -1,0 +1,47 @@
+"""The labels of rows, held as codes so that a million of them group quickly."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.grouping import combined, first_rows
+from scmamp._core.types import Ints
+from scmamp.tables.read._sheet import Sheet, Unreadable, distinct
+
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """Each row's index among the distinct labels, which are in order of appearance."""
+
+    codes: Ints
+    labels: pd.Index
+
+
+def read_key(sheet: Sheet, columns: Sequence[int]) -> Key:
+    """The labels in some columns. Those of several columns are joined by `` / ``."""
+    parts = [_part(sheet, j) for j in columns]
+    name = " / ".join(sheet.names[j] for j in columns) or None
+    if len(parts) == 1:
+        return Key(parts[0].codes, parts[0].labels.rename(name))
+    codes = combined([part.codes for part in parts])
+    rows = first_rows(codes)
+    pieces = zip(*(part.labels[part.codes[rows]].tolist() for part in parts), strict=True)
+    return Key(codes, pd.Index([" / ".join(map(str, piece)) for piece in pieces], name=name))
+
+
+def _part(sheet: Sheet, column: int) -> Key:
+    codes, texts = distinct(sheet.columns[column])
+    if "" in texts:
+        place = sheet.place(int(np.argmax(codes == texts.index(""))))
+        raise Unreadable(
+            f"The label in {place}, {sheet.title(column)} is empty. Fill it in, or delete the row."
+        )
+    if all(map(_WHOLE.fullmatch, texts)):
+        merged, numbers = pd.factorize(np.array([int(text.removesuffix(".0")) for text in texts]))
+        return Key(merged[codes], pd.Index(numbers))
+    return Key(codes, pd.Index(texts))

@@ -1,0 +1,106 @@
+"""From a path to a sheet: the size limit, compression, and the choice of format by content."""
+
+import bz2
+import gzip
+import io
+import lzma
+import stat
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+from scmamp._alerts import listing
+from scmamp.tables.read._delimited import read_delimited
+from scmamp.tables.read._r_files import is_r_file, read_r_file
+from scmamp.tables.read._sheet import MAX_BYTES, Format, Sheet, Unreadable
+from scmamp.tables.read._workbook import read_workbook
+
+_ZIP = b"PK\x03\x04"
+_COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\x00": lzma.open} | {
+    b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)
+}
+_FOREIGN = {
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password",
+    b"PAR1": "a Parquet file",
+    b"%PDF-": "a PDF document",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
+}
+_BINARY_SUFFIXES = {".xlsx", ".xlsm", ".rdata", ".rda", ".rds"}
+
+
+def load(path: Path, form: Format) -> Sheet:
+    """The table in a file of any supported format."""
+    data = _contents(path)
+    try:
+        data = _unpacked(data)
+    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as e:
+        raise Unreadable(f"It cannot be unpacked, so it is truncated or corrupt ({e}).") from None
+    if data.startswith(_ZIP):
+        return read_workbook(data, form)
+    if is_r_file(data):
+        return read_r_file(data, form)
+    for start, kind in _FOREIGN.items():
+        if data.startswith(start):
+            raise Unreadable(f"It is {kind}. Save it as CSV or as plain .xlsx.")
+    if data[257:262] == b"ustar":
+        raise Unreadable("It is a tar archive. Unpack it first.")
+    if path.suffix.lower() in _BINARY_SUFFIXES and b"\n" not in data:
+        raise Unreadable(
+            f"It is truncated or corrupt: it does not start as {path.suffix} files do."
+        )
+    if form.sheet is not None:
+        raise Unreadable("It is a text file, which has no sheets. Leave out sheet=.")
+    return read_delimited(data, form)
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        raise FileNotFoundError(f"{path} does not exist.") from None
+    if stat.S_ISDIR(status.st_mode):
+        raise IsADirectoryError(
+            f"{path} is a folder. Give a file, or use readComparisonDir() or readExperimentDir()."
+        )
+    check_size(status.st_size)
+    with path.open("rb") as stream:
+        data = stream.read(-1 if stat.S_ISREG(status.st_mode) else MAX_BYTES + 1)  # Or a pipe.
+    check_size(len(data))
+    return data
+
+
+def _unpacked(data: bytes) -> bytes:
+    """`data` without its one layer of compression. A workbook stays as it is."""
+    opener = next((o for start, o in _COMPRESSED.items() if data.startswith(start)), None)
+    if opener:
+        with opener(io.BytesIO(data)) as stream:
+            data = stream.read(MAX_BYTES + 1)
+        check_size(len(data))
+    elif data.startswith(_ZIP):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_size(sum(member.file_size for member in archive.infolist()))
+            if "[Content_Types].xml" in archive.namelist():
+                return data
+            with archive.open(_only_member(archive)) as member:
+                data = member.read(MAX_BYTES)
+    if data.startswith((_ZIP, *_COMPRESSED)):
+        raise Unreadable("It is compressed twice over. Unpack it first.")
+    return data
+
+
+def _only_member(archive: zipfile.ZipFile) -> str:
+    names = [name for name in archive.namelist() if name[-1:] != "/" and "__MACOSX" not in name]
+    if "mimetype" in names:
+        raise Unreadable("It is an OpenDocument file. Save it as CSV or .xlsx.")
+    if len(names) != 1:
+        raise Unreadable(f"The archive holds {len(names)} files ({listing(names)}). Unpack it.")
+    return names[0]
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Unreadable(
+            f"It holds more than the limit of {MAX_BYTES // 10**6} MB, once unpacked. Split it, "
+            "or read it with pandas and pass the DataFrame to the tests."
+        )

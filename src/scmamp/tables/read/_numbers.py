@@ -1,0 +1,207 @@
+"""Numbers as people write them: decimal commas, thousands, percent signs and spreads."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.types import Floats
+from scmamp.tables.read._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats
+
+_MINUS = "\N{MINUS SIGN}\N{EN DASH}"
+_GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\u2019"
+_DIGITS = rf"(?:[1-9]\d{{0,2}}(?:[{_GROUPING}]\d{{3}})+|\d+|(?=[.,]\d))(?:[.,]\d+)*\.?"
+_SPREAD = rf"[\d.,]+(?:e[-+{_MINUS}]?\d+)?\s*%?"
+_RAISED = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+#: What may follow a result, as a paper's verdict on it. Signs count only after a spread.
+_STARS, _VERDICTS = "*†‡•◦", f"-+{_MINUS}≈=~"
+#: A power of ten needs a sign, a caret or raised digits, since 20 times 100 may name a problem.
+_NUMBER = re.compile(
+    rf"""(?:'|="|\$|\*\*)? (?P<sign>[-+{_MINUS}]?)
+    (?: (?P<infinite>inf|infinity|∞)
+      | (?P<digits>{_DIGITS})
+        (?: (?:e|\s*[\xd7·]\s*10(?:\^|(?![0-9])))
+            (?P<power>[-+{_MINUS}]?\d{{1,4}}|[⁺⁻]?[{_RAISED[2:]}]{{1,4}}) )? )
+    (?:\s*%)? (?:\*\*)?
+    (?: (?: \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?) | \s*\(\s*±?\s*{_SPREAD}\s*\) )
+        (?:\s*[{_VERDICTS}])? )?
+    (?:\s*[{_STARS}]+)? [$"]?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+#: A decimal number with something attached, such as a unit.
+_MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
+_PLAIN_POWER = str.maketrans(_RAISED + _MINUS, "+-0123456789--")
+#: The digits that each decimal mark allows, with the other mark between thousands.
+_ALLOWED = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
+}
+_OTHER = {".": ",", ",": "."}
+_NO_GROUPING = str.maketrans("", "", _GROUPING)
+
+
+def is_number(text: str) -> bool:
+    return text.replace(".", "", 1).isdecimal() or _NUMBER.fullmatch(text) is not None
+
+
+def resembles_number(text: str) -> bool:
+    """Whether `text` is meant as a result, readable or not, and so must not pass for a name."""
+    return is_number(text) or _MARKED_NUMBER.fullmatch(text) is not None
+
+
+def read_numbers(sheet: Sheet, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
+    """The given columns as floats, all read by one convention.
+
+    `advice` ends the message about a cell that is not a number.
+    """
+    plain = plain_numbers(sheet, columns, form)
+    if plain is not None:
+        return plain
+    coded = {j: distinct(sheet.columns[j]) for j in columns}
+    if form.decimal == "," or (form.decimal is None and sheet.sep == ";"):
+        with suppress(ValueError):
+            return _without_codes([_with_commas(t, form)[c] for c, t in coded.values()], form)
+    found = list(_parse(sheet, coded, form.missing, advice))
+    mark = form.decimal or _decimal_mark(sheet, found)
+    shift = _percent_shift(sheet, found, form)
+    values = {j: np.full(len(texts), np.nan) for j, (_, texts) in coded.items()}
+    for number in found:
+        own_mark = "." if holds_floats(sheet.columns[number.column]) else mark
+        if not _ALLOWED[own_mark].fullmatch(number.digits):
+            raise Unreadable(f"{number.shown(sheet)} is not a number with decimal={mark!r}.")
+        values[number.column][number.code] = number.value(own_mark, shift)
+    return _without_codes([values[j][codes] for j, (codes, _) in coded.items()], form)
+
+
+def plain_numbers(sheet: Sheet, columns: Sequence[int], form: Format) -> list[Floats] | None:
+    """The columns in the usual case, in which ``float`` reads them as they stand."""
+    if form.decimal == ",":
+        return None
+    chosen = [sheet.columns[j] for j in columns]
+    try:
+        values = [_floats(cells, form) for cells in chosen]
+    except ValueError:
+        return None
+    if sheet.sep == ";" and form.decimal is None and not any(map(holds_floats, chosen)):
+        dotted = (text for cells in chosen for text in distinct(cells)[1] if "." in text)
+        if all(map(_ALLOWED[","].fullmatch, dotted)):  # The points may part thousands.
+            return None
+    return _without_codes(values, form)
+
+
+def _with_commas(texts: list[str], form: Format) -> Floats:
+    """Numbers that are plain but for their decimal comma. Any others are a ValueError."""
+    if "." in "".join(texts):
+        raise ValueError("A point needs a closer look.")
+    return _floats(np.array([text.replace(",", ".") for text in texts], dtype=object), form)
+
+
+def _without_codes(values: list[Floats], form: Format) -> list[Floats]:
+    """NaN for the numbers that ``na=`` names, such as -1, however they are written."""
+    codes = [float(w) for w in form.extra_missing if re.fullmatch(r"[-+]?(\d+\.?\d*|[Ii]nf)", w)]
+    return [np.where(np.isin(v, codes), np.nan, v) for v in values] if codes else values
+
+
+def _floats(cells: Cells, form: Format) -> Floats:
+    if isinstance(cells, pd.Categorical):
+        return np.take(_floats(cells.categories.to_numpy(dtype=object), form), cells.codes)
+    if holds_floats(cells):
+        return np.asarray(cells)
+    if "_" in "".join(cells.tolist()):
+        raise ValueError("Python alone writes 1_000.")
+    try:
+        return cells.astype(np.float64)
+    except ValueError:
+        missing = form.missing
+        return np.array([np.nan if text.lower() in missing else float(text) for text in cells])
+
+
+@dataclass(frozen=True, slots=True)
+class _Written:
+    """One distinct number of a column, taken apart."""
+
+    column: int
+    code: int
+    parts: re.Match[str]
+    digits: str
+
+    @property
+    def is_percent(self) -> bool:
+        return "%" in self.parts[0]
+
+    def value(self, mark: str, shift: int) -> float:
+        size = np.inf
+        if not self.parts["infinite"]:
+            power = int((self.parts["power"] or "0").translate(_PLAIN_POWER))
+            digits = self.digits.replace(_OTHER[mark], "").replace(mark, ".")
+            size = float(f"{digits}e{power + shift * self.is_percent}")
+        return size if self.parts["sign"] in "+" else -size
+
+    def shown(self, sheet: Sheet) -> str:
+        return _cell(sheet, self.column, self.code)
+
+
+def _cell(sheet: Sheet, column: int, code: int) -> str:
+    codes, texts = distinct(sheet.columns[column])
+    place = sheet.place(int(np.argmax(codes == code)))
+    return f"{texts[code][:60]!r} ({place}, {sheet.title(column)})"
+
+
+def _parse(
+    sheet: Sheet,
+    coded: Mapping[int, tuple[object, list[str]]],
+    missing: frozenset[str],
+    advice: str,
+) -> Iterator[_Written]:
+    for column, (_, texts) in coded.items():
+        for code, text in enumerate(texts):
+            if text.lower() in missing:
+                continue
+            parts = _NUMBER.fullmatch(text)
+            digits = (parts["digits"] or "").translate(_NO_GROUPING) if parts else ""
+            if not parts or not any(allowed.fullmatch(digits) for allowed in _ALLOWED.values()):
+                remedy = f"If it marks a missing value, pass na={text[:60]!r}."
+                if resembles_number(text):
+                    remedy = "Remove what is attached to it."
+                raise Unreadable(
+                    f"{_cell(sheet, column, code)} is not a number. {remedy} {advice}".strip()
+                )
+            yield _Written(column, code, parts, digits)
+
+
+def _decimal_mark(sheet: Sheet, found: list[_Written]) -> str:
+    """The mark that the numbers prove. The other may then part thousands, if that is proved too."""
+    marked = [number for number in found if not number.digits.isdigit() and number.digits]
+    proof = {
+        mark: next((n for n in marked if not _ALLOWED[_OTHER[mark]].fullmatch(n.digits)), None)
+        for mark in _OTHER
+    }
+    if proof["."] and proof[","]:
+        raise Unreadable(
+            f"It has both decimal points and decimal commas: {proof['.'].shown(sheet)} and "
+            f"{proof[','].shown(sheet)}. Write them all one way."
+        )
+    usual = "," if sheet.sep == ";" else "."
+    mark = next((mark for mark in proof if proof[mark]), usual)
+    grouped = [number for number in marked if _OTHER[mark] in number.digits]
+    if grouped and not any(len(re.findall("[.,]", number.digits)) > 1 for number in grouped):
+        raise Unreadable(
+            f"{grouped[0].shown(sheet)} is ambiguous: {_OTHER[mark]!r} may be a decimal mark or "
+            "may part thousands. Name the decimal mark with decimal='.' or decimal=','."
+        )
+    return mark
+
+
+def _percent_shift(sheet: Sheet, found: list[_Written], form: Format) -> int:
+    """The power of ten by which a percent sign scales its number."""
+    signed = next((number for number in found if number.is_percent), None)
+    bare = next((n for n in found if not n.is_percent and n.digits.strip("0.,")), None)
+    if signed and bare and form.percent is None:
+        raise Unreadable(
+            f"{signed.shown(sheet)} has a percent sign, but {bare.shown(sheet)} has none. Pass "
+            "percent='number' to read 91% as 91, or percent='fraction' to read it as 0.91."
+        )
+    return -2 if form.percent == "fraction" else 0

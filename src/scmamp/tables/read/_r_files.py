@@ -1,0 +1,113 @@
+"""R's .RData and .rds files, read without R."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import listing
+from scmamp._core.inputs import default_names
+from scmamp.tables.read._sheet import MAX_CELLS, Cells, Format, Sheet, Unreadable
+
+_START = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0|A\r?\n[23]\r?\n\d{6}\r?\n")
+
+
+def is_r_file(data: bytes) -> bool:
+    return _START.match(data) is not None
+
+
+def read_r_file(data: bytes, form: Format) -> Sheet:
+    content = _parse(data, form)
+    objects = content if isinstance(content, dict) else {"the object": content}
+    frames = {str(name): _as_frame(value) for name, value in objects.items()}
+    tables = {name: frame for name, frame in frames.items() if frame is not None}
+    if not tables:
+        raise Unreadable("It holds no data frame or matrix.")
+    if form.sheet not in tables and (form.sheet is not None or len(tables) > 1):
+        raise Unreadable(f"Its tables are {listing(tables)}. Choose one with sheet=.")
+    frame = tables[form.sheet or next(iter(tables))]
+    if frame.empty:
+        raise Unreadable("Its table is empty.")
+    names = [str(name) for name in frame.columns]
+    columns = [_cells(column) for _, column in frame.items()]
+    labelled = not any(frame.index.equals(pd.RangeIndex(i, i + len(frame))) for i in (0, 1))
+    if labelled:
+        names, columns = ["", *names], [_cells(frame.index.to_series()), *columns]
+    return Sheet(names, columns, range(1, len(frame) + 1), "row", row_names=labelled)
+
+
+def _parse(data: bytes, form: Format) -> Any:
+    from rdata import conversion, parser
+
+    def bounded(expand: Any) -> Any:
+        def checked(state: Any) -> Any:
+            if state.value[0] > MAX_CELLS:  # R stores 1:1e9 in a few bytes.
+                raise Unreadable(f"It holds a vector beyond the limit of {MAX_CELLS:,} cells.")
+            return expand(state)
+
+        return checked
+
+    expanders = {
+        name: bounded(expand) if name.startswith(b"compact") else expand
+        for name, expand in parser.DEFAULT_ALTREP_MAP.items()
+    }
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # About R classes, such as tibbles, that add nothing.
+            extension = ".rda" if data.startswith(b"RD") else ".rds"
+            parsed = parser.parse_data(data, altrep_constructor_dict=expanders, extension=extension)
+            classes = {**conversion.DEFAULT_CLASS_MAP, "Date": _times("D"), "POSIXct": _times("s")}
+
+            def convert(node: Any) -> Any:
+                part = replace(parsed, object=node)
+                return conversion.convert(part, classes, default_encoding=form.encoding or "utf-8")
+
+            if extension == ".rds":
+                return convert(parsed.object)
+            return {  # A workspace also holds functions and models, which rdata may fail on.
+                convert(name): convert(value)
+                for name, value in _pairs(parsed.object)
+                if {"dim", "row.names"} & {convert(tag) for tag, _ in _pairs(value.attributes)}
+            }
+    except Unreadable:
+        raise
+    except Exception as error:  # A damaged file fails anywhere inside rdata.
+        raise Unreadable(
+            f"It is truncated or corrupt, or holds objects that only R can read ({error!r}). "
+            "If R loads it, save the table alone, with saveRDS()."
+        ) from error
+
+
+def _pairs(node: Any) -> Iterator[tuple[Any, Any]]:
+    """The tags and values of one of R's linked lists."""
+    while node is not None and node.tag is not None:
+        yield node.tag, node.value[0]
+        node = node.value[1]
+
+
+def _times(unit: Literal["D", "s"]) -> Any:
+    """Dates as text. R stores them as numbers, which would pass for results."""
+    return lambda counts, _: pd.to_datetime(list(counts), unit=unit).astype(str).to_numpy(object)
+
+
+def _as_frame(value: Any) -> pd.DataFrame | None:
+    if isinstance(value, pd.DataFrame):
+        return value
+    if getattr(value, "ndim", 0) != 2:
+        return None
+    frame = pd.DataFrame(value.to_pandas() if hasattr(value, "to_pandas") else value)  # A matrix.
+    if frame.columns.dtype.kind == "i":
+        frame.columns = pd.Index(default_names(frame.shape[1]))
+    return frame
+
+
+def _cells(column: "pd.Series[Any]") -> Cells:
+    if column.dtype.kind in "fiu":
+        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        return np.where(np.isnan(values), np.nan, values)  # R's NA is a NaN that signals.
+    texts = ["" if pd.isna(cell) is True else str(cell).strip() for cell in column.tolist()]
+    return np.array(texts, dtype=object)

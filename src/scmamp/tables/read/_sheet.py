@@ -1,0 +1,131 @@
+"""A file's table before its cells are interpreted, and the options that say how it is written."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scmamp._alerts import quote
+from scmamp._core.arguments import as_count, as_flag, choose
+from scmamp._core.columns import as_list
+
+#: A column: text as objects or categories, or floats where the file leaves no doubt.
+Cells: TypeAlias = NDArray[Any] | pd.Categorical
+
+#: The most that a file may hold once it is unpacked.
+MAX_BYTES = 256_000_000
+#: The most cells that a workbook, an R object or a pivoted table may have.
+MAX_CELLS = 20_000_000
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "nil"}
+    | {"\\n", "missing", "?", ".", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"}
+    | {"#nv", "#n/d", "#n/b", "#\u043d/\u0434"}  # Excel's #N/A in other languages.
+)
+
+
+class Unreadable(ValueError):
+    """Something is wrong with a file. `naming` puts the file's name before the message."""
+
+
+@contextmanager
+def naming(path: object, spelling: Mapping[str, str] | None = None) -> Iterator[None]:
+    """Turn `Unreadable` into a plain ValueError that starts with `path`.
+
+    `spelling` renames the options in the message, for a reader that calls them otherwise.
+    """
+    try:
+        yield
+    except Unreadable as error:
+        message = str(error)
+        for option, own in (spelling or {}).items():
+            message = message.replace(f" {option}", f" {own}")
+        raise ValueError(f"{path}: {message}") from None
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a file is written. None means that it is found from the file."""
+
+    sep: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    skip: int | None = None
+    header: bool = True
+    na: str | Sequence[str] = ()
+    percent: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        as_flag(self.header, "header")
+        if self.skip is not None:
+            object.__setattr__(self, "skip", as_count(self.skip, "skip", 0))
+        if self.decimal is not None:
+            choose(self.decimal, (".", ","), "decimal")
+        if self.percent is not None:
+            choose(self.percent, ("number", "fraction"), "percent")
+        if self.sep is not None:
+            sep = {"tab": "\t", "\\t": "\t", "space": " ", "": " "}.get(self.sep, self.sep)
+            if not isinstance(sep, str) or len(sep) != 1 or sep in '"\r\n':
+                raise ValueError(f"sep= must be one character, 'tab' or 'space', not {sep!r}.")
+            object.__setattr__(self, "sep", sep)
+
+    @property
+    def extra_missing(self) -> list[str]:
+        return [str(word).strip() for word in as_list(self.na)]
+
+    @property
+    def missing(self) -> frozenset[str]:
+        """The spellings of a missing value, in lower case."""
+        return MISSING.union(word.lower() for word in self.extra_missing)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Named columns of equal length. A name may be empty or repeated."""
+
+    names: list[str]
+    columns: list[Cells]
+    #: Each row's place in the file, and what the file calls such a place.
+    places: Sequence[object]
+    unit: str = "line"
+    #: The first column holds R's row names, which have no header.
+    row_names: bool = False
+    #: What separates the fields of a text file.
+    sep: str | None = None
+    #: The file is UTF-8 text with nothing but a header and rows.
+    plain: bool = False
+
+    def place(self, row: int) -> str:
+        return f"{self.unit} {self.places[row]}"
+
+    def title(self, column: int) -> str:
+        """A column as a message names it."""
+        return f"column {quote(self.names[column]) if self.names[column] else column + 1}"
+
+
+def holds_floats(cells: Cells) -> bool:
+    return isinstance(cells, np.ndarray) and cells.dtype.kind == "f"
+
+
+def distinct(cells: Cells) -> tuple[NDArray[np.intp], list[str]]:
+    """Each cell's index among the distinct texts, and those texts in order of appearance."""
+    if len(cells) < 500 and not holds_floats(cells):  # Here pandas' overhead outweighs its speed.
+        seen: dict[Any, int] = {}
+        return np.array([seen.setdefault(t, len(seen)) for t in cells.tolist()], np.intp), [*seen]
+    codes, found = pd.factorize(cells, use_na_sentinel=False)
+    return codes, texts_of(found)
+
+
+def texts_of(cells: Cells) -> list[str]:
+    entries: list[Any] = cells.tolist()
+    return list(map(number_text, entries)) if holds_floats(cells) else entries
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as `number`; nothing for NaN."""
+    return "" if number != number else repr(number).removesuffix(".0")
