@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scmamp._core.advice import advice
-from scmamp._port._capture import Run, capture
-from scmamp._port._output import foreign_inputs, refusal, write_port
-from scmamp._port._report import faults_of, report
-from scmamp._port._script import Step, script_text
-from scmamp._port._steps import port_calls
+from scmamp._port.trace.capture import Run, capture
+from scmamp._port.translate.script import Step, script_text
+from scmamp._port.translate.steps import port_calls
+from scmamp._port.write.folder import foreign_inputs, refusal, write_port
+from scmamp._port.write.report import faults_of, report
 from scmamp.bridge._fingerprint import path_hash
 from scmamp.bridge._record import VerificationLog, as_json
 from scmamp.bridge._render import one_line, tally

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from scmamp._core.results import Result
-from scmamp._port._capture import Argument, Captured
-from scmamp._port._inputs import Input, Inputs
-from scmamp._port._literals import CannotPort, Names, literal
-from scmamp._port._references import Reference, Results
+from scmamp._port.trace.capture import Argument, Captured
+from scmamp._port.translate.inputs import Input, Inputs
+from scmamp._port.translate.literals import CannotPort, Names, literal
+from scmamp._port.translate.references import Reference, Results
 from scmamp.bridge._counterparts import SUMMARIES, by_r_name, python_name
 from scmamp.bridge._import import to_python
 from scmamp.bridge._mirrors import Mirror

@@ -13,8 +13,8 @@ import pandas as pd
 import scmamp
 from scmamp._differences import Difference
 from scmamp._differences.frequentist import SMALL_P_VALUES, TIBBLE_WILCOXON
-from scmamp._port._capture import Captured
-from scmamp._port._translate import Translation
+from scmamp._port.trace.capture import Captured
+from scmamp._port.translate.arguments import Translation
 from scmamp.bridge._checking import Made, in_order
 from scmamp.bridge._compare import FieldCheck, Tolerance, Verdict, compare
 from scmamp.bridge._convert import encode

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._port._literals import CannotPort, Names, call_source, dtype_literal, literal
-from scmamp._port._references import fingerprint
+from scmamp._port.translate.literals import CannotPort, Names, call_source, dtype_literal, literal
+from scmamp._port.translate.references import fingerprint
 from scmamp.bridge._export import to_r
 from scmamp.bridge._fingerprint import path_hash
 

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.results import Result
-from scmamp._port._capture import Argument, Captured
-from scmamp._port._literals import literal
+from scmamp._port.trace.capture import Argument, Captured
+from scmamp._port.translate.literals import literal
 from scmamp.bridge._values import NULL, RValue
 
 #: Fields that repeat a call's input, so that an equal argument need not come from them.

@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scmamp._port._capture import Captured
-from scmamp._port._inputs import Input
-from scmamp._port._literals import literal
+from scmamp._port.trace.capture import Captured
+from scmamp._port.translate.inputs import Input
+from scmamp._port.translate.literals import literal
 from scmamp.bridge._compare import Verdict
 from scmamp.bridge._record import Verification
 from scmamp.bridge._render import one_line

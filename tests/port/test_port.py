@@ -13,7 +13,7 @@ import pytest
 from scmamp import rstats
 from scmamp._differences.frequentist import TIBBLE_WILCOXON
 from scmamp._port import port_command
-from scmamp._port._references import Results
+from scmamp._port.translate.references import Results
 from scmamp.bridge import _counterparts, _session
 
 pytestmark = [pytest.mark.r(), pytest.mark.filterwarnings("ignore::UserWarning")]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from scmamp._differences import Difference, Kind
-from scmamp._port._script import SCOPE, Step
+from scmamp._port.translate.script import SCOPE, Step
 from scmamp.bridge._render import escape, explanation, markdown
 
 _PLOTS = (

@@ -13,14 +13,14 @@ import numpy as np
 
 from scmamp._alerts import collecting
 from scmamp._core.columns import as_list
-from scmamp._port._capture import Captured
-from scmamp._port._inputs import Inputs
-from scmamp._port._judge import PRINTERS, judge, make
-from scmamp._port._literals import CannotPort, Names, call_source, literal
-from scmamp._port._order import row_order
-from scmamp._port._references import Results
-from scmamp._port._script import OPENING, Step
-from scmamp._port._translate import DATA, Translation, Translator
+from scmamp._port.trace.capture import Captured
+from scmamp._port.translate.arguments import DATA, Translation, Translator
+from scmamp._port.translate.inputs import Inputs
+from scmamp._port.translate.judge import PRINTERS, judge, make
+from scmamp._port.translate.literals import CannotPort, Names, call_source, literal
+from scmamp._port.translate.order import row_order
+from scmamp._port.translate.references import Results
+from scmamp._port.translate.script import OPENING, Step
 from scmamp.bridge._checking import Made, unchecked
 from scmamp.bridge._convert import decode
 from scmamp.bridge._counterparts import by_r_name, python_name

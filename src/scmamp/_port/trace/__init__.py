@@ -1,0 +1,1 @@
+"""Running a study in R, and reading what it did."""

@@ -1,0 +1,1 @@
+"""From the study in R to a script in Python."""
