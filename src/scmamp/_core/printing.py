@@ -1,7 +1,6 @@
-"""Numbers and tables as R's console shows them."""
+"""Vectors and tables as R's console shows them."""
 
 import math
-import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from numbers import Real
@@ -10,31 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scmamp._rlang.numbers import as_character
+from scmamp._rlang.numbers import format_number as format_number
+from scmamp._rlang.numbers import format_numbers as format_numbers
+from scmamp._rlang.numbers import format_p_value as format_p_value
+from scmamp._rlang.numbers import format_p_values as format_p_values
+
 _CONSOLE_WIDTH = 80
-
-
-def format_numbers(values: Iterable[float], digits: int = 7) -> list[str]:
-    """Numbers in one common format that shows each to `digits` significant digits.
-
-    The notation is fixed unless scientific is narrower.
-    """
-    values = [float(value) for value in values]
-    shapes = [_exponent_and_digits(value, digits) for value in values if math.isfinite(value)]
-    decimals = max([0] + [needed - exponent - 1 for exponent, needed in shapes])
-    mantissa = max([0] + [needed - 1 for _, needed in shapes])
-    fixed = [_format(value, f".{decimals}f") for value in values]
-    scientific = [_format(value, f".{mantissa}e") for value in values]
-    return min(fixed, scientific, key=lambda texts: max(map(len, texts), default=0))
-
-
-def format_number(value: float, digits: int = 7) -> str:
-    """One number to at most `digits` significant digits."""
-    return format_numbers([value], digits)[0]
-
-
-def format_p_value(p: float) -> str:
-    """``= 0.0155`` or ``< 2.2e-16``, as in the report of a test."""
-    return "< 2.2e-16" if p < sys.float_info.epsilon else f"= {format_number(p, 4)}"
 
 
 def wrap(text: str, prefix: str = "") -> list[str]:
@@ -81,7 +62,7 @@ def format_result_frame(frame: pd.DataFrame) -> str:
 
 def slice_name(levels: Iterable[object], row: Sequence[object]) -> str:
     """R's name for a group, such as ``h: 2; g: u``, from a row label (groups..., algorithm)."""
-    values = [format_number(v, 15) if isinstance(v, float) else str(v) for v in row[:-1]]
+    values = [as_character(v) if isinstance(v, float) else str(v) for v in row[:-1]]
     pairs = zip(levels, values, strict=False)
     return "; ".join(value if level is None else f"{level}: {value}" for level, value in pairs)
 
@@ -114,36 +95,6 @@ def _cells(column: "pd.Series[Any]", digits: int) -> list[str]:
     if column.dtype.kind == "f":
         return format_numbers(column.to_numpy(dtype=float, na_value=math.nan), digits)
     return [str(cell) for cell in column]
-
-
-def _exponent_and_digits(value: float, digits: int) -> tuple[int, int]:
-    mantissa, exponent = f"{abs(value):.{digits - 1}e}".split("e")
-    return int(exponent), max(1, len(mantissa.replace(".", "").rstrip("0")))
-
-
-def _format(value: float, spec: str) -> str:
-    if math.isnan(value):
-        return "NA"
-    if math.isinf(value):
-        return "Inf" if value > 0 else "-Inf"
-    return format(value + 0.0, spec)  # Adding zero turns -0.0 into 0.0.
-
-
-def format_p_values(p: Iterable[float], digits: int) -> list[str]:
-    """P-values as R shows them together: large and small ones each in a common format."""
-    values = np.array(list(p), dtype=float)
-    texts = np.full(len(values), "-", dtype=object)
-    tiny = values < sys.float_info.epsilon
-    large = values >= 1e-4
-    for chosen in (large, ~large & ~tiny & ~np.isnan(values)):
-        texts[chosen] = format_numbers(values[chosen], digits)
-    width = max(map(len, texts[values >= sys.float_info.epsilon]), default=math.inf)
-    shown = max(1, digits - 2)
-    if shown + 6 > width:
-        shown = max(1, int(width) - 7)
-    gap = "" if shown == 1 and not 6 < width < math.inf else " "
-    texts[tiny] = f"<{gap}{format_number(sys.float_info.epsilon, shown)}"
-    return list(texts)
 
 
 def format_p_table(p: pd.DataFrame) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scmamp._core import printing
 from scmamp._core.results import HTest, NamedVector, Result, extra, result, to_plain
+from scmamp._rlang.numbers import format_number, format_numbers
 
 _RELATIONS = {"two.sided": "not equal to", "greater": "greater than", "less": "less than"}
 
@@ -53,14 +54,27 @@ class HTestResult(VariableFieldsResult, HTest):
 
     Attributes
     ----------
-    statistic, p_value : float
+    statistic : float
+        The test statistic, which R calls `statistic_name`.
     parameter : Series
         The degrees of freedom, or other parameters of the null distribution.
+    p_value : float
     conf_int : tuple of float
-        A confidence interval, whose level is `conf_level`.
-    estimate, null_value : Series
+        A confidence interval for the quantity that is tested.
+    estimate : Series
+        That quantity, or the quantities that make it up, in the data.
+    null_value : Series
+        Its value under the null hypothesis.
     stderr : float
-    alternative, method, data_name, statistic_name : str
+        The standard error in a t statistic.
+    alternative : str
+        The alternative hypothesis.
+    method, data_name : str
+        The name of the test, and what the data were called.
+    conf_level : float
+        The level that `conf_int` reaches. R keeps it as an attribute of the interval.
+    statistic_name : str
+        R keeps it as the name of the statistic.
     """
 
     statistic: float
@@ -82,13 +96,13 @@ class HTestResult(VariableFieldsResult, HTest):
         if self.alternative is not None:
             claim = self.alternative
             if self.null_value is not None:
-                value = printing.format_number(self.null_value.iloc[0])
+                value = format_number(self.null_value.iloc[0])
                 claim = f"true {self.null_value.index[0]} is {_RELATIONS[claim]} {value}"
             lines.append(f"alternative hypothesis: {claim}")
         if self.conf_int is not None and self.conf_level is not None:
-            ends = [text.replace("NA", "NaN") for text in printing.format_numbers(self.conf_int)]
+            ends = [text.replace("NA", "NaN") for text in format_numbers(self.conf_int)]
             width = max(map(len, ends))
-            level = printing.format_number(100 * self.conf_level)
+            level = format_number(100 * self.conf_level)
             lines.append(f"{level} percent confidence interval:")
             lines.append("".join(f" {end:>{width}}" for end in ends))
         if self.estimate is not None:

@@ -1,8 +1,12 @@
-"""R's condition strings, parsed to a tree. Nothing in them is ever run."""
+"""R's conditions and formulas, parsed to a tree. Nothing in them is ever run."""
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from scmamp._rlang.numbers import as_character
+from scmamp._rlang.text import r_name
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -16,16 +20,17 @@ _TOKEN = re.compile(
 )
 #: How tightly each infix operator binds, as in R.
 _INFIX = (
-    dict.fromkeys(["|", "||"], 1)
-    | dict.fromkeys(["&", "&&"], 2)
-    | dict.fromkeys(["==", "!=", "<", "<=", ">", ">="], 4)
-    | dict.fromkeys(["+", "-"], 5)
-    | dict.fromkeys(["*", "/"], 6)
-    | dict.fromkeys(["%in%", "%%", "%/%"], 7)
-    | {":": 8, "^": 10, "**": 10}
+    {"~": 1}
+    | dict.fromkeys(["|", "||"], 2)
+    | dict.fromkeys(["&", "&&"], 3)
+    | dict.fromkeys(["==", "!=", "<", "<=", ">", ">="], 5)
+    | dict.fromkeys(["+", "-"], 6)
+    | dict.fromkeys(["*", "/"], 7)
+    | dict.fromkeys(["%in%", "%%", "%/%"], 8)
+    | {":": 9, "^": 11, "**": 11}
 )
-_PREFIX = {"!": 3, "-": 9, "+": 9}
-_COMPARISON, _POWER = 4, 10
+_PREFIX = {"!": 4, "-": 10, "+": 10}
+_COMPARISON, _POWER = _INFIX["=="], _INFIX["^"]
 _CONSTANTS = {"TRUE": True, "FALSE": False, "NA": math.nan, "NaN": math.nan, "Inf": math.inf}
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"} | {mark: mark for mark in "\\'\"` "}
@@ -60,10 +65,38 @@ Node = Name | Call | str | float | bool
 
 
 def parse(condition: str) -> Node:
-    parser = _Parser(condition)
-    tree = parser.expression(0)
-    parser.expect("")
-    return tree
+    """The tree of a condition, such as ``size > 10 & name != "a"``."""
+    return _Parser(condition, "condition").whole(floor=_INFIX["~"])
+
+
+def parse_formula(formula: str, columns: Iterable[str] = ()) -> Node:
+    """The tree of a formula. A term that is one of `columns`, such as k-NN, needs no backquotes."""
+    plain = [name for name in columns if name in formula and name != "1" and "`" not in name]
+    names = "|".join(map(re.escape, sorted(filter(None, plain), key=len, reverse=True)))
+    term = rf"`[^`]*`|((?:^|[~|(,+*:/])\s*)({names})(?=\s*(?:$|[~|),+*:/]))"
+    quoted = re.sub(
+        term, lambda found: f"{found[1]}`{found[2]}`" if found[2] else found[0], formula
+    )
+    return _Parser(quoted, "formula").whole(floor=0)
+
+
+def deparse(node: Node, floor: int = 0) -> str:
+    """A tree as R shows it, in parentheses if its operator binds less tightly than `floor`."""
+    match node:
+        case Name(text):
+            return text if r_name(text) == text else f"`{text}`"
+        case Call(operator, (left, right)) if operator in _INFIX:
+            binding, gap = _INFIX[operator], "" if operator in ("/", ":", "^") else " "
+            text = f"{deparse(left, binding)}{gap}{operator}{gap}{deparse(right, binding + 1)}"
+            return f"({text})" if binding < floor else text
+        case Call(operator, (operand,)) if operator in _PREFIX:
+            return operator + deparse(operand, _PREFIX[operator])
+        case Call(function, arguments):
+            return f"{function}({', '.join(map(deparse, arguments))})"
+        case bool():
+            return str(node).upper()
+        case _:
+            return f'"{node}"' if isinstance(node, str) else as_character(node)
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -80,18 +113,23 @@ def _unescaped(escape: re.Match[str]) -> str:
 class _Parser:
     """Precedence climbing over the tokens. The last token is empty."""
 
-    def __init__(self, condition: str) -> None:
-        self.condition = condition
+    def __init__(self, source: str, role: str) -> None:
+        self.subject = f"{role} {source!r}"
         self.tokens = [
             (kind, match[kind], match.start(kind))
-            for match in _TOKEN.finditer(condition)
+            for match in _TOKEN.finditer(source)
             if (kind := match.lastgroup)
-        ] + [("symbol", "", len(condition))]
+        ] + [("symbol", "", len(source))]
         self.at = 0
 
     @property
     def next(self) -> str:
         return self.tokens[self.at][1]
+
+    def whole(self, floor: int) -> Node:
+        tree = self.expression(floor)
+        self.expect("")
+        return tree
 
     def expression(self, floor: int) -> Node:
         left = self.operand()
@@ -143,9 +181,7 @@ class _Parser:
     def error(self, advice: str = "") -> ValueError:
         _, text, position = self.tokens[self.at]
         if not text:
-            return ValueError(f"The condition {self.condition!r} ends too early.")
+            return ValueError(f"The {self.subject} ends too early.")
         advice = advice or _ADVICE.get(text, "Put a name with other characters in `backquotes`.")
-        return ValueError(
-            f"Cannot understand {text!r} at character {position + 1} of the condition "
-            f"{self.condition!r}. {advice}"
-        )
+        where = f"character {position + 1} of the {self.subject}"
+        return ValueError(f"Cannot understand {text!r} at {where}. {advice}")

@@ -1,6 +1,7 @@
-"""Names and regular expressions as R writes them."""
+"""R's names, its order of text, and its regular expressions."""
 
 import re
+import unicodedata
 
 _POSIX_CLASSES = {
     "digit": "0-9",
@@ -14,12 +15,27 @@ _POSIX_CLASSES = {
     "punct": r"!-/:-@\[-`{-~",
 }
 _WORD_EDGES = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
+#: These sort before digits and letters in Unicode's default collation.
+_MARKS = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 def r_name(name: str) -> str:
     """``k-NN`` as ``k.NN``, and ``1R`` as ``X1R``, as R's readers rewrite them."""
     prefix = "" if re.match(r"[^\W\d_]|\.(?!\d)", name) else "X"
     return prefix + re.sub(r"[^\w.]", ".", name)
+
+
+def backquoted(name: str) -> str:
+    """R source for a name that may hold any characters."""
+    return "`" + re.sub(r"[\\`]", r"\\\g<0>", name) + "`"
+
+
+def locale_key(text: str) -> tuple[list[tuple[int, str]], str, str]:
+    """A sort key close to that of R's usual locales: letters, then accents, then case."""
+    letters = unicodedata.normalize("NFD", text)
+    plain = [c for c in letters.casefold() if not unicodedata.combining(c)]
+    weights = [(_MARKS.index(c), "") if c in _MARKS else (len(_MARKS), c) for c in plain]
+    return weights, letters.casefold(), letters.swapcase()
 
 
 def r_pattern(pattern: str, role: str) -> re.Pattern[str]:

@@ -32,6 +32,16 @@ def p_adjust(p: Any, method: PAdjustMethod = "holm", n: int | None = None) -> An
     ndarray, Series, DataFrame or float
         In the shape of `p` and with its labels.
 
+    References
+    ----------
+    Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal
+    of Statistics 6, 65-70.
+
+    Wright, S. P. (1992). Adjusted p-values for simultaneous inference. Biometrics 48, 1005-1013.
+
+    Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the
+    Royal Statistical Society B 57, 289-300.
+
     Examples
     --------
     >>> p_adjust([0.01, 0.02, 0.03, None], "BH")

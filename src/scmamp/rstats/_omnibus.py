@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from scmamp._core.arguments import as_flag, ignore
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
 from scmamp._designs.forms import read_blocks, read_samples
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._differences.rstats import QUADE_MISSING
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
 from scmamp._kernels.independent import rank_scores
 
-#: Scripts pass these, and R lets them vanish.
+#: Scripts pass these arguments, and R ignores them.
 _HARMLESS = ("alpha", "alternative", "conf_level", "correct", "exact", "paired")
 
 
@@ -25,7 +26,7 @@ def friedman_test(
     blocks: VectorLike | None = None,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Friedman's rank sum test, corrected for ties: R's ``friedman.test``.
 
@@ -39,14 +40,20 @@ def friedman_test(
     -------
     HTestResult
 
+    References
+    ----------
+    Friedman, M. (1937). The use of ranks to avoid the assumption of normality implicit in the
+    analysis of variance. Journal of the American Statistical Association 32, 675-701.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> round(friedman_test(y).p_value, 4)
     0.0408
     """
-    design = read_blocks(y, groups, blocks, data, options).complete(r_drops_too=True)
-    ignore("friedman_test", options, _HARMLESS)
+    rest = dict(options)
+    design = read_blocks(y, groups, blocks, data, rest).complete(r_drops_too=True)
+    ignore("friedman_test", rest, _HARMLESS)
     ranking = rank_blocks(design.values, "friedman")
     if not ranking.within(tie_correction=True):
         NO_VARIANCE.note()
@@ -66,7 +73,7 @@ def quade_test(
     *,
     data: TableLike | None = None,
     r_compat: bool = True,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Quade's test, which weighs each block by the rank of its range: R's ``quade.test``.
 
@@ -82,6 +89,11 @@ def quade_test(
     HTestResult
         If all blocks have the same ranks and range, F is infinite and p is (1/k!)^(n-1).
 
+    References
+    ----------
+    Quade, D. (1979). Using weighted rankings in the analysis of complete blocks with additive block
+    effects. Journal of the American Statistical Association 74, 680-683.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
@@ -89,8 +101,9 @@ def quade_test(
     0.0249
     """
     r_compat = as_flag(r_compat, "r_compat")
-    given = read_blocks(y, groups, blocks, data, options)
-    ignore("quade_test", options, _HARMLESS)
+    rest = dict(options)
+    given = read_blocks(y, groups, blocks, data, rest)
+    ignore("quade_test", rest, _HARMLESS)
     design = given.complete(r_drops_too=given.form != "formula")
     ranking = rank_blocks(design.values, "quade")
     dropped = len(given.values) - len(design.values)
@@ -106,7 +119,11 @@ def quade_test(
 
 
 def kruskal_test(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """The Kruskal-Wallis test, corrected for ties: R's ``kruskal.test``.
 
@@ -120,13 +137,19 @@ def kruskal_test(
     -------
     HTestResult
 
+    References
+    ----------
+    Kruskal, W. H. and Wallis, W. A. (1952). Use of ranks in one-criterion variance analysis.
+    Journal of the American Statistical Association 47, 583-621.
+
     Examples
     --------
     >>> round(kruskal_test([[1, 2, 4, 7], [3, 6, 8, 9, 12], [5, 10, 11, 15]]).p_value, 4)
     0.0691
     """
-    samples = read_samples(x, g, data, options).observed()
-    ignore("kruskal_test", options, _HARMLESS)
+    rest = dict(options)
+    samples = read_samples(x, g, data, rest).observed()
+    ignore("kruskal_test", rest, _HARMLESS)
     ranks = rank_scores(samples.values, samples.groups.codes)
     if not ranks.score_variance:
         NO_VARIANCE.note()

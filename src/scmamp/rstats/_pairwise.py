@@ -1,6 +1,6 @@
 """R's ``pairwise.wilcox.test``."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -9,13 +9,25 @@ from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_flag, choose_adjustment, ignore
 from scmamp._core.printing import format_p_table
 from scmamp._core.results import Result, extra, result
-from scmamp._core.types import Floats, TableLike, VectorLike
+from scmamp._core.types import Alternative, Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.forms import read_samples
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod, p_adjust
 from scmamp.rstats._rank_rules import Rules
 
-_RULES = ("alternative", "mu", "exact", "correct", "digits_rank")
+
+class WilcoxonOptions(FormulaOptions, total=False):
+    """The arguments of `wilcox_test` that apply to each pair."""
+
+    alternative: Alternative
+    mu: float
+    exact: bool | None
+    correct: bool
+    digits_rank: float
+
+
+_RULES = WilcoxonOptions.__optional_keys__ - FormulaOptions.__optional_keys__
 
 
 @result
@@ -26,7 +38,10 @@ class PairwiseHTest(Result):
     ----------
     method : str
         As in R, the kind of test that the first pair got.
-    data_name, p_adjust_method : str
+    data_name : str
+        What the data were called.
+    p_adjust_method : str
+        The method of `p_adjust` that was applied.
     p_value : DataFrame
         Rows are the groups from the second on, and columns all but the last.
     p_matrix : DataFrame
@@ -57,7 +72,7 @@ def pairwise_wilcox_test(
     paired: bool = False,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[WilcoxonOptions],
 ) -> PairwiseHTest:
     """`wilcox_test` for all pairs of groups, adjusted: R's ``pairwise.wilcox.test``.
 
@@ -77,6 +92,10 @@ def pairwise_wilcox_test(
     -------
     PairwiseHTest
 
+    References
+    ----------
+    Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin 1, 80-83.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
@@ -85,11 +104,12 @@ def pairwise_wilcox_test(
     B  0.167    NaN
     C  0.167  0.413
     """
-    method = choose_adjustment(p_adjust_method, P_ADJUST_METHODS, options)
-    rules = Rules.checked(**{name: options.pop(name) for name in _RULES if name in options})
+    rest: dict[str, Any] = dict(options)
+    method = choose_adjustment(p_adjust_method, P_ADJUST_METHODS, rest)
+    rules = Rules.checked(**{name: rest.pop(name) for name in _RULES if name in rest})
     paired = as_flag(paired, "paired")
-    given = read_samples(x, g, data, options)
-    ignore("pairwise_wilcox_test", options, ("alpha", "conf_int", "conf_level", "method"))
+    given = read_samples(x, g, data, rest)
+    ignore("pairwise_wilcox_test", rest, ("alpha", "conf_int", "conf_level", "method"))
     samples = given.observed()
     samples.groups.check_order("" if rules.is_symmetric else "the direction of each test")
     family = samples.all_pairs()

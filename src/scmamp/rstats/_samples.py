@@ -10,7 +10,8 @@ from scmamp._core.arguments import as_flag
 from scmamp._core.types import Floats, TableLike
 from scmamp._core.vectors import as_pair, as_vector
 from scmamp._designs.forms import read_samples
-from scmamp._designs.formulas import read_formula
+from scmamp._designs.formulas import read_formula, term_name
+from scmamp._rlang.syntax import Call
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +58,16 @@ def read_one_or_two(
 def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) -> OneOrTwo:
     formula = read_formula(text, data, subset, "y ~ g", "y ~ 1", "Pair(x, y) ~ 1")
     response, name = formula.terms[0], formula.names[0]
-    if formula.terms[1] == "1" and len(formula.pair) == 2:
-        first, second = (as_vector(formula.column(term), term) for term in formula.pair)
-        return OneOrTwo(first, second, True, f"Pair({', '.join(formula.pair)})")
+    match formula.terms:
+        case [Call("Pair", (_, _) as pair), 1]:
+            first, second = (as_vector(formula.column(term), term_name(term)) for term in pair)
+            return OneOrTwo(first, second, True, name)
     if paired:
         raise ValueError(
             "paired=True cannot tell from this formula which values belong together. "
             'Pass the two samples, or write "Pair(x, y) ~ 1".'
         )
-    if formula.terms[1] == "1":
+    if formula.terms[1] == 1:
         return OneOrTwo(as_vector(formula.column(response), name), None, False, name)
     samples = read_samples(text, None, formula.frame, {}).observed()
     if len(samples.levels) != 2:

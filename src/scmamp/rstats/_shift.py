@@ -54,7 +54,8 @@ def _exact(x: Floats, y: Floats | None, cdf: Floats, level: float, sides: int) -
     depth = max(1, int(np.searchsorted(cdf, alpha / sides - 10 * np.finfo(float).eps)))
     reached = sides * float(cdf[depth - 1])
     if reached - alpha > alpha / 2:
-        if y is None:  # R keeps two digits, and its 2^-n is an exponential: 1/8 rounds up.
+        if y is None:
+            # R keeps two digits of 2^-n. It computes that as an exponential, so 1/8 rounds up.
             reached = float(f"{sides * math.exp(-len(x) * math.log(2)):.2g}")
         level = 1 - reached
     interval = candidates[depth - 1], candidates[-depth]
@@ -80,7 +81,7 @@ def _approximate(
     sides, alpha = 2 if rules.alternative == "two.sided" else 1, 1 - level
     if y is None:
         reach = {"greater": [z(low)], "less": [-z(high)]}.get(rules.alternative, [z(low), -z(high)])
-        tails = 1 if rules.alternative == "greater" else 2  # R asks this much of "less" too.
+        tails = 1 if rules.alternative == "greater" else 2  # R halves alpha for "less" too.
         while alpha < 1 and min(reach) < _critical(alpha / tails):
             alpha *= 2
             level = 1 - min(alpha, 1)

@@ -2,13 +2,14 @@
 
 import math
 import sys
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from scmamp._core.arguments import as_alpha, as_flag, as_number, choose, ignore
 from scmamp._core.reports import HTestResult
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats, TableLike, VectorLike
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import note_scale
 from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.independent import welch_df
@@ -26,7 +27,7 @@ def t_test(
     conf_level: float = 0.95,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Student's or Welch's t test of one sample, two samples or pairs: R's ``t.test``.
 
@@ -49,6 +50,13 @@ def t_test(
     -------
     HTestResult
 
+    References
+    ----------
+    Student (1908). The probable error of a mean. Biometrika 6, 1-25.
+
+    Welch, B. L. (1947). The generalization of Student's problem when several different population
+    variances are involved. Biometrika 34, 28-35.
+
     Examples
     --------
     >>> t_test([1.1, 2.3, 4.5, 7.2, 3.3, 9.9], [0.2, 2.9, 1.4, 3.0, -1, 5.1], paired=True)
@@ -68,8 +76,9 @@ def t_test(
     alternative = choose(alternative, ALTERNATIVES, "alternative", partial=True)
     mu, conf_level = as_number(mu, "mu"), as_alpha(conf_level, "conf_level")
     var_equal = as_flag(var_equal, "var_equal")
-    samples = read_one_or_two(x, y, paired, data, options)
-    ignore("t_test", options, ("alpha", "conf_int", "correct", "exact"))
+    rest = dict(options)
+    samples = read_one_or_two(x, y, paired, data, rest)
+    ignore("t_test", rest, ("alpha", "conf_int", "correct", "exact"))
     groups = [sample for sample in samples.observed() if sample is not None]
     means, error, df = _estimate(groups, pooled=var_equal or len(groups) == 1)
     difference = means[0] - sum(means[1:])

@@ -1,12 +1,13 @@
 """R's ``wilcox.test``."""
 
 import math
-from typing import Any
+from typing import Any, Unpack
 
 from scmamp._alerts import warn
 from scmamp._core.arguments import as_alpha, as_flag, as_positive, ignore
 from scmamp._core.reports import HTestResult
 from scmamp._core.types import Alternative, TableLike, VectorLike
+from scmamp._designs.formulas import FormulaOptions
 from scmamp.rstats._rank_rules import Rules
 from scmamp.rstats._samples import read_one_or_two
 from scmamp.rstats._shift import estimate_shift
@@ -26,7 +27,7 @@ def wilcox_test(
     digits_rank: float = math.inf,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Wilcoxon's signed-rank or rank-sum test, by the rules of ``wilcox.test`` in R 4.4.
 
@@ -66,6 +67,13 @@ def wilcox_test(
     -------
     HTestResult
 
+    References
+    ----------
+    Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin 1, 80-83.
+
+    Bauer, D. F. (1972). Constructing confidence sets using rank statistics. Journal of the American
+    Statistical Association 67, 687-690.
+
     Examples
     --------
     >>> wilcox_test([1.1, 2.3, 4.5, 7.2, 3.3, 9.9], [0.2, 2.9, 1.4, 3.0, -1, 5.1], paired=True)
@@ -79,8 +87,9 @@ def wilcox_test(
     """
     rules = Rules.checked(alternative, mu, exact, correct, digits_rank)
     conf_level, tol_root = as_alpha(conf_level, "conf_level"), as_positive(tol_root, "tol_root")
-    samples = read_one_or_two(x, y, paired, data, options)
-    ignore("wilcox_test", options, ("alpha", "p_adjust_method", "var_equal"))
+    rest = dict(options)
+    samples = read_one_or_two(x, y, paired, data, rest)
+    ignore("wilcox_test", rest, ("alpha", "p_adjust_method", "var_equal"))
     first, second = samples.observed()
     outcome = rules.test(first, second)
     if outcome.obstacle:
