@@ -5,19 +5,12 @@ from functools import partial
 
 from r_reference.benchmarks._peers import close, in_r, posthocs, same_matrix, same_p, scipy
 from r_reference.benchmarks._rows import HUGE, LARGE, USUAL, at_sizes
-from r_reference.cases._designs import runs, table
+from r_reference.benchmarks._standard import blocks, samples, with_standard_rows
 from r_reference.cases.pmcmrplus import SEEDED
 from scmamp import pmcmrplus as pm
+from scmamp.bridge._mirrors.pmcmrplus import DECLARED
 
 TITLE = "PMCMRplus"
-
-
-def blocks(**options):
-    return lambda n, k: {"y": table(n, k, 1, decimals=3, step=1 / k), **options}
-
-
-def samples(**options):
-    return lambda n, k: runs([n] * k, 1, step=1 / k) | options
 
 
 def split(x, g):
@@ -81,11 +74,6 @@ def of_blocks():
     yield from small(pm.frdAllPairsSiegelTest, blocks(), siegel)
     yield from small(pm.frdAllPairsMillerTest, blocks(), blocked("posthoc_miller_friedman"))
     yield from small(pm.durbinAllPairsTest, blocks(), blocked("posthoc_durbin", p_adjust="holm"))
-    for test in (
-        pm.frdManyOneDemsarTest, pm.frdManyOneExactTest, pm.durbinTest, pm.skillingsMackTest,
-        pm.pageTest, pm.posthoc_friedman_nemenyi_test,
-    ):  # fmt: skip
-        yield from small(test, blocks())
 
 
 def of_samples():
@@ -113,11 +101,6 @@ def of_samples():
     ]:
         holm = samples(p_adjust_method="holm")
         yield from small(test, arguments=holm, peers=independent(name, p_adjust="holm"))
-    for test in (
-        pm.vanWaerdenTest, pm.kwManyOneDunnTest, pm.kwManyOneConoverTest, pm.kwManyOneNdwTest,
-        pm.manyOneUTest, pm.vanWaerdenManyOneTest,
-    ):  # fmt: skip
-        yield from small(test, r=seeded)
 
 
 def of_results():
@@ -131,6 +114,5 @@ def of_results():
 
 
 def rows():
-    yield from of_blocks()
-    yield from of_samples()
-    yield from of_results()
+    special = [*of_blocks(), *of_samples(), *of_results()]
+    return with_standard_rows(DECLARED, special, r=seeded, slow=[pm.frdManyOneExactTest])

@@ -3,6 +3,8 @@
 import inspect
 import itertools
 from collections.abc import Callable, Iterator
+from types import UnionType
+from typing import Literal, Union, get_args, get_origin
 
 import numpy as np
 import pandas as pd
@@ -57,17 +59,28 @@ def takes(function: Callable, name: str) -> bool:
 
 
 def option_sets(function: Callable, *, adjustments=ADJUSTMENTS) -> Iterator[dict]:
-    """Every combination of a PMCMRplus test's options."""
-    parameters = inspect.signature(function).parameters
-    choices = {"alternative": ALTERNATIVES, "welch": (True, False)}
-    if "dist" in parameters:
-        choices["dist"] = parameters["dist"].annotation.__args__
-    if "p_adjust_method" in parameters:
-        default = parameters["p_adjust_method"].default
-        choices["p_adjust_method"] = tuple(dict.fromkeys([default, *adjustments]))
-    names = [name for name in choices if name in parameters]
-    for values in itertools.product(*(choices[name] for name in names)):
-        yield dict(zip(names, values, strict=True))
+    """Every combination of the flags and the `Literal` options that R's function has too."""
+    choices = {}
+    for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
+        if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
+            continue
+        if name == "p_adjust_method":
+            own = [m for m in _literals(parameter.annotation) if m not in ADJUSTMENTS]
+            choices[name] = tuple(dict.fromkeys([parameter.default, *own, *adjustments]))
+        elif parameter.annotation is bool:
+            choices[name] = (parameter.default, not parameter.default)
+        elif literals := _literals(parameter.annotation):
+            choices[name] = literals
+    for values in itertools.product(*choices.values()):
+        yield dict(zip(choices, values, strict=True))
+
+
+def _literals(annotation: object) -> tuple:
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    if get_origin(annotation) in (Union, UnionType):
+        return tuple(value for part in get_args(annotation) for value in _literals(part))
+    return ()
 
 
 def label(*parts: object, **options: object) -> str:

@@ -12,20 +12,30 @@ from r_reference.cases._designs import (
     VERBATIM,
     label,
     long_frame,
-    option_sets,
     runs,
     stacked,
     table,
     takes,
     vectors,
 )
+from r_reference.cases._standard import (
+    BALANCED,
+    LONG,
+    RUNS,
+    SAMPLES,
+    TIED,
+    TIED_RUNS,
+    Y,
+    standard_cases,
+)
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmrplus as differences
 from scmamp._differences.common import INCOMPLETE_DROPPED
+from scmamp.bridge._mirrors.pmcmrplus import DECLARED
 
-TESTS = [getattr(pm, name) for name in pm.__all__ if name.endswith(("Test", "_test"))]
-BLOCKED = [test for test in TESTS if takes(test, "blocks")]
-INDEPENDENT = [test for test in TESTS if takes(test, "g")]
+BLOCKED = [declared.function for declared in DECLARED if declared.design.is_blocked]
+INDEPENDENT = [declared.function for declared in DECLARED if declared.design.is_independent]
+TESTS = BLOCKED + INDEPENDENT
 SINGLE_STEP_CONTROL = [
     pm.frdManyOneNemenyiTest,
     pm.kwManyOneDunnTest,
@@ -38,20 +48,9 @@ SINGLE_STEP_CONTROL = [
 #: R's many-to-one p-values are random, but repeatable.
 SEEDED = {"r_template": "{ set.seed(1); {call} }"}
 
-Y = pd.DataFrame({"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}, dtype=float)
-TIED = table(7, 4, 2, decimals=0)
-LONG = long_frame(table(5, 3, 3, decimals=1))
-AGREEING = pd.DataFrame(np.outer([1, 2, 3, 4, 5], [1, 2, 3, 4]), columns=list("ABCD"))
 CONSTANT = pd.DataFrame(np.ones((3, 3)), columns=list("ABC"))
-BALANCED = pd.DataFrame(
-    [[1, 2, NAN], [1, NAN, 2], [NAN, 1, 2], [2, 1, NAN], [1, NAN, 2], [NAN, 1, 1]],
-    columns=list("ABC"),
-)
 GAP = Y.mask(Y == 9)
-TIED_RUNS = runs([4, 6, 3, 5], 2, decimals=0)
-SAMPLES = {"ga": [1, 2, 4, 7], "de": [3, 6, 8, 9, 12], "cma": [5, 10, 11, 15, NAN]}
 LIST = list(SAMPLES.values())
-RUNS = pd.DataFrame(runs([4, 5, 4], 4, decimals=1)).set_axis(["best value", "method"], axis=1)
 SEPARATED = stacked([1, 1, 1], [2, 2, 2], [3, 3, 3])
 EQUAL = stacked([1, 1], [1, 1], [1, 1])
 TWO_EQUAL = stacked([0, 0, 0], [0, 0, 0], [1, 2, 4], [3, 5, 9])
@@ -61,42 +60,16 @@ def case(test, name, arguments, differs=None, mirror_with=SEEDED, **options):
     return Case(test, label(name, **options), arguments | options, differs, mirror_with)
 
 
-def option_cases():
-    """Every option of every test on tied data; one-sided tests with two of the adjustments."""
-    for test in TESTS:
-        arguments = {"y": TIED} if test in BLOCKED else TIED_RUNS
-        for options in option_sets(test):
-            method = options.get("p_adjust_method", "holm")
-            if options.get("alternative", "two.sided") == "two.sided" or method in (
-                "single-step",
-                "holm",
-            ):
-                yield case(test, "ties", arguments, **options)
-        if takes(test, "control"):
-            yield case(test, "ties", arguments, control=3)
+def declared_cases():
+    expected = {(test, "two groups"): differences.TWO_GROUPS for test in SINGLE_STEP_CONTROL}
+    expected[pm.frdAllPairsConoverTest, "perfect agreement"] = differences.NO_VARIANCE
+    return standard_cases(DECLARED, expected, mirror_with=SEEDED)
 
 
 def design_cases():
-    for test in BLOCKED:
-        yield case(test, "no ties", {"y": table(8, 5, 1)})
-        yield case(test, "unnamed", {"y": Y.to_numpy()})
-        yield case(test, "vectors of text", vectors(LONG))
-        yield case(test, "formula", {"y": "score ~ method | problem", "data": LONG})
-        noise = differences.NO_VARIANCE if test is pm.frdAllPairsConoverTest else None
-        yield case(test, "perfect agreement", {"y": AGREEING}, noise)
-        yield case(test, "two groups", {"y": table(6, 2, 5)}, two_groups(test))
-    for test in INDEPENDENT:
-        yield case(test, "equal sizes", runs([5, 5, 5], 1))
-        yield case(test, "dict", {"x": SAMPLES})
-        yield case(test, "text", {"x": RUNS["best value"], "g": RUNS["method"].astype(str)})
-        yield case(test, "formula", {"x": "`best value` ~ method", "data": RUNS})
-        yield case(test, "no overlap", stacked([1, 2, 3, 4], [11, 12, 14, 15], [21, 23, 24, 27]))
-        yield case(test, "two groups", runs([6, 4], 5), two_groups(test))
-        if test in SINGLE_STEP_CONTROL and takes(test, "p_adjust_method"):
+    for test in SINGLE_STEP_CONTROL:
+        if takes(test, "p_adjust_method"):
             yield case(test, "two groups", runs([6, 4], 5), p_adjust_method="none")
-    for test in (pm.durbinTest, pm.durbinAllPairsTest, pm.skillingsMackTest):
-        yield case(test, "incomplete blocks", {"y": BALANCED})
-        yield case(test, "absent cells", vectors(long_frame(BALANCED).dropna()))
     yield case(pm.skillingsMackTest, "unbalanced", {"y": TIED.mask(TIED == 1)})
     yield case(pm.pageTest, "missing value", {"y": Y.mask(Y == 4)})
     yield case(pm.pageTest, "falling", {"y": Y.iloc[:, ::-1]})
@@ -129,10 +102,6 @@ def design_cases():
     yield case(
         pm.kruskalTest, "R's formula", {"formula": formula, "data": RUNS}, mirror_with=VERBATIM
     )
-
-
-def two_groups(test):
-    return differences.TWO_GROUPS if test in SINGLE_STEP_CONTROL else None
 
 
 def difference_cases():
@@ -191,13 +160,6 @@ def difference_cases():
 
 
 def printing_cases():
-    """With three groups, R's many-to-one p-values are not random."""
-    for test in TESTS:
-        arguments = (
-            {"y": table(9, 3, 8, 1, step=1)} if test in BLOCKED else runs([7, 5, 6], 8, 1, step=2)
-        )
-        for options in option_sets(test, adjustments=()):
-            yield case(test, "printed", arguments, mirror_with=PRINTED, **options)
     yield case(
         pm.frdAllPairsSiegelTest,
         "printed wide",
@@ -256,4 +218,10 @@ def summary_cases():
     yield Case(pm.toTidy, "line break", {"mod": broken}, differences.TIDY_METHOD)
 
 
-CASES = [*option_cases(), *design_cases(), *difference_cases(), *printing_cases(), *summary_cases()]
+CASES = [
+    *declared_cases(),
+    *design_cases(),
+    *difference_cases(),
+    *printing_cases(),
+    *summary_cases(),
+]
