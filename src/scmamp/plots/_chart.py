@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from scmamp.plots._figure import resize, room
-from scmamp.plots._sheet import LITERAL, measure_all, printable
 from scmamp.plots._style import FONT_SIZE, MINOR
+from scmamp.plots._text import literal, measure_all
 
 #: The size of a chart without its legend, in points: one column of a paper.
 _WIDTH, _HEIGHT = 250, 180
@@ -41,8 +41,8 @@ def finish_chart(
     The legend lies beside our own Axes and inside the caller's: with `above`, over the curves.
     """
     _style_axes(ax)
-    ax.set_xlabel(printable(labels[0]), size=FONT_SIZE, **LITERAL)
-    ax.set_ylabel(printable(labels[1]), size=FONT_SIZE, **LITERAL)
+    ax.xaxis.label.set(size=FONT_SIZE, **literal(labels[0]))
+    ax.yaxis.label.set(size=FONT_SIZE, **literal(labels[1]))
     width, height = max(_WIDTH, measure_all(labels, FONT_SIZE)[0] + 50), float(_HEIGHT)
     if names:
         columns = math.ceil(len(names) / _LEGEND_ROWS)
@@ -61,6 +61,6 @@ def finish_chart(
             handles, blanks, ncols=columns, edgecolor="none", fontsize=SMALL, **place
         )
         for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=printable(name), **LITERAL)
+            text.set(**literal(name))
     resize(ax, width, height, margins=True)
     return ax

@@ -14,8 +14,9 @@ from scmamp.plots._figure import room
 from scmamp.plots._groups import Group, is_run, levels, spread
 from scmamp.plots._inputs import NO_DIFFERENCE
 from scmamp.plots._numbers import format_each, format_values, round_ticks
-from scmamp.plots._sheet import Sheet, measure, measure_all
+from scmamp.plots._sketch import Sketch
 from scmamp.plots._style import BLUE, GREY, MINOR, VERMILION, ink
+from scmamp.plots._text import measure, measure_all
 
 # Lengths, in font sizes.
 _STEM_GAP = 0.6
@@ -47,21 +48,21 @@ class Diagram:
 
     def draw(self, ax: Axes, size: float) -> Axes:
         """Draw with names of `size` points."""
-        sheet = Sheet(ax, size, (self._unit(room(ax), size), -1))
-        unit = sheet.unit[0]
+        sketch = Sketch(ax, size, (self._unit(room(ax), size), -1))
+        unit = sketch.unit[0]
         # Stems fan out from close or tied ranks, so that a bar can end between any two of them.
         stems = spread(self.values * unit, _STEM_GAP * size) / unit
         fan = 0.6 * size + 0.2 * np.abs((stems - self.values) * unit).max()
-        self._draw_axis(sheet)
-        self._draw_ruler(sheet)
-        depth = self._draw_groups(sheet, stems, fan)
-        depth = self._draw_names(sheet, stems, fan, depth)
+        self._draw_axis(sketch)
+        self._draw_ruler(sketch)
+        depth = self._draw_groups(sketch, stems, fan)
+        depth = self._draw_names(sketch, stems, fan, depth)
         middle = sum(self._limits()) / 2
         for note in self._notes():
             depth += 0.3 * size
-            sheet.text(middle, depth, note, va="top", size=MINOR * size, color=GREY)
+            sketch.text(middle, depth, note, va="top", size=MINOR * size, color=GREY)
             depth += measure(note, MINOR * size)[1]
-        return sheet.finish()
+        return sketch.finish()
 
     @property
     def _counts_ranks(self) -> bool:
@@ -103,25 +104,25 @@ class Diagram:
         half = (len(self.names) + 1) // 2
         return slice(half), slice(half, None)
 
-    def _draw_axis(self, sheet: Sheet) -> None:
-        size, (low, high) = sheet.size, sorted(self._limits())
+    def _draw_axis(self, sketch: Sketch) -> None:
+        size, (low, high) = sketch.size, sorted(self._limits())
         ticks = np.arange(low, high + 1.0) if self._counts_ranks else round_ticks(self.values)
         labels = format_values(ticks, ticks[1] - ticks[0])
         needed = measure_all(labels, MINOR * size)[0] + 0.6 * size
-        apart = abs((ticks[1] - ticks[0]) * sheet.unit[0])
+        apart = abs((ticks[1] - ticks[0]) * sketch.unit[0])
         every = next((n for n in (1, 2, 5, 10, 20) if n * apart >= needed), len(ticks))
         counts = ticks if self._counts_ranks and every > 2 else np.arange(len(ticks))
-        sheet.line([low, high], 0, "axis", linewidth=0.9, solid_capstyle="projecting")
+        sketch.line([low, high], 0, "axis", linewidth=0.9, solid_capstyle="projecting")
         for tick, label, count in zip(ticks, labels, counts, strict=True):
             major = count % every == 0
-            sheet.line(tick, [0, -size * (0.45 if major else 0.25)], "tick", linewidth=0.8)
+            sketch.line(tick, [0, -size * (0.45 if major else 0.25)], "tick", linewidth=0.8)
             if major:
-                sheet.text(tick, -0.6 * size, label, "tick", va="bottom", size=MINOR * size)
+                sketch.text(tick, -0.6 * size, label, "tick", va="bottom", size=MINOR * size)
 
-    def _draw_ruler(self, sheet: Sheet) -> None:
+    def _draw_ruler(self, sketch: Sketch) -> None:
         if self.cd is None:
             return
-        size, y = sheet.size, -2.45 * sheet.size
+        size, y = sketch.size, -2.45 * sketch.size
         label = f"CD = {self.cd:.2f}" if self.cd >= 0.1 else f"CD = {self.cd:.2g}"
         if self.control is None:
             marks = self._limits()[0] + np.array([0, self.cd])
@@ -130,33 +131,33 @@ class Diagram:
             label = f"\N{PLUS-MINUS SIGN} {label}"
         if self.alpha is not None:
             label += f" (\N{GREEK SMALL LETTER ALPHA} = {self.alpha:g})"
-        sheet.line(marks[[0, -1]], y, "ruler", linewidth=1.1, solid_capstyle="butt")
+        sketch.line(marks[[0, -1]], y, "ruler", linewidth=1.1, solid_capstyle="butt")
         for mark in marks:
-            sheet.line(mark, [y - 0.22 * size, y + 0.22 * size], "tick", linewidth=0.9)
-        sheet.text(marks.mean(), y - 0.4 * size, label, "cd", va="bottom", size=MINOR * size)
+            sketch.line(mark, [y - 0.22 * size, y + 0.22 * size], "tick", linewidth=0.9)
+        sketch.text(marks.mean(), y - 0.4 * size, label, "cd", va="bottom", size=MINOR * size)
 
-    def _draw_groups(self, sheet: Sheet, stems: Floats, top: float) -> float:
+    def _draw_groups(self, sketch: Sketch, stems: Floats, top: float) -> float:
         """Draw the bars, then the dotted links below them. Returns the depth reached."""
-        size = sheet.size
+        size = sketch.size
         for solid in (True, False):
             groups = [list(group) for group in self.groups if is_run(group) == solid]
-            spans = [(stems[g[0]] * sheet.unit[0], stems[g[-1]] * sheet.unit[0]) for g in groups]
+            spans = [(stems[g[0]] * sketch.unit[0], stems[g[-1]] * sketch.unit[0]) for g in groups]
             depths = [
                 top + (n + 1) * _BAR_STEP * size for n in levels(spans, _BAR_CLEARANCE * size)
             ]
             for group, y in zip(groups, depths, strict=True):
                 if solid:
                     bar = {"color": BLUE, "linewidth": size / 3, "solid_capstyle": "round"}
-                    sheet.line(stems[group], y, "bar", zorder=3, **bar)
+                    sketch.line(stems[group], y, "bar", zorder=3, **bar)
                 else:
                     link = {"color": VERMILION, "linewidth": size / 10, "linestyle": (0, (1, 1.2))}
-                    sheet.dots(stems[group], y, 0.46 * size, "link", zorder=3, **link)
+                    sketch.dots(stems[group], y, 0.46 * size, "link", zorder=3, **link)
             top = max(depths, default=top)
         return top
 
-    def _draw_names(self, sheet: Sheet, stems: Floats, fan: float, top: float) -> float:
+    def _draw_names(self, sketch: Sketch, stems: Floats, fan: float, top: float) -> float:
         """Lead each algorithm's stem from its rank to its name. Returns the depth reached."""
-        size, unit, labels = sheet.size, sheet.unit[0], self._labels()
+        size, unit, labels = sketch.size, sketch.unit[0], self._labels()
         column = measure_all(labels, size)[0] + 2.3 * _PAD * size
         step = measure_all(self.names, size)[1] + 0.1 * size
         reach = np.append(stems, self._limits()) * unit
@@ -169,12 +170,12 @@ class Diagram:
             x = [self.values[i], stems[i], stems[i], edge]
             is_control = i == self.control
             stem = {"linewidth": 1.2} if is_control else {"linewidth": 0.65, "color": GREY}
-            sheet.line(x, [0, fan, y, y], "stem", **stem)
+            sketch.line(x, [0, fan, y, y], "stem", **stem)
             near, far = (outward * _PAD * size, 0), (outward * column, 0)
-            sheet.text(edge, y, labels[i], "value", shift=near, ha=ha, color=GREY)
+            sketch.text(edge, y, labels[i], "value", shift=near, ha=ha, color=GREY)
             weight = "bold" if is_control else "normal"
-            sheet.text(edge, y, name, "name", shift=far, ha=ha, weight=weight)
-        sheet.dots(self.values, 0, 0.33 * size, "mark", color=ink(), zorder=3)
+            sketch.text(edge, y, name, "name", shift=far, ha=ha, weight=weight)
+        sketch.dots(self.values, 0, 0.33 * size, "mark", color=ink(), zorder=3)
         return top + 0.35 * size + step * int(left.stop)
 
     def _notes(self) -> list[str]:

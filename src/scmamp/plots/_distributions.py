@@ -1,7 +1,7 @@
 """Plots of each algorithm's results, to judge whether they are Gaussian."""
 
 import math
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,9 @@ from scmamp.plots._chart import SMALL, finish_chart
 from scmamp.plots._density import bandwidth, density_curve, standard_deviation
 from scmamp.plots._figure import as_axes
 from scmamp.plots._numbers import format_values, round_ticks
-from scmamp.plots._sheet import Sheet, measure_all
-from scmamp.plots._style import BLUE, FONT_SIZE, GREY, line_properties, line_style
+from scmamp.plots._sketch import Sketch
+from scmamp.plots._style import BLUE, FONT_SIZE, GREY, LineStyle, line_properties, line_style
+from scmamp.plots._text import measure_all
 
 _QQ_LABELS = ("Empirical quantile", "Gaussian quantile")
 #: The side of one algorithm's panel, in points.
@@ -34,7 +35,7 @@ def plotDensities(
     adjust: float = 1,
     n: int = 512,
     ax: Axes | None = None,
-    **style: Any,
+    **style: Unpack[LineStyle],
 ) -> Axes:
     """Draw a Gaussian kernel density estimate of each algorithm's results.
 
@@ -57,13 +58,17 @@ def plotDensities(
     -------
     matplotlib.axes.Axes
 
+    References
+    ----------
+    Silverman, B. W. (1986). Density Estimation for Statistics and Data Analysis. Chapman and Hall.
+
     Examples
     --------
     >>> ax = plotDensities({"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3]})
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['A', 'B']
     """
-    samples, style = _samples(data), line_properties(style)
+    samples, properties = _samples(data), line_properties(style)
     curves = [density_curve(x, bandwidth(x, bw, adjust), n) for x in samples.values()]
     if constant := [name or "data" for name, x in samples.items() if not np.ptp(x)]:
         warn(
@@ -72,7 +77,7 @@ def plotDensities(
     if is_vector(data) and (bw, adjust, n) != ("nrd0", 1, 512):
         differences.VECTOR_BANDWIDTH_IGNORED.note()
     ax = as_axes(ax)
-    lines = [ax.plot(x, y, **(line_style(j) | style))[0] for j, (x, y) in enumerate(curves)]
+    lines = [ax.plot(x, y, **(line_style(j) | properties))[0] for j, (x, y) in enumerate(curves)]
     ax.update_datalim([(curves[0][0][0], 0)])
     for line in lines:
         line.sticky_edges.y.append(0)
@@ -82,7 +87,7 @@ def plotDensities(
 
 
 def qqplotGaussian(
-    data: Any, *, r_compat: bool = True, ax: Axes | None = None, **style: Any
+    data: Any, *, r_compat: bool = True, ax: Axes | None = None, **style: Unpack[LineStyle]
 ) -> Axes:
     """Draw each algorithm's sorted results against the quantiles of the Gaussian that fits them.
 
@@ -111,15 +116,15 @@ def qqplotGaussian(
     """
     samples = _samples(data)
     marks = {"linestyle": "", "marker": "o", "markersize": 3, "markeredgewidth": 0, "color": BLUE}
-    style = marks | line_properties(style, size="markersize")
+    properties = marks | line_properties(style, size="markersize")
     as_r = differences.QQ_POSITIONS.follow_r(as_flag(r_compat, "r_compat"))
     differences.QQ_LARGEST_DROPPED.note()
     points = {name: (np.sort(x), _gaussian_quantiles(x, as_r)) for name, x in samples.items()}
     ax = as_axes(ax)
     if len(points) > 1:
-        return _draw_panels(ax, points, style)
+        return _draw_panels(ax, points, properties)
     [(name, (x, y))] = points.items()
-    _draw_quantiles(ax, x, y, style)
+    _draw_quantiles(ax, x, y, properties)
     return finish_chart(
         ax, (f"{_QQ_LABELS[0]} of {name}" if name else _QQ_LABELS[0], _QQ_LABELS[1])
     )
@@ -159,14 +164,14 @@ def _draw_quantiles(ax: Axes, x: Floats, y: Floats, style: dict[str, Any]) -> No
 
 
 def _draw_panels(ax: Axes, points: dict[str, tuple[Floats, Floats]], style: dict[str, Any]) -> Axes:
-    """A grid of square panels. Their ticks are on the sheet, so that they shrink along with it."""
+    """A grid of square panels. Their ticks are on the sketch, so that they shrink along with it."""
     ticks = {name: _ticks(np.concatenate(pair)) for name, pair in points.items()}
     tick_width = measure_all([text for marks in ticks.values() for text in marks], SMALL)[0]
     name_width, name_height = measure_all(points, FONT_SIZE)
     side = max(_PANEL, 5.5 * (tick_width + 2))  # Ticks are at least a fifth of the range apart.
     step_x, step_y = max(side + tick_width + 14, name_width + 8), side + name_height + 24
     columns = math.ceil(len(points) ** 0.5) if len(points) > 3 else len(points)
-    sheet = Sheet(ax, FONT_SIZE)
+    sketch = Sketch(ax, FONT_SIZE)
     for i, (name, (x, y)) in enumerate(points.items()):
         left, bottom = step_x * (i % columns), -step_y * (i // columns)
         panel = ax.inset_axes((left, bottom, side, side), transform=ax.transData)
@@ -174,17 +179,17 @@ def _draw_panels(ax: Axes, points: dict[str, tuple[Floats, Floats]], style: dict
         panel.set_axis_off()
         low, high = panel.get_xlim()
         panel.set(xlim=(low, high), ylim=(low, high))
-        sheet.line([left, left, left + side], [bottom + side, bottom, bottom], "axis")
-        sheet.text(left + side / 2, bottom + side + 3, name, "name", va="bottom")
+        sketch.line([left, left, left + side], [bottom + side, bottom, bottom], "axis")
+        sketch.text(left + side / 2, bottom + side + 3, name, "name", va="bottom")
         for text, tick in ticks[name].items():
             at = side * (tick - low) / (high - low)
-            sheet.line(left + at, [bottom, bottom - 3], "tick")
-            sheet.line([left, left - 3], bottom + at, "tick")
-            sheet.text(left + at, bottom - 5, text, "tick", va="top", size=SMALL)
-            sheet.text(left - 5, bottom + at, text, "tick", ha="right", size=SMALL)
-    sheet.text((step_x * (columns - 1) + side) / 2, bottom - 19, _QQ_LABELS[0], va="top")
-    sheet.text(-tick_width - 9, (bottom + side) / 2, _QQ_LABELS[1], va="bottom", rotation=90)
-    return sheet.finish()
+            sketch.line(left + at, [bottom, bottom - 3], "tick")
+            sketch.line([left, left - 3], bottom + at, "tick")
+            sketch.text(left + at, bottom - 5, text, "tick", va="top", size=SMALL)
+            sketch.text(left - 5, bottom + at, text, "tick", ha="right", size=SMALL)
+    sketch.text((step_x * (columns - 1) + side) / 2, bottom - 19, _QQ_LABELS[0], va="top")
+    sketch.text(-tick_width - 9, (bottom + side) / 2, _QQ_LABELS[1], va="bottom", rotation=90)
+    return sketch.finish()
 
 
 def _ticks(values: Floats) -> dict[str, float]:

@@ -1,6 +1,9 @@
 """Figures that take their size from what is drawn, and embed TrueType fonts when saved."""
 
 import io
+import threading
+from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, cast
 
 import matplotlib as mpl
@@ -8,6 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
+
+from scmamp.plots._backends import backend_for
 
 POINTS_PER_INCH = 72
 #: The blank edge of a figure, in points.
@@ -18,18 +23,19 @@ _UNDATED: dict[str, dict[str, None]] = {
     "png": {},
     "svg": {"Date": None},
 }
+#: pyplot would give two threads the same number, and so the same figure.
+_pyplot_lock = threading.Lock()
 
 
 class PaperFigure(Figure):
     """A figure that saves fonts as TrueType. Many publishers refuse matplotlib's Type 3."""
 
     def savefig(self, fname: Any, **kwargs: Any) -> None:
-        from matplotlib.backends.backend_pdf import PdfPages
-
-        # PdfPages writes its fonts on closing, and they must be of the type that its pages used.
-        fonts: Any = {} if isinstance(fname, PdfPages) else {"pdf.fonttype": 42, "ps.fonttype": 42}
-        with mpl.rc_context(fonts):
-            super().savefig(fname, **kwargs)
+        if "backend" not in kwargs:  # PdfPages names its backend, as all its pages share fonts.
+            suffix = Path(fname).suffix[1:] if isinstance(fname, str | PathLike) else None
+            file_format = kwargs.get("format") or suffix or mpl.rcParams["savefig.format"]
+            kwargs["backend"] = backend_for(file_format.lower())
+        super().savefig(fname, **kwargs)
 
 
 def blank_axes() -> Axes:
@@ -42,8 +48,7 @@ def blank_axes() -> Axes:
 def render(ax: Axes, kind: Literal["pdf", "png", "svg"], dpi: float = 200) -> bytes:
     """The figure of `ax` as the content of a file. The same plot gives the same bytes."""
     content = io.BytesIO()
-    with mpl.rc_context({"svg.hashsalt": "scmamp"}):
-        cast(Figure, ax.figure).savefig(content, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+    cast(Figure, ax.figure).savefig(content, format=kind, dpi=dpi, metadata=_UNDATED[kind])
     return content.getvalue()
 
 
@@ -52,7 +57,8 @@ def as_axes(ax: object) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        return pyplot.figure(FigureClass=PaperFigure).add_subplot()
+        with _pyplot_lock:
+            return pyplot.figure(FigureClass=PaperFigure).add_subplot()
     if not isinstance(ax, Axes):
         raise TypeError(
             f"ax must be one matplotlib Axes, not {type(ax).__name__}. "
@@ -65,7 +71,8 @@ def release(ax: Axes) -> None:
     """Take the figure that `as_axes` made out of pyplot. It can still be saved."""
     from matplotlib import pyplot
 
-    pyplot.close(cast(Figure, ax.figure))
+    with _pyplot_lock:
+        pyplot.close(cast(Figure, ax.figure))
 
 
 def room(ax: Axes) -> tuple[float, float] | None:

@@ -11,8 +11,9 @@ from scmamp._differences.plots import GRAPH_RELABELLED
 from scmamp.plots._figure import as_axes
 from scmamp.plots._inputs import as_pvalues, as_summary
 from scmamp.plots._numbers import format_each
-from scmamp.plots._sheet import Sheet, measure_all
+from scmamp.plots._sketch import Sketch
 from scmamp.plots._style import BLUE, FONT_SIZE, GREY, MINOR, as_colour
+from scmamp.plots._text import measure_all
 
 
 def drawAlgorithmGraph(
@@ -82,26 +83,26 @@ def drawAlgorithmGraph(
     step = height + 0.6 * size
 
     order = np.argsort(-values if highlight == "max" else values, kind="stable")
-    sheet = Sheet(as_axes(ax), size, (1, -1))
+    sketch = Sketch(as_axes(ax), size, (1, -1))
     for row, j in enumerate(order):
         is_best = highlight != "none" and values[j] == values[order[0]]
-        _draw_node(sheet, row * step, width, height, best if is_best else plain)
-        sheet.text(0.7 * size - width, row * step, names[j], "name", ha="left", color=lettering)
-        sheet.text(-0.7 * size, row * step, means[j], "value", ha="right", color=lettering)
+        _draw_node(sketch, row * step, width, height, best if is_best else plain)
+        sketch.text(0.7 * size - width, row * step, names[j], "name", ha="left", color=lettering)
+        sketch.text(-0.7 * size, row * step, means[j], "value", ha="right", color=lettering)
     turn = np.linspace(0, np.pi, 61)
     for top, bottom in step * np.argwhere(np.triu(alike[np.ix_(order, order)], 1)):
         radius = (bottom - top) / 2
         x, y = radius * np.sin(turn), top + radius * (1 - np.cos(turn))
-        sheet.line(x, y, "edge", color=GREY, linewidth=1 if len(names) <= 12 else 0.6, zorder=0.5)
+        sketch.line(x, y, "edge", color=GREY, linewidth=1 if len(names) <= 12 else 0.6, zorder=0.5)
     if p.control is not None:
         note = f"Only pairs with {names[p.control]} were tested.\nAn arc: {p.claim}"
         below = (len(names) - 1) * step + height / 2 + 0.6 * size
-        sheet.text(-width, below, note, ha="left", va="top", size=MINOR * size, color=GREY)
-    return sheet.finish()
+        sketch.text(-width, below, note, ha="left", va="top", size=MINOR * size, color=GREY)
+    return sketch.finish()
 
 
-def _draw_node(sheet: Sheet, y: float, width: float, height: float, colour: str) -> None:
-    shape = f"round,pad=0,rounding_size={sheet.size / 3}"
+def _draw_node(sketch: Sketch, y: float, width: float, height: float, colour: str) -> None:
+    shape = f"round,pad=0,rounding_size={sketch.size / 3}"
     corner = (-width, y - height / 2)
-    sheet.ax.add_artist(FancyBboxPatch(corner, width, height, shape, fc=colour, ec="none"))
-    sheet.cover([-width, 0], [y - height / 2, y + height / 2])
+    sketch.ax.add_artist(FancyBboxPatch(corner, width, height, shape, fc=colour, ec="none"))
+    sketch.cover([-width, 0], [y - height / 2, y + height / 2])

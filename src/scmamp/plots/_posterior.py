@@ -1,7 +1,7 @@
 """The posterior density of a Bayesian test."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from scmamp.plots._style import (
     BLUE,
     GREY,
     VERMILION,
+    CurveStyle,
     as_opacity,
     ink,
     line_properties,
@@ -42,7 +43,7 @@ def plotPosterior(
     alpha: float | None = None,
     *,
     ax: Axes | None = None,
-    **style: Any,
+    **style: Unpack[CurveStyle],
 ) -> Axes:
     """Draw the posterior density of the mean difference, or of one region's sampled probability.
 
@@ -70,6 +71,12 @@ def plotPosterior(
     -------
     matplotlib.axes.Axes
 
+    References
+    ----------
+    Benavoli, A., Corani, G., Demsar, J. and Zaffalon, M. (2017). Time for a change: a tutorial for
+    comparing multiple classifiers through Bayesian analysis. Journal of Machine Learning Research,
+    18(77), 1-36.
+
     Examples
     --------
     >>> from scmamp import bCorrelatedTtest
@@ -79,7 +86,7 @@ def plotPosterior(
     ['P(y larger) = 0.016', 'P(equivalent) = 0.131', 'P(x larger) = 0.853']
     """
     results = as_posterior(results)
-    style = {"color": ink(), "linewidth": 1.2} | line_properties(style)
+    curve = {"color": ink(), "linewidth": 1.2} | line_properties(style)
     count = as_count(num_points, "num_points", 2)
     with_rope, with_draws = as_flag(plot_rope, "plot_rope"), as_flag(plot_samples, "plot_samples")
     first, second = results.names
@@ -91,14 +98,14 @@ def plotPosterior(
         region = column_position(results.posterior.columns, parameter, "parameter")
         draws = results.posterior.iloc[:, region].to_numpy()
         opacity, ax = as_opacity(alpha, len(draws)), as_axes(ax)
-        _draw_sampled(ax, draws, _COLOURS[region], opacity if with_draws else None, style)
+        _draw_sampled(ax, draws, _COLOURS[region], opacity if with_draws else None, curve)
         return finish_chart(ax, (f"P({events[region]})", "Posterior density"))
 
     low, high = results.additional.qposterior([_TAIL, 1 - _TAIL])
     x = np.linspace(low, high, count)
     y = results.posterior(x) if np.ptp(x) else None
     ax = as_axes(ax)
-    _draw_curve(ax, x, y, style)
+    _draw_curve(ax, x, y, curve)
     labels = (f"Mean difference, {first} \N{MINUS SIGN} {second}", "Posterior density")
     if not with_rope:
         return finish_chart(ax, labels)

@@ -16,8 +16,9 @@ from scmamp._differences.plots import ORDER_BY_NAME
 from scmamp.plots._figure import as_axes
 from scmamp.plots._inputs import as_pvalues
 from scmamp.plots._numbers import format_p
-from scmamp.plots._sheet import Sheet, measure, measure_all
+from scmamp.plots._sketch import Sketch
 from scmamp.plots._style import FONT_SIZE, MINOR, PALE
+from scmamp.plots._text import measure, measure_all
 
 #: The fills of significant cells, from the smallest p-values up, each with its text's colour.
 _SIGNIFICANT = (("#08457E", "white"), ("#2A75B3", "white"), ("#94C4E4", "black"))
@@ -76,19 +77,19 @@ def plotPvalues(
     upright = name_width + 0.5 * size < (1.6 * width if show_pvalue else width)
     width = max(width, name_width + 0.5 * size) if upright else width
 
-    sheet = Sheet(as_axes(ax), size, (width, -height))
-    _draw_cells(sheet, cells, breaks, [fill for fill, _ in shades])
+    sketch = Sketch(as_axes(ax), size, (width, -height))
+    _draw_cells(sketch, cells, breaks, [fill for fill, _ in shades])
     for (i, j), text in written.items() if show_pvalue else ():
         colour = shades[np.searchsorted(breaks, p[i, j])][1]
-        sheet.text(j, i, text, "p", size=MINOR * size, color=colour)
+        sketch.text(j, i, text, "p", size=MINOR * size, color=colour)
     for i, name in enumerate(cells.index):
-        sheet.text(-0.5, i, name, "row", shift=(-0.5 * size, 0), ha="right")
+        sketch.text(-0.5, i, name, "row", shift=(-0.5 * size, 0), ha="right")
     slant: dict[str, Any] = {"va": "bottom"} if upright else {"ha": "left", "rotation": 45}
     lift = 0.3 * size if upright else 0.2 * size + 0.4 * name_height
     for j, name in enumerate(cells.columns):
-        sheet.text(j, -0.5, name, "column", shift=(0, lift), **slant)
-    _draw_key(sheet, p.shape, breaks, [fill for fill, _ in shades])
-    return sheet.finish()
+        sketch.text(j, -0.5, name, "column", shift=(0, lift), **slant)
+    _draw_key(sketch, p.shape, breaks, [fill for fill, _ in shades])
+    return sketch.finish()
 
 
 def _cells(pvalue_matrix: Any, alg_order: object) -> pd.DataFrame:
@@ -107,16 +108,18 @@ def _cells(pvalue_matrix: Any, alg_order: object) -> pd.DataFrame:
     return pd.DataFrame(p.values, row, names).iloc[:, order]
 
 
-def _draw_cells(sheet: Sheet, cells: pd.DataFrame, breaks: list[float], fills: list[str]) -> None:
+def _draw_cells(sketch: Sketch, cells: pd.DataFrame, breaks: list[float], fills: list[str]) -> None:
     y, x = (np.arange(count + 1) - 0.5 for count in cells.shape)
     norm = BoundaryNorm([0, *np.nextafter(breaks, 1), 2], len(fills))
     colours = ListedColormap(fills)
-    sheet.ax.pcolormesh(x, y, cells, cmap=colours, norm=norm, edgecolors="white", linewidth=0.8)
-    sheet.cover(x[[0, -1]], y[[0, -1]])
+    sketch.ax.pcolormesh(x, y, cells, cmap=colours, norm=norm, edgecolors="white", linewidth=0.8)
+    sketch.cover(x[[0, -1]], y[[0, -1]])
 
 
-def _draw_key(sheet: Sheet, shape: tuple[int, ...], breaks: list[float], fills: list[str]) -> None:
-    size, (width, height) = MINOR * sheet.size, np.abs(sheet.unit)
+def _draw_key(
+    sketch: Sketch, shape: tuple[int, ...], breaks: list[float], fills: list[str]
+) -> None:
+    size, (width, height) = MINOR * sketch.size, np.abs(sketch.unit)
     labels = [
         *(f"p \N{LESS-THAN OR EQUAL TO} {limit:g}" for limit in breaks),
         f"p > {breaks[-1]:g}",
@@ -125,7 +128,7 @@ def _draw_key(sheet: Sheet, shape: tuple[int, ...], breaks: list[float], fills: 
     x, y = (shape[1] - 1 - sum(steps) + size / width) / 2, shape[0] - 0.5 + 1.4 * size / height
     for fill, label, step in zip(fills, labels, steps, strict=True):
         corner = (x, y - size / 2 / height)
-        sheet.ax.add_artist(Rectangle(corner, size / width, size / height, fc=fill, ec="none"))
-        sheet.text(x, y, label, "key", shift=(1.3 * size, 0), ha="left", size=size)
-        sheet.cover(x, y)
+        sketch.ax.add_artist(Rectangle(corner, size / width, size / height, fc=fill, ec="none"))
+        sketch.text(x, y, label, "key", shift=(1.3 * size, 0), ha="left", size=size)
+        sketch.cover(x, y)
         x += step

@@ -65,6 +65,11 @@ def plotCD(
     -------
     matplotlib.axes.Axes
 
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
+
     Examples
     --------
     >>> errors = {"A": [1, 2, 3, 1, 4, 2], "B": [3, 1, 6, 5, 5, 7], "C": [6, 8, 5, 9, 7, 8]}
@@ -135,6 +140,11 @@ def plotRanking(
     Returns
     -------
     matplotlib.axes.Axes
+
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
 
     Examples
     --------

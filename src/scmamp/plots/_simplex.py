@@ -19,7 +19,7 @@ from scmamp.plots._density import highest_density_regions
 from scmamp.plots._figure import as_axes
 from scmamp.plots._inputs import as_posterior
 from scmamp.plots._numbers import format_chance
-from scmamp.plots._sheet import Sheet, measure, measure_all
+from scmamp.plots._sketch import Sketch
 from scmamp.plots._style import (
     BLUE,
     FONT_SIZE,
@@ -30,6 +30,7 @@ from scmamp.plots._style import (
     as_opacity,
     ink,
 )
+from scmamp.plots._text import measure, measure_all
 
 #: The corners of the first algorithm, the rope and the second algorithm, in R's coordinates.
 _CORNERS = np.array([[0.0, 0.0], [1.0, 1.0], [2.0, 0.0]])
@@ -85,6 +86,12 @@ def plotSimplex(
     -------
     matplotlib.axes.Axes
 
+    References
+    ----------
+    Benavoli, A., Corani, G., Demsar, J. and Zaffalon, M. (2017). Time for a change: a tutorial for
+    comparing multiple classifiers through Bayesian analysis. Journal of Machine Learning Research,
+    18(77), 1-36.
+
     Examples
     --------
     >>> from scmamp import bSignedRankTest
@@ -111,16 +118,16 @@ def plotSimplex(
     with_density = as_flag(plot_density, "plot_density")
     with_notes = as_flag(posterior_label, "posterior_label")
 
-    sheet = Sheet(as_axes(ax), size, _UNIT)
+    sketch = Sketch(as_axes(ax), size, _UNIT)
     points = masses @ _CORNERS
     for colour, nearest in zip(colours, largest_region(masses).T, strict=True):
         if with_points:
-            _draw_points(sheet, points[nearest], dot, colour, opacity, len(points))
+            _draw_points(sketch, points[nearest], dot, colour, opacity, len(points))
     if with_density:
-        _draw_contours(sheet, points, filled=not with_points)
-    _draw_triangle(sheet)
-    _label_corners(sheet, names, notes if with_notes else None, colours)
-    return sheet.finish()
+        _draw_contours(sketch, points, filled=not with_points)
+    _draw_triangle(sketch)
+    _label_corners(sketch, names, notes if with_notes else None, colours)
+    return sketch.finish()
 
 
 def plotBarycentric(data_matrix: TableLike, *, ax: Axes | None = None) -> Axes:
@@ -151,23 +158,23 @@ def plotBarycentric(data_matrix: TableLike, *, ax: Axes | None = None) -> Axes:
     angles = 2 * np.pi * np.arange(k) / k
     corners = np.column_stack([np.sin(angles), np.cos(angles)])
     radius = max(95, 0.2 * k * measure_all(names, FONT_SIZE)[1])
-    sheet = Sheet(as_axes(ax), FONT_SIZE, (radius, radius))
-    _draw_outline(sheet, corners)
+    sketch = Sketch(as_axes(ax), FONT_SIZE, (radius, radius))
+    _draw_outline(sketch, corners)
     points, largest = weights @ corners, weights.argmax(axis=1)
     for j, (name, (x, y)) in enumerate(zip(names, corners, strict=True)):
         colour = PALETTE[j % len(PALETTE)]
-        sheet.line([0, x], [0, y], "spoke", color="#CCCCCC", linewidth=0.5, zorder=1)
+        sketch.line([0, x], [0, y], "spoke", color="#CCCCCC", linewidth=0.5, zorder=1)
         _draw_points(
-            sheet, points[largest == j], 2.6, colour, as_opacity(None, len(points)), len(points)
+            sketch, points[largest == j], 2.6, colour, as_opacity(None, len(points)), len(points)
         )
-        sheet.dots(x, y, 6, "corner", color=colour, zorder=3)
+        sketch.dots(x, y, 6, "corner", color=colour, zorder=3)
         place: dict[str, Any] = {"ha": "left" if x > 0 else "right"}
         if k > 12:  # Level names would meet near the top and the bottom.
             place["rotation"] = np.degrees(np.arctan2(y, x)) + (0 if x > 0 else 180)
         elif abs(x) < 1e-9:
             place = {"va": "bottom" if y > 0 else "top"}
-        sheet.text(x, y, name, "name", shift=(7 * x, 7 * y), **place)
-    return sheet.finish()
+        sketch.text(x, y, name, "name", shift=(7 * x, 7 * y), **place)
+    return sketch.finish()
 
 
 def _weights(data_matrix: TableLike) -> tuple[list[str], Floats]:
@@ -190,38 +197,38 @@ def _weights(data_matrix: TableLike) -> tuple[list[str], Floats]:
 
 
 def _draw_points(
-    sheet: Sheet, points: Floats, size: float, colour: str, opacity: float, total: int
+    sketch: Sketch, points: Floats, size: float, colour: str, opacity: float, total: int
 ) -> None:
     style = {"color": colour, "alpha": opacity, "rasterized": total > _MOST_VECTOR_POINTS}
-    sheet.dots(points[:, 0], points[:, 1], size, "draws", zorder=2.5, **style)
+    sketch.dots(points[:, 0], points[:, 1], size, "draws", zorder=2.5, **style)
 
 
-def _draw_contours(sheet: Sheet, points: Floats, filled: bool) -> None:
+def _draw_contours(sketch: Sketch, points: Floats, filled: bool) -> None:
     x, y, density, levels = highest_density_regions(points, (0.95, 0.8, 0.5))
-    triangle = Polygon(_CORNERS, transform=sheet.ax.transData)
-    lines = sheet.ax.contour(x, y, density, levels, colors=[ink()], linewidths=0.5, alpha=0.7)
+    triangle = Polygon(_CORNERS, transform=sketch.ax.transData)
+    lines = sketch.ax.contour(x, y, density, levels, colors=[ink()], linewidths=0.5, alpha=0.7)
     lines.set(clip_path=triangle, zorder=3)
     if filled:
-        areas = sheet.ax.contourf(x, y, density, [*levels, np.inf], colors=["0.9", "0.78", "0.62"])
+        areas = sketch.ax.contourf(x, y, density, [*levels, np.inf], colors=["0.9", "0.78", "0.62"])
         areas.set_clip_path(triangle)
 
 
-def _draw_outline(sheet: Sheet, corners: Floats) -> None:
+def _draw_outline(sketch: Sketch, corners: Floats) -> None:
     x, y = np.vstack([corners, corners[0]]).T
-    sheet.line(x, y, "outline", linewidth=0.9)
+    sketch.line(x, y, "outline", linewidth=0.9)
 
 
-def _draw_triangle(sheet: Sheet) -> None:
-    _draw_outline(sheet, _CORNERS)
+def _draw_triangle(sketch: Sketch) -> None:
+    _draw_outline(sketch, _CORNERS)
     for middle in (_CORNERS + np.roll(_CORNERS, 1, axis=0)) / 2:
         x, y = np.transpose([middle, _CORNERS.mean(axis=0)])
-        sheet.line(x, y, "border", color=GREY, linewidth=0.6, linestyle="--")
+        sketch.line(x, y, "border", color=GREY, linewidth=0.6, linestyle="--")
 
 
 def _label_corners(
-    sheet: Sheet, names: list[str], notes: list[str] | None, colours: list[str]
+    sketch: Sketch, names: list[str], notes: list[str] | None, colours: list[str]
 ) -> None:
-    size = sheet.size
+    size = sketch.size
     below = 0.5 * size + measure_all(names, size, "bold")[1]
     for i, ((x, y), name, colour) in enumerate(zip(_CORNERS, names, colours, strict=True)):
         # A label sits under its corner, and moves outwards rather than cross the middle.
@@ -231,6 +238,6 @@ def _label_corners(
             va, name_at, note_at = "bottom", (1.8 if notes else 0.5) * size, 0.5 * size
         else:
             va, name_at, note_at = "top", -0.6 * size, -below
-        sheet.text(x, y, name, "name", shift=(across, name_at), va=va, weight="bold", color=colour)
+        sketch.text(x, y, name, "name", shift=(across, name_at), va=va, weight="bold", color=colour)
         if notes:
-            sheet.text(x, y, notes[i], "chance", shift=(across, note_at), va=va)
+            sketch.text(x, y, notes[i], "chance", shift=(across, note_at), va=va)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 import matplotlib as mpl
 from matplotlib.cbook import normalize_kwargs
@@ -24,6 +24,26 @@ _DASHES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 3)))
 _R_DASHES = {"dotdash": "-.", "longdash": _DASHES[5], 1: "-", 2: "--", 3: ":", 4: "-."}
 #: The brightness of the numbered X11 colours, such as ``"chartreuse3"``.
 _SHADES = {"1": 1.0, "2": 0.932, "3": 0.804, "4": 0.548}
+
+
+class CurveStyle(TypedDict, total=False):
+    """The usual properties of a curve. Any other property of matplotlib's Line2D works too."""
+
+    size: float
+    col: Any
+    colour: Any
+    color: Any
+    linetype: str | int
+    linestyle: Any
+    linewidth: float
+    marker: Any
+    markersize: float
+
+
+class LineStyle(CurveStyle, total=False):
+    """The same, for a plot that has no `alpha` of its own."""
+
+    alpha: float
 
 
 def ink() -> Any:

@@ -58,7 +58,7 @@ def _simplex(ax: Any, arguments: Arguments) -> dict[str, Any]:
 
 
 def _barycentric_for_r(arguments: Arguments) -> Arguments:
-    weights = arguments["data_matrix"]
+    weights: Any = arguments["data_matrix"]
     weights = getattr(weights, "posterior_weights", weights)
     table = as_table(weights, min_rows=1)
     return {"data_matrix": r_matrix(pd.DataFrame(table.values, columns=table.columns))}

@@ -1,56 +1,29 @@
 """A drawing laid out in points, with its text measured, that shrinks as a whole to fit its Axes.
 
-Text that is apart on the sheet is therefore apart, and inside the Axes, at any size of figure.
+Text that is apart on the sketch is therefore apart, and inside the Axes, at any size of figure.
 """
 
-import re
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from scmamp.plots._figure import POINTS_PER_INCH, resize
 from scmamp.plots._style import ink
+from scmamp.plots._text import literal, measure
 
-#: Keeps a name from being read as mathematics or LaTeX.
-LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
-#: The height of a line of text, in font sizes.
-_LEADING = 1.3
-#: Hinting for a screen widens text by up to this factor, at the usual sizes.
-_HINTING = 1.06
 _SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 #: Where a text's box starts, in its own width or height from the anchor.
 _START = {"left": 0.0, "bottom": 0.0, "center": -0.5, "right": -1.0, "top": -1.0}
 
 
-def printable(label: object) -> str:
-    """A label as text, with a space for each control character other than a line break."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f]", " ", str(label))
-
-
-def measure(label: object, size: float, weight: str = "normal") -> tuple[float, float]:
-    """The width and height that a label needs, in points."""
-    font = FontProperties(size=size, weight=weight)
-    lines = printable(label).split("\n")
-    width = max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
-    return width * _HINTING, len(lines) * size * _LEADING
-
-
-def measure_all(labels: Any, size: float, weight: str = "normal") -> tuple[float, float]:
-    """The width and height that are enough for any one of the labels."""
-    widths, heights = zip(*(measure(label, size, weight) for label in labels), strict=True)
-    return max(widths), max(heights)
-
-
-class Sheet:
+class Sketch:
     """Draws in data coordinates, and tracks how much room the drawing takes.
 
     `unit` is the number of points in one unit of x and of y. A negative one reverses that axis.
@@ -97,8 +70,8 @@ class Sheet:
         size = size or self.size
         anchor = np.array([x, y]) * self.unit + shift
         x, y = anchor / self.unit
-        style.update(LITERAL, size=size, weight=weight, rotation=rotation, rotation_mode="anchor")
-        self.ax.text(x, y, printable(label), label=f"_{role}", ha=ha, va=va, **style)
+        style.update(literal(label, weight), size=size, rotation=rotation, rotation_mode="anchor")
+        self.ax.text(x, y, style.pop("text"), label=f"_{role}", ha=ha, va=va, **style)
         box = (_SQUARE + np.array([_START[ha], _START[va]])) * measure(label, size, weight)
         self._corners.append(anchor + Affine2D().rotate_deg(rotation).transform(box))
 

@@ -1,0 +1,38 @@
+"""A finished plot, for code that must not import matplotlib until it draws."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes as Axes
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A plot on a figure of its own, outside pyplot."""
+
+    ax: "Axes"
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        """The width and the height."""
+        figure = self.ax.figure
+        return float(figure.bbox.width / figure.dpi), float(figure.bbox.height / figure.dpi)
+
+    def shows(self, role: str) -> bool:
+        """Whether it has a line of this role, such as the dotted ``"link"`` of a rank diagram."""
+        return any(line.get_label() == f"_{role}" for line in self.ax.lines)
+
+    def render(self, kind: Literal["pdf", "png", "svg"], dpi: float = 300) -> bytes:
+        """The content of a file. The same plot gives the same bytes."""
+        from scmamp.plots._figure import render
+
+        return render(self.ax, kind, dpi)
+
+
+def draw(plot: Callable[..., "Axes"], *arguments: Any, **options: Any) -> Picture:
+    """Call one of the plots, on a figure of the size that it needs."""
+    from scmamp.plots._figure import blank_axes
+
+    return Picture(plot(*arguments, ax=blank_axes(), **options))
