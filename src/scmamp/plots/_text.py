@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
@@ -83,13 +84,11 @@ def _has(font_file: str, character: str) -> bool:
 @cache
 def _family_with(character: str) -> str | None:
     """An installed family that has the character. "Last Resort" has only a box for each script."""
-    upright = {font.name for font in fontManager.ttflist if font.style == "normal"}
-    for family in sorted(upright, key=lambda name: ("Sans" not in name, name)):
-        try:
-            if "LastResort" not in family.replace(" ", "") and _has(
-                _file_of(family, "normal"), character
-            ):
-                return family
-        except (OSError, RuntimeError):  # A font that FreeType cannot read is of no use.
+    upright = [font for font in fontManager.ttflist if font.style == "normal"]
+    for font in sorted(upright, key=lambda font: ("Sans" not in font.name, font.name)):
+        if "LastResort" in font.name.replace(" ", ""):
             continue
+        with suppress(OSError, RuntimeError):  # The font may be gone, or FreeType may refuse it.
+            if _has(font.fname, character) and _has(_file_of(font.name, "normal"), character):
+                return str(font.name)
     return None

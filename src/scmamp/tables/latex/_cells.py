@@ -1,7 +1,6 @@
 """The text of a LaTeX table's cells: numbers as R's ``formatC`` writes them, and words."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,13 +10,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._core.printing import format_number, format_numbers
 from scmamp._differences import tables as differences
+from scmamp._rlang.numbers import (
+    as_character,
+    format_number,
+    format_numbers,
+    format_significant,
+    is_numeral,
+)
 from scmamp.tables._labels import label_text
 from scmamp.tables.latex._escape import escape_latex
 
 FORMATS = ("g", "G", "f", "e", "E", "fg", "d", "s")
-_NUMERAL = re.compile(r"\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)\s*", re.IGNORECASE)
 
 
 @dataclass
@@ -47,7 +51,7 @@ class CellWriter:
 
     def number(self, value: float, digits: int) -> str:
         if self.format == "s":
-            return format_number(value, 15)
+            return as_character(value)
         if math.isinf(value):
             return format_number(value).rjust(digits + 1)
         if digits < 15:  # As in R, noise in the last bits decides no rounding.
@@ -58,7 +62,9 @@ class CellWriter:
                 differences.LATEX_ROUNDING.note()
             return str(round(value)).rjust(digits + 1)
         if self.format == "fg":
-            return _significant(value, digits)
+            if digits == 0 and 0 < abs(value) < 1e-4:
+                differences.LATEX_ROUNDING.note()
+            return format_significant(value, digits)
         if digits >= 15 and float(f"{value:.15g}") != value:
             differences.LATEX_ROUNDING.note()
         return f"{value:{digits + 1}.{digits}{self.format}}"
@@ -67,14 +73,14 @@ class CellWriter:
         """A row's or column's name."""
         text = label_text(label)
         written = self.text(text, digits)
-        if _NUMERAL.fullmatch(text) and not math.isclose(
+        if is_numeral(text) and not math.isclose(
             float(self.number(float(text), digits)), float(text), rel_tol=1e-14
         ):
             self.labels_rounded = True
         return written
 
     def text(self, text: str, digits: int) -> str:
-        if _NUMERAL.fullmatch(text):
+        if is_numeral(text):
             as_number = self.number(float(text), digits)
             if as_number == text or differences.LABELS_AS_NUMBERS.follow_r(self.r_compat):
                 return as_number
@@ -98,15 +104,3 @@ class CellWriter:
         rounded = zip(format_numbers(values), cells, strict=True)
         if any(text != "NA" and self.number(float(text), digits) != cell for text, cell in rounded):
             differences.LATEX_ROUNDING.note()
-
-
-def _significant(value: float, digits: int) -> str:
-    """Significant digits without an exponent. No digit before the point is lost."""
-    if value == 0:
-        return "0"
-    if digits == 0 and abs(value) < 1e-4:
-        differences.LATEX_ROUNDING.note()
-    rounded = Decimal(f"{value:.{digits}g}")
-    whole = Decimal(value).adjusted() == rounded.adjusted() >= max(digits, 1)
-    text = f"{value:.0f}" if whole else f"{rounded:f}"
-    return text if abs(value) < 1e-4 else text.rjust(digits + 1)
