@@ -9,7 +9,7 @@ import pytest
 
 import scmamp
 from scmamp import cli
-from scmamp.report._flags import with_flags
+from scmamp._commands import compare, reading
 
 ROOT = Path(__file__).parents[1]
 OPTIMISERS = ROOT / "docs" / "examples" / "optimisers.csv"
@@ -60,8 +60,8 @@ def test_a_summary_needs_no_plots_no_r_and_no_unicode(tmp_path):
 
 
 def test_every_option_of_the_functions_is_a_flag():
-    assert {*cli._READING, "path"} == set(inspect.signature(scmamp.readTable).parameters)
-    assert {*cli._ANALYSIS, "data", "decreasing"} == set(
+    assert {*reading.READING, "path"} == set(inspect.signature(scmamp.readTable).parameters)
+    assert {*compare._ANALYSIS, "data", "decreasing"} == set(
         inspect.signature(scmamp.compare).parameters
     )
 
@@ -91,7 +91,7 @@ def test_the_readers_warnings_are_notes_that_name_flags(command):
     status, out, err = command("compare", CLASSIFIERS, "--problem", "dataset", "--json")
     notes = json.loads(out)["notes"]
     assert status == 0
-    assert "Confirm this with --repeated 'mean'" in notes[0]
+    assert "Confirm this with --repeated mean" in notes[0]
     assert err.splitlines() == [f"scmamp: warning: {note}" for note in notes]
 
 
@@ -104,7 +104,7 @@ def test_the_readers_warnings_are_notes_that_name_flags(command):
         (["compare", OPTIMISERS, "--lower"], "unrecognized"),
         (["compare", OPTIMISERS, "--alpha", "5%"], "'5%' is not a number"),
         (["compare", OPTIMISERS, "--alpha", "nan"], "alpha must be finite"),
-        (["compare", OPTIMISERS, "--control", "powel"], "--control 'powel' is not a column"),
+        (["compare", OPTIMISERS, "--control", "powel"], "--control powel is not a column"),
         (["compare", OPTIMISERS, "--value", "CG"], "--problem, --algorithm and --value"),
         (["compare", OPTIMISERS, "--encoding", "klingon"], "klingon"),
         (["compare", OPTIMISERS, "--out", OPTIMISERS / "report"], "is a file, not a folder"),
@@ -125,20 +125,6 @@ def test_bad_input_leaves_an_earlier_report(command, tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert command("compare", OPTIMISERS, "--control", "?", "--out", tmp_path)[0] == 2
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
-        ("Pass fold= or header=False.", "Pass --fold or --no-header."),
-        ("control='a test=1' or 'b alpha=2'", "--control 'a test=1' or 'b alpha=2'"),
-        ("The problems' names: skip=2, 'x'", "The problems' names: --skip 2, 'x'"),
-        ("alpha must lie between 0 and 1.", "--alpha must lie between 0 and 1."),
-        ("rope=(-1, 1) is tiny; try (0, 0).", "--rope 1 is tiny; try 0."),
-    ],
-)
-def test_messages_name_flags_and_keep_the_users_text(message, expected):
-    assert with_flags(message) == expected
 
 
 @pytest.mark.r("scmamp")

@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 
 import scmamp
 from scmamp._commands import compare, port
-from scmamp.report._flags import with_flags
 
 __all__ = ["main"]
 
@@ -39,17 +38,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     except (ValueError, TypeError, OSError, RuntimeError, ImportError) as error:
-        print(f"scmamp: error: {_one_line(error, arguments)}", file=sys.stderr)
+        print(f"scmamp: error: {_one_line(error)}", file=sys.stderr)
         return _BAD_INPUT
 
 
-def _one_line(error: Exception, arguments: argparse.Namespace) -> str:
+def _one_line(error: Exception) -> str:
     message = str(error)
     if isinstance(error, OSError) and error.filename:
         message = f"{error.filename}: {error.strerror}."
-    elif arguments.run is compare.run:
-        path = str(arguments.file) if message.startswith(f"{arguments.file}:") else ""
-        message = path + with_flags(message.removeprefix(path))
     return " ".join(line.strip() for line in message.splitlines() if line.strip())
 
 

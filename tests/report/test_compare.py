@@ -174,7 +174,7 @@ def test_bayesian_verdicts_follow_the_direction(folds, decreasing, per_fold):
     assert (pair.first, pair.verdict, found.pairs["verdict"][0]) == ("A", verdict, verdict)
     assert getattr(pair, f"p_{verdict}") > 0.99
     assert f"A is practically {verdict} than B" in words(found)
-    texts = [text.get_text() for text in list(figures(found))[-1].ax.texts]
+    texts = [text.get_text() for text in list(figures(found))[-1].picture.ax.texts]
     assert texts[texts.index(found.best[0]) + 1].startswith(
         ("P(better) > 0.99", "P(better) = 0.99")
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from scmamp._commands.reading import READING
 from scmamp._commands.values import number, path
+from scmamp._options import Command, running
 
 #: The options of `compare`, under that function's own names.
 _ANALYSIS: dict[str, dict[str, Any]] = {
@@ -72,11 +73,16 @@ def run(arguments: argparse.Namespace) -> int:
     reading, analysis = (
         {n: given[n] for n in names if n in given} for names in (READING, _ANALYSIS)
     )
-    return compare_command(
-        arguments.file,
-        reading,
-        analysis | {"decreasing": not arguments.lower_is_better},
-        out=arguments.out,
-        as_json=arguments.json,
-        verify=arguments.verify,
-    )
+    analysis["decreasing"] = not arguments.lower_is_better
+    output = {name: given[name] for name in ("out", "json", "verify")}
+    start = ["scmamp", "compare", str(arguments.file)]
+    flags = {*READING, *_ANALYSIS, *analysis, *output}
+    with running(Command(start, flags, reading | analysis | output)):
+        return compare_command(
+            arguments.file,
+            reading,
+            analysis,
+            out=arguments.out,
+            as_json=arguments.json,
+            verify=arguments.verify,
+        )

@@ -9,7 +9,6 @@ from typing import Any
 
 import scmamp
 from scmamp._alerts import collecting
-from scmamp.report._flags import with_flags
 from scmamp.report._save import check_folder, dumps, save_report
 from scmamp.report.render._text import printable
 
@@ -30,7 +29,7 @@ def compare_command(
         data = scmamp.readTable(file, **reading)
         with scmamp.bridge.verifying() if verify else nullcontext() as log:
             found = scmamp.compare(data, **analysis)
-    found = replace(found, notes=tuple(map(with_flags, dict.fromkeys([*warned, *found.notes]))))
+    found = replace(found, notes=tuple(dict.fromkeys([*warned, *found.notes])))
     asides = list(found.notes) if as_json else []
     record = {}
     if as_json or out is not None:

@@ -73,6 +73,15 @@ def compare(
     Comparison
         It prints as a summary, shows as a report in a notebook, and saves one with `save`.
 
+    References
+    ----------
+    Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research 7, 1-30.
+
+    García, S. and Herrera, F. (2008). An extension on "Statistical comparisons of classifiers over
+    multiple data sets" for all pairwise comparisons. Journal of Machine Learning Research 9,
+    2677-2694.
+
     Examples
     --------
     >>> errors = {"A": [1, 2, 3, 1, 4, 2], "B": [3, 1, 6, 5, 5, 7], "C": [6, 8, 5, 9, 7, 8]}

@@ -5,6 +5,7 @@ A hidden list holds the checksum of each file written. Only a file that still ma
 
 import hashlib
 import tempfile
+import threading
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from scmamp._alerts import listing
 from scmamp._core.files import write_whole
 
 _LIST = ".scmamp-files"
+#: Two threads that wrote to one folder at once would mix their reports.
+_WRITING = threading.Lock()
 
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
@@ -30,6 +33,11 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
 
 def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Put `files` in place of those written before. After an error, the folder is as it was."""
+    with _WRITING:
+        _replace(folder, files)
+
+
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
     check_free(folder, files)
     folder.mkdir(parents=True, exist_ok=True)
     old = _own_files(folder)

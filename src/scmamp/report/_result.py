@@ -3,65 +3,46 @@
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from scmamp._core.results import Result, result
-from scmamp.frequentist._omnibus import RankTestResult
-from scmamp.frequentist._pairwise import WilcoxonResult
+from scmamp._core.results import result
 from scmamp.report._save import save_report
-from scmamp.report.analysis._bayes import BayesianComparison
-from scmamp.report.analysis._settings import Settings
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _html, _json, _text
 from scmamp.report.render._figures import draw_ranking
 from scmamp.report.render._methods import methods_paragraph
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from scmamp.plots._picture import Axes
 
 
 @result
-class Comparison(Result):
-    """A whole comparison. Its text, tables and figures all take their verdicts from `pairs`."""
+class Comparison(Analysis):
+    """A whole comparison. Its text, tables and figures all take their verdicts from `pairs`.
 
-    #: A row for each algorithm, in order of rank: mean_rank, mean, median and times_best.
-    summary: pd.DataFrame
-    #: For two algorithms, Wilcoxon's test of the data's first column against its second.
-    omnibus: RankTestResult | WilcoxonResult
-    #: A row for each pair: first, second, the p-values, the verdict on first, and effect sizes.
-    pairs: pd.DataFrame
-    #: As `postHocTest` gives it.
-    corrected_pval: pd.DataFrame
-    #: As `contrastEstimationMatrix` gives it.
-    contrasts: pd.DataFrame
-    #: None without a rope.
-    bayes: BayesianComparison | None
-    settings: Settings
-    #: The table that was ranked, with a row for each complete problem.
-    scores: pd.DataFrame
-    #: The rows of a per-fold table behind `scores`, over all problems.
-    n_folds: int | None
-    #: The problems left out for a missing value.
-    dropped: tuple[str, ...]
-    #: The warnings, and other caveats.
-    notes: tuple[str, ...]
-
-    @property
-    def mean_ranks(self) -> "pd.Series[float]":
-        """Each algorithm's mean rank under the test's own scheme, best first."""
-        return self.summary["mean_rank"]
-
-    @property
-    def best(self) -> tuple[str, ...]:
-        """The algorithms that share the best mean rank. Of two, Wilcoxon's rank sums decide."""
-        merit = -self.mean_ranks
-        if isinstance(self.omnibus, WilcoxonResult):
-            merit = pd.Series([self.omnibus.r_plus, self.omnibus.r_minus], self.scores.columns)
-        return tuple(merit.index[merit == merit.max()])
-
-    @property
-    def significant(self) -> bool:
-        """Whether the omnibus test finds a difference. If not, no pair is declared different."""
-        return self.omnibus.p_value <= self.settings.alpha
+    Attributes
+    ----------
+    summary : DataFrame
+        A row for each algorithm, in order of rank: mean_rank, mean, median and times_best.
+    omnibus : RankTestResult or WilcoxonResult
+        For two algorithms, Wilcoxon's test of the data's first column against its second.
+    pairs : DataFrame
+        A row for each pair: first, second, the p-values, the verdict on first, and effect sizes.
+    corrected_pval : DataFrame
+        The adjusted p-values, as `postHocTest` gives them.
+    contrasts : DataFrame
+        The estimated differences, as `contrastEstimationMatrix` gives them.
+    bayes : BayesianComparison or None
+        The Bayesian tests. None without a rope.
+    settings : Settings
+        The options, with the defaults and the seed filled in.
+    scores : DataFrame
+        The table that was ranked, with a row for each complete problem.
+    n_folds : int or None
+        The rows of a per-fold table behind `scores`, over all problems.
+    dropped : tuple of str
+        The problems left out for a missing value.
+    notes : tuple of str
+        The warnings, and other caveats.
+    """
 
     @property
     def methods(self) -> str:

@@ -4,16 +4,14 @@ import json
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from scmamp._core.files import as_path
 from scmamp.report._folder import check_free, replace_files
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _html
 from scmamp.report.render._figures import figures
 from scmamp.report.render._latex import latex_files
-
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
 
 
 class Verification(Protocol):
@@ -28,7 +26,7 @@ def check_folder(folder: Path) -> None:
 
 
 def save_report(
-    found: "Comparison",
+    found: Analysis,
     folder: str | PathLike[str],
     record: Mapping[str, Any],
     verification: Verification | None = None,
@@ -45,8 +43,8 @@ def save_report(
         texts["verification.md"] = verification.to_markdown()
     files = {name: text.encode() for name, text in texts.items()}
     for figure in drawn:
-        files[f"figure-{figure.name}.pdf"] = figure.render("pdf")
-        files[f"figure-{figure.name}.png"] = figure.render("png")
+        files[f"figure-{figure.name}.pdf"] = figure.picture.render("pdf")
+        files[f"figure-{figure.name}.png"] = figure.picture.render("png")
     replace_files(as_path(folder, "folder"), files)
 
 

@@ -10,6 +10,7 @@ import scmamp
 from scmamp._alerts import warn
 from scmamp._core.progress import progress_bar
 from scmamp._core.results import Result, result
+from scmamp._options import option
 from scmamp.bayes._batch import Batch, sampling_figures
 from scmamp.bayes._results import HierarchicalResult, SignedRankResult
 from scmamp.bayes._run import Engine
@@ -30,15 +31,26 @@ _KEPT = 3
 
 @result
 class BayesianComparison(Result):
-    """The Bayesian part of a comparison."""
+    """The Bayesian part of a comparison.
 
-    #: "signed-rank" or "hierarchical".
+    Attributes
+    ----------
+    test : str
+        "signed-rank" or "hierarchical".
+    engine : str or None
+        The sampler of the hierarchical test.
+    draws : int
+        The posterior draws for each pair.
+    pairs : DataFrame
+        A row for each pair, in the order of the frequentist table.
+    posteriors : tuple
+        The tests' own results for the first three pairs. In these, Right means that x is larger.
+    """
+
     test: str
     engine: str | None
     draws: int
-    #: A row for each pair, in the order of the frequentist table.
     pairs: pd.DataFrame
-    #: The tests' own results for the first three pairs. In these, Right means that x is larger.
     posteriors: tuple[Posterior, ...]
 
 
@@ -78,7 +90,8 @@ def _bind(
     if data.folds is None:
         scores, draws = data.scores, nsim or _SIGNED_RANK_DRAWS
         if draws < _FEWEST_DRAWS:
-            warn(f"nsim={draws} is too few draws to trust a Bayesian verdict. Leave it out.")
+            few = option("nsim", draws)
+            warn(f"{few} is too few draws to trust a Bayesian verdict. Leave it out.")
         return lambda x, y: scmamp.bSignedRankTest(
             scores[x], scores[y], nsim=draws, names=(x, y), r_compat=settings.r_compat, **shared
         )

@@ -8,6 +8,7 @@ from scmamp._alerts import listing, quote
 from scmamp._core.columns import column_position
 from scmamp._core.inputs import as_frame, as_results
 from scmamp._core.types import TableLike
+from scmamp._options import option
 from scmamp.bayes._problems import Scores
 
 
@@ -48,7 +49,7 @@ def _as_folds(frame: pd.DataFrame) -> Scores:
     if frame.index.nlevels > 2:
         raise ValueError(
             f"The row index has the levels {listing(frame.index.names)}. A per-fold table needs "
-            "two, (problem, fold), as readTable() gives with fold=."
+            f"two, (problem, fold), as readTable() gives with {option('fold')}."
         )
     problems = frame.index.get_level_values(0)
     folds = Scores.of_folds(frame, [problems])

@@ -1,17 +1,14 @@
 """What a comparison found, in words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from scmamp._core.printing import format_number
+from scmamp._rlang.numbers import as_character
 from scmamp.frequentist._pairwise import WilcoxonResult
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render._numbers import names, p_clause
 from scmamp.report.render._procedures import CORRECTIONS, TESTS
-
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
 
 _SIGNIFICANCE = {
     "better": "significantly better than",
@@ -26,7 +23,7 @@ _PRACTICE = {
 _NO_PROOF = "This does not show that they are equal."
 
 
-def findings(found: "Comparison") -> list[str]:
+def findings(found: Analysis) -> list[str]:
     """Short paragraphs. The first gives the direction and the best algorithm."""
     direction = f"{'Higher' if found.settings.decreasing else 'Lower'} is better."
     if isinstance(found.omnibus, WilcoxonResult):
@@ -39,7 +36,7 @@ def findings(found: "Comparison") -> list[str]:
     return list(filter(None, paragraphs))
 
 
-def omnibus_df(found: "Comparison") -> list[int]:
+def omnibus_df(found: Analysis) -> list[int]:
     """The degrees of freedom. R's result for Quade's test lacks the second."""
     if isinstance(found.omnibus, WilcoxonResult):
         return []
@@ -47,7 +44,7 @@ def omnibus_df(found: "Comparison") -> list[int]:
     return [k - 1] if found.settings.test == "aligned ranks" else [k - 1, (k - 1) * (n - 1)]
 
 
-def reversals(found: "Comparison") -> str:
+def reversals(found: Analysis) -> str:
     """A sentence on the pairs where Wilcoxon's test favours the algorithm that ranks lower."""
     pairs = found.pairs
     sign = pairs["verdict"].map({"better": 1, "worse": -1})
@@ -62,7 +59,7 @@ def reversals(found: "Comparison") -> str:
     )
 
 
-def _leader(found: "Comparison") -> str:
+def _leader(found: Analysis) -> str:
     (n, k), best = found.scores.shape, found.best
     rank = f"{TESTS[found.settings.test].rank} ({found.mean_ranks.iloc[0]:.2f})"
     if len(best) == k:
@@ -71,13 +68,13 @@ def _leader(found: "Comparison") -> str:
     return f"{names(best)} {verb} the best {rank} of {k} algorithms on {n} problems."
 
 
-def _two_algorithms(found: "Comparison", test: WilcoxonResult) -> list[str]:
+def _two_algorithms(found: Analysis, test: WilcoxonResult) -> list[str]:
     x, y = found.scores.columns
     wins, losses = test.wins, test.losses
     if found.best == (y,):
         x, y, wins, losses = y, x, losses, wins
     total, alpha = test.r_plus + test.r_minus, found.settings.alpha
-    smaller, larger = (format_number(r, 15) for r in (test.statistic, total - test.statistic))
+    smaller, larger = map(as_character, (test.statistic, total - test.statistic))
     lead = (
         f"{x} is ahead of {y} by signed ranks ({larger} to {smaller})"
         if len(found.best) == 1
@@ -95,7 +92,7 @@ def _two_algorithms(found: "Comparison", test: WilcoxonResult) -> list[str]:
     return [f"{lead}. {tally}", f"Wilcoxon's signed-rank test finds {verdict}", reversals(found)]
 
 
-def _omnibus(found: "Comparison") -> str:
+def _omnibus(found: Analysis) -> str:
     test, alpha, df = found.omnibus, found.settings.alpha, omnibus_df(found)
     value = f"= {test.statistic:.2f}" if test.statistic < float("inf") else "is infinite"
     statistic = f"F({df[0]}, {df[1]}) {value}" if df[1:] else f"T {value} on {df[0]} df"
@@ -107,7 +104,7 @@ def _omnibus(found: "Comparison") -> str:
     return f"{subject} finds no significant difference among the algorithms {figures}. {_NO_PROOF}"
 
 
-def _post_hoc(found: "Comparison") -> Iterator[str]:
+def _post_hoc(found: Analysis) -> Iterator[str]:
     pairs, settings = found.pairs, found.settings
     if not found.significant:
         if below := int((pairs["p_adjusted"] <= settings.alpha).sum()):
@@ -132,7 +129,7 @@ def _post_hoc(found: "Comparison") -> Iterator[str]:
         yield note
 
 
-def _bayes(found: "Comparison", test: str, pairs: pd.DataFrame) -> Iterator[str]:
+def _bayes(found: Analysis, test: str, pairs: pd.DataFrame) -> Iterator[str]:
     settings, decided = found.settings, int((pairs["verdict"] != "undecided").sum())
     share = "all" if decided == len(pairs) else f"{decided or 'none'} of the"
     count = f"{share} {len(pairs)} pairs"

@@ -2,23 +2,23 @@
 
 import platform
 from importlib import metadata
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 import scmamp
 from scmamp._core.results import to_plain
 from scmamp.frequentist._pairwise import WilcoxonResult
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render._findings import findings, omnibus_df
-
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
+from scmamp.report.render._methods import methods_paragraph
+from scmamp.report.render._text import with_references
 
 FORMAT_VERSION = 1
 _OMNIBUS = {"friedman": "iman-davenport", "wilcoxon": "iman-davenport"}
 
 
-def record(found: "Comparison") -> dict[str, Any]:
+def record(found: Analysis) -> dict[str, Any]:
     """Plain values that are strict JSON. A user's names are values, never keys."""
     settings, bayes, omnibus = found.settings.to_dict(), found.bayes, found.omnibus
     test = _OMNIBUS.get(found.settings.test, found.settings.test)
@@ -49,7 +49,7 @@ def record(found: "Comparison") -> dict[str, Any]:
         else {name: bayes[name] for name in ("test", "engine", "draws")}
         | {"pairs": _rows(bayes.pairs)},
         "findings": findings(found),
-        "methods": found.methods,
+        "methods": with_references(methods_paragraph(found)),
         "notes": found.notes,
         "verification": None,
     }

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 import scmamp
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render._figures import Figure
 from scmamp.report.render._findings import findings
 from scmamp.report.render._methods import methods_paragraph
@@ -14,9 +14,6 @@ from scmamp.report.render._numbers import EXPONENT, FORMULA
 from scmamp.report.render._references import Prose, Work, cited
 from scmamp.report.render._tables import Column, Table, tables
 from scmamp.tables.latex._escape import escape_latex
-
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
 
 #: A table with more rows needs more than one page.
 _MOST_FLOAT_ROWS = 45
@@ -36,7 +33,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 """
 
 
-def latex_files(found: "Comparison", drawn: Sequence[Figure]) -> dict[str, str]:
+def latex_files(found: Analysis, drawn: Sequence[Figure]) -> dict[str, str]:
     """Each file's content, by name."""
     methods = methods_paragraph(found)
     floats: dict[str, str] = {}
@@ -51,7 +48,7 @@ def latex_files(found: "Comparison", drawn: Sequence[Figure]) -> dict[str, str]:
     }
 
 
-def _document(found: "Comparison", floats: dict[str, str], works: list[Work]) -> str:
+def _document(found: Analysis, floats: dict[str, str], works: list[Work]) -> str:
     n, k = found.scores.shape
     inputs = (
         # Earlier floats would otherwise be held back until after a long table.
@@ -80,7 +77,7 @@ def _document(found: "Comparison", floats: dict[str, str], works: list[Work]) ->
 
 def _figure(figure: Figure) -> str:
     # No wider than the line, no taller than the page, and never enlarged.
-    natural = f"{figure.inches:.2f}in"
+    natural = f"{figure.picture.inches[0]:.2f}in"
     size = rf"width=\ifdim{natural}>\linewidth\linewidth\else{natural}\fi, height=0.8\textheight"
     graphic = rf"\includegraphics[{size}, keepaspectratio]{{figure-{figure.name}}}"
     return _float("figure", [graphic, _caption(figure.caption, f"fig:{figure.name}")])

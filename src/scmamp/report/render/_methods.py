@@ -1,19 +1,15 @@
 """The methods paragraph: what was done, in enough detail to do it again."""
 
-from typing import TYPE_CHECKING
-
 import scmamp
 from scmamp.frequentist._pairwise import WilcoxonResult
 from scmamp.report.analysis._bayes import BayesianComparison
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._settings import Settings
 from scmamp.report.render._procedures import CORRECTIONS, TESTS
 from scmamp.report.render._references import Prose, cite
 
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
 
-
-def methods_paragraph(found: "Comparison") -> Prose:
+def methods_paragraph(found: Analysis) -> Prose:
     settings, two = found.settings, isinstance(found.omnibus, WilcoxonResult)
     return [
         _design(found),
@@ -31,7 +27,7 @@ def methods_paragraph(found: "Comparison") -> Prose:
     ]
 
 
-def _design(found: "Comparison") -> str:
+def _design(found: Analysis) -> str:
     (n, k), dropped = found.scores.shape, len(found.dropped)
     direction = "higher" if found.settings.decreasing else "lower"
     text = f"We compared {k} algorithms on {n} problems, where {direction} values are better."

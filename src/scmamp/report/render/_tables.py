@@ -1,17 +1,14 @@
 """The report's tables as text cells, which the terminal, HTML and LaTeX all set."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from scmamp.frequentist._pairwise import WilcoxonResult
 from scmamp.report.analysis._bayes import BayesianComparison
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _numbers
 from scmamp.report.render._procedures import CORRECTIONS, TESTS
-
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
 
 _OPEN = ("not significant", "undecided")
 
@@ -40,12 +37,12 @@ class Table:
         return len(self.columns[0].cells)
 
 
-def tables(found: "Comparison") -> list[Table]:
+def tables(found: Analysis) -> list[Table]:
     bayes = [] if found.bayes is None else [_bayes(found, found.bayes)]
     return [_ranks(found), _tests(found), _effects(found), *bayes]
 
 
-def _ranks(found: "Comparison") -> Table:
+def _ranks(found: Analysis) -> Table:
     summary, rank = found.summary, TESTS[found.settings.test].rank
     direction = "higher" if found.settings.decreasing else "lower"
     leads = list(found.mean_ranks == found.mean_ranks.iloc[0])
@@ -64,7 +61,7 @@ def _ranks(found: "Comparison") -> Table:
     return Table("ranks", "Mean ranks", caption, columns)
 
 
-def _tests(found: "Comparison") -> Table:
+def _tests(found: Analysis) -> Table:
     pairs, settings = found.pairs, found.settings
     test, decided = TESTS[settings.test], _decided(pairs)
     fields = {"p_value": "p"} | ({} if settings.correct == "none" else {"p_adjusted": "Adjusted p"})
@@ -88,7 +85,7 @@ def _tests(found: "Comparison") -> Table:
     return Table("tests", "Pairwise tests", caption, [*_pair(pairs), *columns, _verdict(pairs)])
 
 
-def _effects(found: "Comparison") -> Table:
+def _effects(found: Analysis) -> Table:
     pairs = found.pairs
     tallies = zip(pairs["wins"], pairs["ties"], pairs["losses"], strict=True)
     caption = (
@@ -106,7 +103,7 @@ def _effects(found: "Comparison") -> Table:
     return Table("effects", "Effect sizes", caption, [*_pair(pairs), *columns])
 
 
-def _bayes(found: "Comparison", bayes: BayesianComparison) -> Table:
+def _bayes(found: Analysis, bayes: BayesianComparison) -> Table:
     pairs, threshold = bayes.pairs, 1 - found.settings.alpha
     columns = [
         Column(

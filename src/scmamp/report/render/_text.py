@@ -3,22 +3,19 @@
 import re
 import textwrap
 import unicodedata
-from typing import TYPE_CHECKING
 
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.render._findings import findings
 from scmamp.report.render._numbers import FORMULA
 from scmamp.report.render._references import Prose, cited, plain
 from scmamp.report.render._tables import Column, Table, tables
-
-if TYPE_CHECKING:
-    from scmamp.report._result import Comparison
 
 _WIDTH = 80
 #: All pairs of 20 algorithms.
 _MOST_ROWS = 190
 
 
-def summary(found: "Comparison") -> str:
+def summary(found: Analysis) -> str:
     """The findings, then the notes that qualify them, then the tables."""
     paragraphs = [*findings(found), *(f"Note: {note}" for note in found.notes)]
     return "\n\n".join([*map(_wrap, paragraphs), *map(_table, tables(found))])
