@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 
 from scmamp._alerts import listing, warn
 from scmamp._core.arguments import suggestion
-from scmamp._core.printing import format_number
 from scmamp._core.types import Bools, Floats
-from scmamp._designs.factors import locale_key
 from scmamp._differences.tables import FILTER_AS_TEXT, FILTER_NAMES
+from scmamp._rlang.numbers import as_character
 from scmamp._rlang.syntax import Call, Name, Node, parse
-from scmamp._rlang.text import r_name, r_pattern
+from scmamp._rlang.text import locale_key, r_name, r_pattern
 
 _COMPARISONS = {
     "==": operator.eq,
@@ -96,7 +95,7 @@ class _Value:
             return np.where(self.gaps, "", self.cells)
         words = {1.0: "TRUE", 0.0: "FALSE"} if self.logical else {}
         codes, numbers = pd.factorize(self.cells, use_na_sentinel=False)
-        texts = [words.get(x) or format_number(x, 15) for x in numbers.tolist()]
+        texts = [words.get(x) or as_character(x) for x in numbers.tolist()]
         return np.array(texts, dtype=object)[codes]
 
     def truth(self) -> Floats:

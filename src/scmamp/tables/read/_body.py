@@ -1,4 +1,4 @@
-"""The rows under a header as a sheet, without the comments, rules and notes among them."""
+"""The rows under a header as a raw table, without the comments, rules and notes among them."""
 
 import re
 from collections.abc import Sequence
@@ -6,23 +6,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from scmamp._alerts import listing, warn
+from scmamp._options import option
 from scmamp.tables.read._header import Header, Row, count_filled, count_used, is_rule
 from scmamp.tables.read._numbers import is_number
-from scmamp.tables.read._sheet import MISSING, Cells, Sheet, Unreadable, distinct
+from scmamp.tables.read._raw import MISSING, Cells, RawTable, Unreadable, distinct
 
 
-def to_sheet(
+def to_raw_table(
     rows: list[Row],
     header: Header,
     *,
     unit: str = "line",
     sep: str | None = None,
     ends_cleanly: bool = True,
-) -> Sheet:
+) -> RawTable:
     """The rows under the header as columns, without comments, rules and repeated headers."""
     body = [row for row in rows[header.body :] if not _is_decoration(row[1], header)]
     if not body:
-        raise Unreadable("It has no rows under its header. If it has no header, pass header=False.")
+        raise Unreadable(
+            f"It has no rows under its header. If it has no header, pass {option('header', False)}."
+        )
     width = len(header.names)
     body = _without_notes(body, width, unit, ends_cleanly)
     for number, cells in body:
@@ -34,11 +37,11 @@ def to_sheet(
 
 def named_columns(
     header: Header, columns: list[Cells], places: Sequence[int], unit: str, sep: str | None
-) -> Sheet:
-    """A sheet of the columns that have a name or any content."""
+) -> RawTable:
+    """A raw table of the columns that have a name or any content."""
     kept = [j for j, name in enumerate(header.names) if name or any(distinct(columns[j])[1])]
     names = [header.names[j] for j in kept]
-    return Sheet(names, [columns[j] for j in kept], places, unit, header.short, sep)
+    return RawTable(names, [columns[j] for j in kept], places, unit, header.short, sep)
 
 
 def _is_decoration(cells: list[str], header: Header) -> bool:
@@ -74,6 +77,6 @@ def _misfit(place: str, cells: list[str], header: Header, last: bool) -> str:
         count, remedy = len(cells), "Write NA for a missing value"
     return (
         f"{place.capitalize()} has {count} field(s) ({listing(cells, 4)}), but the header has "
-        f"{width} ({listing(header.names, 4)}). {remedy}, or pass sep= or skip= if the "
-        "separator or the header is not the right one."
+        f"{width} ({listing(header.names, 4)}). {remedy}, or pass {option('sep')} or "
+        f"{option('skip')} if the separator or the header is not the right one."
     )

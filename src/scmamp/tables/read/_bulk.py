@@ -11,7 +11,7 @@ import pandas as pd
 from scmamp.tables.read._body import named_columns
 from scmamp.tables.read._header import Header, Row
 from scmamp.tables.read._numbers import is_number
-from scmamp.tables.read._sheet import Cells, Sheet
+from scmamp.tables.read._raw import Cells, RawTable
 
 #: With four decimals or more, the mark cannot be a thousands separator.
 _PRECISE = re.compile(r"-?\d+[.,]\d{4,}([eE][-+]?\d+)?")
@@ -24,8 +24,8 @@ _EXACT: dict[str, Any] = (
 )
 
 
-def read_bulk(text: str, sep: str, sample: list[Row], header: Header) -> Sheet | None:
-    """The sheet that `to_sheet` would give, or None if any line needs a closer look."""
+def read_bulk(text: str, sep: str, sample: list[Row], header: Header) -> RawTable | None:
+    """The table that `to_raw_table` would give, or None if any line needs a closer look."""
     rows = sample[header.body :]
     if not rows or len(sep.encode()) > 1:
         return None

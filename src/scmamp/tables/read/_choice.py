@@ -9,21 +9,22 @@ import pandas as pd
 
 from scmamp._alerts import listing
 from scmamp._core.columns import as_list, column_position
+from scmamp._options import option
 from scmamp.tables.read._decode import tidy
 from scmamp.tables.read._numbers import resembles_number
-from scmamp.tables.read._roles import names_problems
-from scmamp.tables.read._sheet import (
+from scmamp.tables.read._raw import (
     Cells,
     Format,
-    Sheet,
+    RawTable,
     Unreadable,
     distinct,
     holds_floats,
     texts_of,
 )
+from scmamp.tables.read._roles import names_problems
 
 
-def positions(names: list[str], wanted: object, option: str) -> list[int]:
+def positions(names: list[str], wanted: object, argument: str) -> list[int]:
     """The columns that an option names, in the order given; none for None."""
     if wanted is None:
         return []
@@ -33,13 +34,15 @@ def positions(names: list[str], wanted: object, option: str) -> list[int]:
         found = [
             known[tidy(item)]
             if isinstance(item, str) and tidy(item) in known
-            else column_position(columns(), item, option)
+            else column_position(columns(), item, argument)
             for item in as_list(wanted)
         ]
     except ValueError as error:
         raise Unreadable(str(error)) from None
     if not found or len(set(found)) < len(found):
-        raise ValueError(f"{option}= must name one or more distinct columns, not {wanted!r}.")
+        raise ValueError(
+            f"{option(argument)} must name one or more distinct columns, not {wanted!r}."
+        )
     check_distinct(names, [item for item in as_list(wanted) if isinstance(item, str)])
     return found
 
@@ -50,20 +53,20 @@ def check_distinct(names: list[str], used: Collection[str]) -> None:
     if repeated:
         raise Unreadable(
             f"Several columns are called {listing(repeated)}. Give each its own name. If the "
-            "header is another line, pass skip=."
+            f"header is another line, pass {option('skip')}."
         )
 
 
-def default_labels(sheet: Sheet, free: list[int], form: Format) -> tuple[list[int], list[int]]:
+def default_labels(raw: RawTable, free: list[int], form: Format) -> tuple[list[int], list[int]]:
     """Among the `free` columns, the one that labels the problems, if any, and the rest."""
-    text = next((j for j in free if is_text(sheet.columns[j], form)), None)
+    text = next((j for j in free if is_text(raw.columns[j], form)), None)
     label = text
-    if free and free[0] == 0 and not sheet.names[0]:
-        label = text if text is not None and is_counter(sheet.columns[0], gaps=True) else 0
+    if free and free[0] == 0 and not raw.names[0]:
+        label = text if text is not None and is_counter(raw.columns[0], gaps=True) else 0
         free = free[1:]
     elif text is None:
-        label = next((j for j in free[:2] if names_problems(sheet.names[j])), None)
-    elif names_problems(sheet.names[free[0]]) and not is_counter(sheet.columns[free[0]]):
+        label = next((j for j in free[:2] if names_problems(raw.names[j])), None)
+    elif names_problems(raw.names[free[0]]) and not is_counter(raw.columns[free[0]]):
         label = free[0]
     return [] if label is None else [label], [j for j in free if j != label]
 

@@ -1,44 +1,46 @@
 """Bytes to text, in the encodings that editors and spreadsheets save."""
 
-import codecs
 import re
 import unicodedata
 
-from scmamp._alerts import warn
-from scmamp.tables.read._sheet import Unreadable
+from charset_normalizer import from_bytes
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+from scmamp._alerts import warn
+from scmamp._options import option
+from scmamp.tables.read._raw import Unreadable
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def decode(data: bytes, encoding: str | None) -> str:
     """The text of a file, without byte-order marks and with plain line ends."""
-    for candidate in [encoding] if encoding else _candidates(data):
-        try:
-            text = data.decode(candidate)
-            break
-        except LookupError:
-            raise ValueError(f"encoding={encoding!r} is not known. Try 'utf-8'.") from None
-        except UnicodeError as error:
-            failure = error
+    remedy = f"It is truncated or corrupt, or it needs another {option('encoding')}."
+    if encoding is None:
+        # The library takes the encoding that fits all the bytes and makes the best prose of a
+        # sample. Rows of numbers and signs are poor prose, so the sample is the header's start.
+        found = from_bytes(
+            data, steps=1, chunk_size=15, threshold=float("inf"), cp_isolation=_ENCODINGS
+        ).best()
+        if found is None:
+            raise Unreadable(f"It is not text in Unicode or Windows-1252. {remedy}")
+        text, used = str(found), found.encoding
     else:
-        raise Unreadable(
-            f"It is not text in {candidate} ({failure}). It is truncated or corrupt, or it needs "
-            "another encoding=."
-        )
+        try:
+            text, used = data.decode(encoding), encoding
+        except LookupError:
+            raise ValueError(f"{option('encoding', encoding)} is not known. Try 'utf-8'.") from None
+        except UnicodeError as error:
+            raise Unreadable(f"It is not text in {encoding} ({error}). {remedy}") from None
     text = tidy(text).rstrip("\x1a")
-    if "\0" in text:
-        raise Unreadable(
-            "It holds zero bytes, so it is corrupt or not a table, or it needs another encoding=."
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\0" in text or (b"\n" in data and "\n" not in text):
+        raise Unreadable(f"Read as {used}, it is not lines of text. {remedy}")
+    if used == "cp1252" and encoding is None:
+        warn(
+            "The file is not Unicode, so it is read as Windows-1252. If names come out "
+            f"garbled, give its encoding, such as {option('encoding', 'cp1250')}."
         )
-    if not encoding and candidate == "cp1252" and (odd := re.search("[¡-ÿ]{4,}", text)):
-        warn(f"{odd[0][:20]!r} is read as Windows-1252. If it is garbled, name the encoding.")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text
 
 
 def tidy(text: str) -> str:
@@ -49,14 +51,3 @@ def tidy(text: str) -> str:
         return text
     text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
     return unicodedata.normalize("NFC", text)
-
-
-def _candidates(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return [encoding]
-    start = data[:400]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) > len(start) / 4:  # In UTF-16, every other byte of Latin text is zero.
-        return ["utf-16-be" if even > odd else "utf-16-le"]
-    return ["utf-8", "cp1252"]

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from scmamp.tables.read._body import to_sheet
+from scmamp.tables.read._body import to_raw_table
 from scmamp.tables.read._bulk import read_bulk
 from scmamp.tables.read._decode import decode
 from scmamp.tables.read._fields import BLANKS, PASTED, RUNS, split_lines, split_rows
 from scmamp.tables.read._header import SAMPLE_ROWS, Header, Row, find_header, short_header
 from scmamp.tables.read._numbers import is_number
-from scmamp.tables.read._sheet import Format, Sheet, Unreadable
+from scmamp.tables.read._raw import Format, RawTable, Unreadable
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
@@ -20,7 +20,7 @@ _MARKUP = re.compile(
 )
 
 
-def read_delimited(data: bytes, form: Format) -> Sheet:
+def read_delimited(data: bytes, form: Format) -> RawTable:
     text, sep = decode(data, form.encoding), form.sep
     if declared := _DECLARED.match(text):  # Excel's own note of the separator.
         text, sep = text[declared.end() - 1 :], sep or declared[1]
@@ -31,16 +31,16 @@ def read_delimited(data: bytes, form: Format) -> Sheet:
     header = find_header(sample, form)
     if header.short and form.sep is None:
         _check_short_header(text, sep, header, sample)
-    sheet = None
+    raw = None
     if len(sample) == SAMPLE_ROWS:
-        sheet = read_bulk(text, sep, sample, header)
-    if sheet is None:
+        raw = read_bulk(text, sep, sample, header)
+    if raw is None:
         rows = sample if len(sample) < SAMPLE_ROWS else list(split_rows(text, sep, form))
-        sheet = to_sheet(rows, header, sep=sep, ends_cleanly=text.endswith("\n"))
+        raw = to_raw_table(rows, header, sep=sep, ends_cleanly=text.endswith("\n"))
     _check_last_line(text, sep, sample[header.body :])
-    lines = (form.skip or 0) + form.header + len(sheet.places)
+    lines = (form.skip or 0) + form.header + len(raw.places)
     plain = lines == text.rstrip().count("\n") + 1 and data.startswith(text[:1].encode())
-    return replace(sheet, plain=plain and (data.isascii() or text.encode() == data))
+    return replace(raw, plain=plain and (data.isascii() or text.encode() == data))
 
 
 def _find_separator(text: str, form: Format) -> str:

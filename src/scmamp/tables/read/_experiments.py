@@ -15,8 +15,8 @@ from scmamp.tables.read._choice import positions
 from scmamp.tables.read._frames import spread, to_columns
 from scmamp.tables.read._keys import read_key
 from scmamp.tables.read._load import load
-from scmamp.tables.read._r_options import SPELLING, Options, Reading
-from scmamp.tables.read._sheet import Format, Sheet, Unreadable, naming
+from scmamp.tables.read._r_options import SPELLING, Options, Reader
+from scmamp.tables.read._raw import Format, RawTable, Unreadable, naming
 from scmamp.tables.read._suspects import check_rows
 
 
@@ -57,16 +57,16 @@ def readComparisonFile(
     1    20  0.6  0.9
     >>> folder.cleanup()
     """
-    reading = Reading.of("readComparisonFile", col_names, options)
+    reader = Reader.of("readComparisonFile", col_names, options)
     with naming(file, SPELLING):
-        sheet, index = reading.named(load(as_path(file, "file"), reading.form))
-        results = _columns(sheet, alg_cols, "alg_cols")
-        frame = _comparison(sheet, results, reading.form)
+        raw, index = reader.named(load(as_path(file, "file"), reader.form))
+        results = _columns(raw, alg_cols, "alg_cols")
+        frame = _comparison(raw, results, reader.form)
     if col_names is not None:
         READER_FAILS.note()
     if 1 in (len(results), frame.shape[1] - len(results)):
         NAMES_KEPT.note()
-    return reading.finished(frame if index is None else frame.set_axis(index))
+    return reader.finished(frame if index is None else frame.set_axis(index))
 
 
 def readComparisonDir(
@@ -116,11 +116,11 @@ def readComparisonDir(
     1   20  0.6  0.9
     >>> folder.cleanup()
     """
-    reading = Reading.of("readComparisonDir", col_names, options)
+    reader = Reader.of("readComparisonDir", col_names, options)
     with naming(directory, SPELLING):
-        sheet, fields = reading.folder(directory, names, fname_pattern, progress)
-        frame = _comparison(sheet, _columns(sheet, alg_cols, "alg_cols"), reading.form)
-    return reading.finished(pd.concat([fields, frame], axis=1))
+        raw, fields = reader.folder(directory, names, fname_pattern, progress)
+        frame = _comparison(raw, _columns(raw, alg_cols, "alg_cols"), reader.form)
+    return reader.finished(pd.concat([fields, frame], axis=1))
 
 
 def readExperimentFile(
@@ -162,13 +162,13 @@ def readExperimentFile(
     1    20  0.6  0.9
     >>> folder.cleanup()
     """
-    reading = Reading.of("readExperimentFile", col_names, options)
+    reader = Reader.of("readExperimentFile", col_names, options)
     if col_names is not None:
         READER_FAILS.note()
     with naming(file, SPELLING):
-        sheet, _ = reading.named(load(as_path(file, "file"), reading.form))
-        algorithm = sheet.names[_column(sheet, alg_col, "alg_col")]
-        return reading.finished(_by_algorithm(sheet, None, algorithm, value_col, reading.form))
+        raw, _ = reader.named(load(as_path(file, "file"), reader.form))
+        algorithm = raw.names[_column(raw, alg_col, "alg_col")]
+        return reader.finished(_by_algorithm(raw, None, algorithm, value_col, reader.form))
 
 
 def readExperimentDir(
@@ -210,48 +210,48 @@ def readExperimentDir(
     1    20  0.9  0.6
     >>> folder.cleanup()
     """
-    reading = Reading.of("readExperimentDir", col_names, options)
+    reader = Reader.of("readExperimentDir", col_names, options)
     if not isinstance(alg_var_name, str):
         raise TypeError(f"alg_var_name must be a name, not {alg_var_name!r}.")
     with naming(directory, SPELLING):
-        sheet, fields = reading.folder(directory, names, fname_pattern, progress)
-        positions([*fields.columns, *sheet.names], alg_var_name, "alg_var_name")
-        return reading.finished(_by_algorithm(sheet, fields, alg_var_name, value_col, reading.form))
+        raw, fields = reader.folder(directory, names, fname_pattern, progress)
+        positions([*fields.columns, *raw.names], alg_var_name, "alg_var_name")
+        return reader.finished(_by_algorithm(raw, fields, alg_var_name, value_col, reader.form))
 
 
-def _columns(sheet: Sheet, wanted: object, option: str) -> list[int]:
+def _columns(raw: RawTable, wanted: object, option: str) -> list[int]:
     """As in R, names come back in column order and numbers in the order given."""
     items = as_list(wanted)
-    found = positions(sheet.names, items, option)
+    found = positions(raw.names, items, option)
     return sorted(found) if all(isinstance(item, str) for item in items) else found
 
 
-def _column(sheet: Sheet, wanted: object, option: str) -> int:
-    found = _columns(sheet, wanted, option)
+def _column(raw: RawTable, wanted: object, option: str) -> int:
+    found = _columns(raw, wanted, option)
     if len(found) > 1:
         raise ValueError(f"{option} must be one column, not {wanted!r}.")
     return found[0]
 
 
-def _comparison(sheet: Sheet, results: list[int], form: Format) -> pd.DataFrame:
-    columns = to_columns(sheet, results, form)
+def _comparison(raw: RawTable, results: list[int], form: Format) -> pd.DataFrame:
+    columns = to_columns(raw, results, form)
     if len(results) == 1 and len(columns) <= 2:
         READER_GARBLES.note()
     arrays = list(columns.values())
-    labels = arrays[0] if len(results) < len(arrays) else np.array(sheet.places)
+    labels = arrays[0] if len(results) < len(arrays) else np.array(raw.places)
     check_rows(labels, np.array(arrays[-len(results) :], dtype=float).T)
     return pd.DataFrame(columns)
 
 
 def _by_algorithm(
-    sheet: Sheet, fields: pd.DataFrame | None, algorithm: str, value_col: Column, form: Format
+    raw: RawTable, fields: pd.DataFrame | None, algorithm: str, value_col: Column, form: Format
 ) -> pd.DataFrame:
-    value = _column(sheet, value_col, "value_col")
-    if sheet.names[value] == algorithm:
+    value = _column(raw, value_col, "value_col")
+    if raw.names[value] == algorithm:
         raise Unreadable(f"Column {algorithm!r} cannot hold both the algorithm and the result.")
-    frame = pd.DataFrame(to_columns(sheet, [value], form))
-    if algorithm in sheet.names:  # A name stays as it is written, even NA or 007.
-        key = read_key(sheet, [sheet.names.index(algorithm)])
+    frame = pd.DataFrame(to_columns(raw, [value], form))
+    if algorithm in raw.names:  # A name stays as it is written, even NA or 007.
+        key = read_key(raw, [raw.names.index(algorithm)])
         frame[algorithm] = key.labels[key.codes]
     frame = frame if fields is None else pd.concat([fields, frame], axis=1)
-    return spread(frame, algorithm, sheet.names[value])
+    return spread(frame, algorithm, raw.names[value])

@@ -1,4 +1,4 @@
-"""A folder of files as one sheet, with the fields of each file's name."""
+"""A folder of files as one raw table, with the fields of each file's name."""
 
 import re
 from pathlib import Path
@@ -6,34 +6,33 @@ from pathlib import Path
 import numpy as np
 
 from scmamp._alerts import listing, warn
-from scmamp._designs.factors import locale_key
 from scmamp._differences.tables import FILE_ORDER, STRAY_FILES
-from scmamp._rlang.text import r_pattern
+from scmamp._rlang.text import locale_key, r_pattern
 from scmamp.tables.read._load import check_size, load
-from scmamp.tables.read._sheet import Cells, Format, Sheet, Unreadable, holds_floats, texts_of
+from scmamp.tables.read._raw import Cells, Format, RawTable, Unreadable, holds_floats, texts_of
 
 _MANY_FILES = 1000
 
 
 def load_folder(
     folder: Path, names: list[str], pattern: str, form: Format, progress: bool | None
-) -> tuple[Sheet, dict[str, list[str]]]:
+) -> tuple[RawTable, dict[str, list[str]]]:
     """The files that match `pattern`, one under the other, and for each row the named fields."""
     from tqdm import tqdm
 
     matches = _matching(folder, _compiled(pattern, len(names)))
     check_size(sum((folder / match.string).stat().st_size for match in matches))
     shown = len(matches) >= _MANY_FILES if progress is None else progress
-    sheets: dict[str, Sheet] = {}
+    tables: dict[str, RawTable] = {}
     with tqdm(matches, desc="Reading", unit=" files", disable=not shown) as bar:
         for match in bar:
             try:
-                sheets[match.string] = load(folder / match.string, form)
+                tables[match.string] = load(folder / match.string, form)
             except Unreadable as error:
                 raise Unreadable(f"{match.string}: {error}") from None
-    rows = [m for m in matches for _ in sheets[m.string].places]
+    rows = [m for m in matches for _ in tables[m.string].places]
     fields = {name: [match[i] or "" for match in rows] for i, name in enumerate(names, 1)}
-    return _stacked(sheets), fields
+    return _stacked(tables), fields
 
 
 def _compiled(pattern: str, groups: int) -> re.Pattern[str]:
@@ -68,24 +67,24 @@ def _matching(folder: Path, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     return matches
 
 
-def _stacked(sheets: dict[str, Sheet]) -> Sheet:
+def _stacked(tables: dict[str, RawTable]) -> RawTable:
     """Columns are matched by name, so their order may differ between files."""
-    first_file, first = next(iter(sheets.items()))
+    first_file, first = next(iter(tables.items()))
     parts: list[list[Cells]] = []
-    for file, sheet in sheets.items():
-        if sheet.names == first.names:
-            parts.append(sheet.columns)
-        elif sorted(sheet.names) == sorted(set(first.names)):
-            parts.append([sheet.columns[sheet.names.index(name)] for name in first.names])
+    for file, raw in tables.items():
+        if raw.names == first.names:
+            parts.append(raw.columns)
+        elif sorted(raw.names) == sorted(set(first.names)):
+            parts.append([raw.columns[raw.names.index(name)] for name in first.names])
         else:
             raise Unreadable(
-                f"{file} has the columns {listing(sheet.names)}, but {first_file} has "
+                f"{file} has the columns {listing(raw.names)}, but {first_file} has "
                 f"{listing(first.names)}. If the files have no header, pass col_names=."
             )
     columns = [_joined(pieces) for pieces in zip(*parts, strict=True)]
-    places = [f"{place} of {file}" for file, sheet in sheets.items() for place in sheet.places]
-    plain = all(sheet.plain for sheet in sheets.values())
-    return Sheet(first.names, columns, places, first.unit, first.row_names, first.sep, plain)
+    places = [f"{place} of {file}" for file, raw in tables.items() for place in raw.places]
+    plain = all(raw.plain for raw in tables.values())
+    return RawTable(first.names, columns, places, first.unit, first.row_names, first.sep, plain)
 
 
 def _joined(pieces: tuple[Cells, ...]) -> Cells:

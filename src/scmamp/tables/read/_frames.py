@@ -1,4 +1,4 @@
-"""A sheet as a data frame with R's column types, and a long one spread by algorithm."""
+"""A raw table as a data frame with R's column types, and a long one spread by algorithm."""
 
 import re
 import string
@@ -14,7 +14,7 @@ from scmamp._core.grouping import first_rows, group_codes, occurrence
 from scmamp._core.types import Floats
 from scmamp._differences.tables import FORMAT_FOUND, READER_FAILS
 from scmamp.tables.read._numbers import is_number, plain_numbers, read_numbers
-from scmamp.tables.read._sheet import Format, Sheet, Unreadable, distinct, holds_floats, texts_of
+from scmamp.tables.read._raw import Format, RawTable, Unreadable, distinct, holds_floats, texts_of
 
 _LOGICAL = {"TRUE": True, "True": True, "true": True, "T": True} | {
     "FALSE": False, "False": False, "false": False, "F": False,
@@ -24,21 +24,21 @@ _WHOLE = re.compile(r"[-+\d\n]+")
 _IN_R = f"-+\n{string.digits}{string.ascii_letters}".encode()
 
 
-def to_columns(sheet: Sheet, results: list[int], form: Format) -> dict[str, NDArray[Any]]:
+def to_columns(raw: RawTable, results: list[int], form: Format) -> dict[str, NDArray[Any]]:
     """The descriptors, as text, truth values or numbers, and then the `results` columns."""
     given = form
-    found = plain_numbers(sheet, results, form)
+    found = plain_numbers(raw, results, form)
     if found is None:
         advice = "If the column holds no results, it must not be named as one that does."
-        found = read_numbers(sheet, results, form, advice)
-        written = "".join(text for j in results for text in distinct(sheet.columns[j])[1])
+        found = read_numbers(raw, results, form, advice)
+        written = "".join(text for j in results for text in distinct(raw.columns[j])[1])
         if form.decimal is None and "," in written and "." not in written:
             form = replace(form, decimal=",")
     numbers = dict(zip(results, found, strict=True))
     columns = {
-        name: _descriptor(sheet, j, form) for j, name in enumerate(sheet.names) if j not in numbers
+        name: _descriptor(raw, j, form) for j, name in enumerate(raw.names) if j not in numbers
     }
-    return columns | {sheet.names[j]: _typed(sheet, j, numbers[j], given) for j in results}
+    return columns | {raw.names[j]: _typed(raw, j, numbers[j], given) for j in results}
 
 
 def spread(frame: pd.DataFrame, algorithm: str, value: str) -> pd.DataFrame:
@@ -71,12 +71,12 @@ def spread(frame: pd.DataFrame, algorithm: str, value: str) -> pd.DataFrame:
     return pd.concat([labels, pd.DataFrame(values, columns=names)], axis=1)
 
 
-def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
-    codes, texts = distinct(sheet.columns[column])
+def _descriptor(raw: RawTable, column: int, form: Format) -> Any:
+    codes, texts = distinct(raw.columns[column])
     present = [text for text in texts if text not in ("", "NA")]
     if all(is_number(text) and "%" not in text for text in present):
         try:
-            return _typed(sheet, column, read_numbers(sheet, [column], form, "")[0], form)
+            return _typed(raw, column, read_numbers(raw, [column], form, "")[0], form)
         except Unreadable:  # Labels such as 1.2.3 are text.
             pass
     if all(text in _LOGICAL for text in texts):
@@ -85,9 +85,9 @@ def _descriptor(sheet: Sheet, column: int, form: Format) -> Any:
     return np.array([None if text in gaps else text for text in texts], dtype=object)[codes]
 
 
-def _typed(sheet: Sheet, column: int, numbers: Floats, form: Format) -> Any:
+def _typed(raw: RawTable, column: int, numbers: Floats, form: Format) -> Any:
     """Integers where every number is written as one."""
-    cells = sheet.columns[column]
+    cells = raw.columns[column]
     if holds_floats(cells):
         return numbers
     written = "\n".join(texts_of(cells))

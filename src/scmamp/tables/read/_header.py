@@ -1,15 +1,16 @@
 """Which of a file's rows is the header, under any title."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from statistics import multimode
 from typing import TypeAlias
 
 from scmamp._alerts import listing
 from scmamp._core.inputs import default_names
+from scmamp._options import option
 from scmamp.tables.read._numbers import is_number, resembles_number
+from scmamp.tables.read._raw import MISSING, Format, Unreadable
 from scmamp.tables.read._roles import names_ids, names_problems
-from scmamp.tables.read._sheet import MISSING, Format, Unreadable
 
 #: A row's number in the file, and its cells without their padding.
 Row: TypeAlias = tuple[int, list[str]]
@@ -67,14 +68,13 @@ def find_header(rows: list[Row], form: Format) -> Header:
 def short_header(fields: int) -> Unreadable:
     return Unreadable(
         f"The header has {fields} fields, but the rows have {fields + 1}. Name every column, put "
-        "quotes around values that hold the separator, or pass sep=."
+        f"quotes around values that hold the separator, or pass {option('sep')}."
     )
 
 
 def _usual(counts: list[int]) -> int:
-    if counts.count(counts[0]) == len(counts):
-        return counts[0]
-    return max(Counter(counts).items(), key=lambda item: item[::-1])[0]
+    """The most frequent count, and the largest of those."""
+    return max(multimode(counts))
 
 
 def count_filled(cells: list[str]) -> int:
@@ -94,46 +94,41 @@ def is_rule(cells: list[str]) -> bool:
 
 
 def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
+    """Whether a row lies above the header. Data rows have `length` cells, `filled` not empty."""
     number, cells = rows[at]
     if count_filled(cells) < filled - 1 or is_rule(cells):
         return True
     if at + 1 == len(rows):
         return False
     next_number, below = rows[at + 1]
-    if is_rule(below) or count_used(below) > length:
-        return count_used(cells) > length or count_filled(cells) == 1 < filled
-    if any(map(is_number, below)) and not names_problems(below[0]):
-        return False
-    if count_filled(below) < filled - 1:
-        return count_used(cells) > length or count_filled(cells) == 1 < filled
-    if all(cell.lower() in MISSING or resembles_number(cell) for cell in below[1:]):
-        return False
-    apart = next_number > number + 1 or cells[0].startswith("#")
-    return (
-        apart
-        or count_used(cells) > length
-        or count_filled(cells) < count_filled(below) - (not cells[0])
-    )
+    too_wide = count_used(cells) > length
+    below_is_ragged = is_rule(below) or count_used(below) > length
+    below_has_results = any(map(is_number, below)) and not names_problems(below[0])
+    if below_is_ragged or (count_filled(below) < filled - 1 and not below_has_results):
+        # The next row is no header either, so only this row's own shape can tell.
+        return too_wide or count_filled(cells) == 1 < filled
+    below_has_names = any(c.lower() not in MISSING and not resembles_number(c) for c in below[1:])
+    set_apart = next_number > number + 1 or cells[0].startswith("#")
+    # A header may leave its first cell empty, above the problems' names.
+    names_fewer = count_filled(cells) + (not cells[0]) < count_filled(below)
+    return below_has_names and not below_has_results and (set_apart or too_wide or names_fewer)
 
 
 def _check_is_header(rows: list[Row], at: int, length: int) -> None:
     """Refuse to take a row of results for the header."""
     number, cells = rows[at]
     first = cells[0]
-    if names_problems(first) or names_ids(first) or (at == 0 and not first):
-        return
     numbers = [cell for cell in cells if is_number(cell)]
-    if len(cells) == length - 1 and all(cell.isdigit() for cell in numbers):
-        return
-    below = sum(map(is_number, rows[at + 1][1])) if at + 1 < len(rows) else 0
+    all_whole = all(map(str.isdigit, numbers))
+    starts_as_header = names_problems(first) or names_ids(first) or (at == 0 and not first)
+    # Algorithms may be numbered, in a header that has no name for the problems' column.
+    numbered = all_whole and (not first or len(cells) == length - 1)
+    numbers_below = sum(map(is_number, rows[at + 1][1])) if at + 1 < len(rows) else 0
     gaps = sum(cell.lower() in MISSING for cell in cells[1:])
-    if (
-        numbers
-        and (first or not all(map(str.isdigit, numbers)))
-        and len(numbers) + gaps > below / 2
-    ):
+    like_results = bool(numbers) and len(numbers) + gaps > numbers_below / 2
+    if like_results and not starts_as_header and not numbered:
         raise Unreadable(
-            f"Line {number} should name the columns, but holds numbers ({listing(cells, 4)}). "
-            f"If it is the header, pass skip={number - 1}. If there is none, pass header=False. "
-            "If the fields are split wrongly, pass sep=."
+            f"Line {number} should name the columns, but holds numbers ({listing(cells, 4)}). If "
+            f"it is the header, pass {option('skip', number - 1)}. If there is none, pass "
+            f"{option('header', False)}. If the fields are split wrongly, pass {option('sep')}."
         )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from scmamp._core.grouping import combined, first_rows
 from scmamp._core.types import Ints
-from scmamp.tables.read._sheet import Sheet, Unreadable, distinct
+from scmamp.tables.read._raw import RawTable, Unreadable, distinct
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 
@@ -22,10 +22,10 @@ class Key:
     labels: pd.Index
 
 
-def read_key(sheet: Sheet, columns: Sequence[int]) -> Key:
+def read_key(raw: RawTable, columns: Sequence[int]) -> Key:
     """The labels in some columns. Those of several columns are joined by `` / ``."""
-    parts = [_part(sheet, j) for j in columns]
-    name = " / ".join(sheet.names[j] for j in columns) or None
+    parts = [_part(raw, j) for j in columns]
+    name = " / ".join(raw.names[j] for j in columns) or None
     if len(parts) == 1:
         return Key(parts[0].codes, parts[0].labels.rename(name))
     codes = combined([part.codes for part in parts])
@@ -34,12 +34,12 @@ def read_key(sheet: Sheet, columns: Sequence[int]) -> Key:
     return Key(codes, pd.Index([" / ".join(map(str, piece)) for piece in pieces], name=name))
 
 
-def _part(sheet: Sheet, column: int) -> Key:
-    codes, texts = distinct(sheet.columns[column])
+def _part(raw: RawTable, column: int) -> Key:
+    codes, texts = distinct(raw.columns[column])
     if "" in texts:
-        place = sheet.place(int(np.argmax(codes == texts.index(""))))
+        place = raw.place(int(np.argmax(codes == texts.index(""))))
         raise Unreadable(
-            f"The label in {place}, {sheet.title(column)} is empty. Fill it in, or delete the row."
+            f"The label in {place}, {raw.title(column)} is empty. Fill it in, or delete the row."
         )
     if all(map(_WHOLE.fullmatch, texts)):
         merged, numbers = pd.factorize(np.array([int(text.removesuffix(".0")) for text in texts]))

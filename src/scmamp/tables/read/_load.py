@@ -1,4 +1,4 @@
-"""From a path to a sheet: the size limit, compression, and the choice of format by content."""
+"""From a path to a raw table: the size limit, compression, and the choice of format by content."""
 
 import bz2
 import gzip
@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from scmamp._alerts import listing
+from scmamp._options import option
 from scmamp.tables.read._delimited import read_delimited
 from scmamp.tables.read._r_files import is_r_file, read_r_file
-from scmamp.tables.read._sheet import MAX_BYTES, Format, Sheet, Unreadable
+from scmamp.tables.read._raw import MAX_BYTES, Format, RawTable, Unreadable
 from scmamp.tables.read._workbook import read_workbook
 
 _ZIP = b"PK\x03\x04"
@@ -29,7 +30,7 @@ _FOREIGN = {
 _BINARY_SUFFIXES = {".xlsx", ".xlsm", ".rdata", ".rda", ".rds"}
 
 
-def load(path: Path, form: Format) -> Sheet:
+def load(path: Path, form: Format) -> RawTable:
     """The table in a file of any supported format."""
     data = _contents(path)
     try:
@@ -50,7 +51,7 @@ def load(path: Path, form: Format) -> Sheet:
             f"It is truncated or corrupt: it does not start as {path.suffix} files do."
         )
     if form.sheet is not None:
-        raise Unreadable("It is a text file, which has no sheets. Leave out sheet=.")
+        raise Unreadable(f"It is a text file, which has no sheets. Leave out {option('sheet')}.")
     return read_delimited(data, form)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.types import Floats
-from scmamp.tables.read._sheet import Cells, Format, Sheet, Unreadable, distinct, holds_floats
+from scmamp._options import option
+from scmamp.tables.read._raw import Cells, Format, RawTable, Unreadable, distinct, holds_floats
 
 _MINUS = "\N{MINUS SIGN}\N{EN DASH}"
 _GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\u2019"
@@ -52,40 +53,40 @@ def resembles_number(text: str) -> bool:
     return is_number(text) or _MARKED_NUMBER.fullmatch(text) is not None
 
 
-def read_numbers(sheet: Sheet, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
+def read_numbers(raw: RawTable, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
     """The given columns as floats, all read by one convention.
 
     `advice` ends the message about a cell that is not a number.
     """
-    plain = plain_numbers(sheet, columns, form)
+    plain = plain_numbers(raw, columns, form)
     if plain is not None:
         return plain
-    coded = {j: distinct(sheet.columns[j]) for j in columns}
-    if form.decimal == "," or (form.decimal is None and sheet.sep == ";"):
+    coded = {j: distinct(raw.columns[j]) for j in columns}
+    if form.decimal == "," or (form.decimal is None and raw.sep == ";"):
         with suppress(ValueError):
             return _without_codes([_with_commas(t, form)[c] for c, t in coded.values()], form)
-    found = list(_parse(sheet, coded, form.missing, advice))
-    mark = form.decimal or _decimal_mark(sheet, found)
-    shift = _percent_shift(sheet, found, form)
+    found = list(_parse(raw, coded, form.missing, advice))
+    mark = form.decimal or _decimal_mark(raw, found)
+    shift = _percent_shift(raw, found, form)
     values = {j: np.full(len(texts), np.nan) for j, (_, texts) in coded.items()}
     for number in found:
-        own_mark = "." if holds_floats(sheet.columns[number.column]) else mark
+        own_mark = "." if holds_floats(raw.columns[number.column]) else mark
         if not _ALLOWED[own_mark].fullmatch(number.digits):
-            raise Unreadable(f"{number.shown(sheet)} is not a number with decimal={mark!r}.")
+            raise Unreadable(f"{number.shown(raw)} is not a number with {option('decimal', mark)}.")
         values[number.column][number.code] = number.value(own_mark, shift)
     return _without_codes([values[j][codes] for j, (codes, _) in coded.items()], form)
 
 
-def plain_numbers(sheet: Sheet, columns: Sequence[int], form: Format) -> list[Floats] | None:
+def plain_numbers(raw: RawTable, columns: Sequence[int], form: Format) -> list[Floats] | None:
     """The columns in the usual case, in which ``float`` reads them as they stand."""
     if form.decimal == ",":
         return None
-    chosen = [sheet.columns[j] for j in columns]
+    chosen = [raw.columns[j] for j in columns]
     try:
         values = [_floats(cells, form) for cells in chosen]
     except ValueError:
         return None
-    if sheet.sep == ";" and form.decimal is None and not any(map(holds_floats, chosen)):
+    if raw.sep == ";" and form.decimal is None and not any(map(holds_floats, chosen)):
         dotted = (text for cells in chosen for text in distinct(cells)[1] if "." in text)
         if all(map(_ALLOWED[","].fullmatch, dotted)):  # The points may part thousands.
             return None
@@ -140,18 +141,18 @@ class _Written:
             size = float(f"{digits}e{power + shift * self.is_percent}")
         return size if self.parts["sign"] in "+" else -size
 
-    def shown(self, sheet: Sheet) -> str:
-        return _cell(sheet, self.column, self.code)
+    def shown(self, raw: RawTable) -> str:
+        return _cell(raw, self.column, self.code)
 
 
-def _cell(sheet: Sheet, column: int, code: int) -> str:
-    codes, texts = distinct(sheet.columns[column])
-    place = sheet.place(int(np.argmax(codes == code)))
-    return f"{texts[code][:60]!r} ({place}, {sheet.title(column)})"
+def _cell(raw: RawTable, column: int, code: int) -> str:
+    codes, texts = distinct(raw.columns[column])
+    place = raw.place(int(np.argmax(codes == code)))
+    return f"{texts[code][:60]!r} ({place}, {raw.title(column)})"
 
 
 def _parse(
-    sheet: Sheet,
+    raw: RawTable,
     coded: Mapping[int, tuple[object, list[str]]],
     missing: frozenset[str],
     advice: str,
@@ -163,16 +164,16 @@ def _parse(
             parts = _NUMBER.fullmatch(text)
             digits = (parts["digits"] or "").translate(_NO_GROUPING) if parts else ""
             if not parts or not any(allowed.fullmatch(digits) for allowed in _ALLOWED.values()):
-                remedy = f"If it marks a missing value, pass na={text[:60]!r}."
+                remedy = f"If it marks a missing value, pass {option('na', text[:60])}."
                 if resembles_number(text):
                     remedy = "Remove what is attached to it."
                 raise Unreadable(
-                    f"{_cell(sheet, column, code)} is not a number. {remedy} {advice}".strip()
+                    f"{_cell(raw, column, code)} is not a number. {remedy} {advice}".strip()
                 )
             yield _Written(column, code, parts, digits)
 
 
-def _decimal_mark(sheet: Sheet, found: list[_Written]) -> str:
+def _decimal_mark(raw: RawTable, found: list[_Written]) -> str:
     """The mark that the numbers prove. The other may then part thousands, if that is proved too."""
     marked = [number for number in found if not number.digits.isdigit() and number.digits]
     proof = {
@@ -181,27 +182,29 @@ def _decimal_mark(sheet: Sheet, found: list[_Written]) -> str:
     }
     if proof["."] and proof[","]:
         raise Unreadable(
-            f"It has both decimal points and decimal commas: {proof['.'].shown(sheet)} and "
-            f"{proof[','].shown(sheet)}. Write them all one way."
+            f"It has both decimal points and decimal commas: {proof['.'].shown(raw)} and "
+            f"{proof[','].shown(raw)}. Write them all one way."
         )
-    usual = "," if sheet.sep == ";" else "."
+    usual = "," if raw.sep == ";" else "."
     mark = next((mark for mark in proof if proof[mark]), usual)
     grouped = [number for number in marked if _OTHER[mark] in number.digits]
     if grouped and not any(len(re.findall("[.,]", number.digits)) > 1 for number in grouped):
         raise Unreadable(
-            f"{grouped[0].shown(sheet)} is ambiguous: {_OTHER[mark]!r} may be a decimal mark or "
-            "may part thousands. Name the decimal mark with decimal='.' or decimal=','."
+            f"{grouped[0].shown(raw)} is ambiguous: {_OTHER[mark]!r} may be a decimal mark or may "
+            f"part thousands. Name the decimal mark with {option('decimal', '.')} or "
+            f"{option('decimal', ',')}."
         )
     return mark
 
 
-def _percent_shift(sheet: Sheet, found: list[_Written], form: Format) -> int:
+def _percent_shift(raw: RawTable, found: list[_Written], form: Format) -> int:
     """The power of ten by which a percent sign scales its number."""
     signed = next((number for number in found if number.is_percent), None)
     bare = next((n for n in found if not n.is_percent and n.digits.strip("0.,")), None)
     if signed and bare and form.percent is None:
         raise Unreadable(
-            f"{signed.shown(sheet)} has a percent sign, but {bare.shown(sheet)} has none. Pass "
-            "percent='number' to read 91% as 91, or percent='fraction' to read it as 0.91."
+            f"{signed.shown(raw)} has a percent sign, but {bare.shown(raw)} has none. Pass "
+            f"{option('percent', 'number')} to read 91% as 91, or {option('percent', 'fraction')} "
+            "to read it as 0.91."
         )
     return -2 if form.percent == "fraction" else 0

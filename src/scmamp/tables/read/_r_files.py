@@ -1,7 +1,6 @@
 """R's .RData and .rds files, read without R."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
@@ -11,7 +10,8 @@ import pandas as pd
 
 from scmamp._alerts import listing
 from scmamp._core.inputs import default_names
-from scmamp.tables.read._sheet import MAX_CELLS, Cells, Format, Sheet, Unreadable
+from scmamp._options import option
+from scmamp.tables.read._raw import MAX_CELLS, Cells, Format, RawTable, Unreadable
 
 _START = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0|A\r?\n[23]\r?\n\d{6}\r?\n")
 
@@ -20,7 +20,7 @@ def is_r_file(data: bytes) -> bool:
     return _START.match(data) is not None
 
 
-def read_r_file(data: bytes, form: Format) -> Sheet:
+def read_r_file(data: bytes, form: Format) -> RawTable:
     content = _parse(data, form)
     objects = content if isinstance(content, dict) else {"the object": content}
     frames = {str(name): _as_frame(value) for name, value in objects.items()}
@@ -28,7 +28,7 @@ def read_r_file(data: bytes, form: Format) -> Sheet:
     if not tables:
         raise Unreadable("It holds no data frame or matrix.")
     if form.sheet not in tables and (form.sheet is not None or len(tables) > 1):
-        raise Unreadable(f"Its tables are {listing(tables)}. Choose one with sheet=.")
+        raise Unreadable(f"Its tables are {listing(tables)}. Choose one with {option('sheet')}.")
     frame = tables[form.sheet or next(iter(tables))]
     if frame.empty:
         raise Unreadable("Its table is empty.")
@@ -37,7 +37,7 @@ def read_r_file(data: bytes, form: Format) -> Sheet:
     labelled = not any(frame.index.equals(pd.RangeIndex(i, i + len(frame))) for i in (0, 1))
     if labelled:
         names, columns = ["", *names], [_cells(frame.index.to_series()), *columns]
-    return Sheet(names, columns, range(1, len(frame) + 1), "row", row_names=labelled)
+    return RawTable(names, columns, range(1, len(frame) + 1), "row", row_names=labelled)
 
 
 def _parse(data: bytes, form: Format) -> Any:
@@ -56,23 +56,22 @@ def _parse(data: bytes, form: Format) -> Any:
         for name, expand in parser.DEFAULT_ALTREP_MAP.items()
     }
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # About R classes, such as tibbles, that add nothing.
-            extension = ".rda" if data.startswith(b"RD") else ".rds"
-            parsed = parser.parse_data(data, altrep_constructor_dict=expanders, extension=extension)
-            classes = {**conversion.DEFAULT_CLASS_MAP, "Date": _times("D"), "POSIXct": _times("s")}
+        extension = ".rda" if data.startswith(b"RD") else ".rds"
+        parsed = parser.parse_data(data, altrep_constructor_dict=expanders, extension=extension)
+        classes = _Classes(conversion.DEFAULT_CLASS_MAP)
+        classes.update(Date=_times("D"), POSIXct=_times("s"))
 
-            def convert(node: Any) -> Any:
-                part = replace(parsed, object=node)
-                return conversion.convert(part, classes, default_encoding=form.encoding or "utf-8")
+        def convert(node: Any) -> Any:
+            part = replace(parsed, object=node)
+            return conversion.convert(part, classes, default_encoding=form.encoding or "utf-8")
 
-            if extension == ".rds":
-                return convert(parsed.object)
-            return {  # A workspace also holds functions and models, which rdata may fail on.
-                convert(name): convert(value)
-                for name, value in _pairs(parsed.object)
-                if {"dim", "row.names"} & {convert(tag) for tag, _ in _pairs(value.attributes)}
-            }
+        if extension == ".rds":
+            return convert(parsed.object)
+        return {  # A workspace also holds functions and models, which rdata may fail on.
+            convert(name): convert(value)
+            for name, value in _pairs(parsed.object)
+            if {"dim", "row.names"} & {convert(tag) for tag, _ in _pairs(value.attributes)}
+        }
     except Unreadable:
         raise
     except Exception as error:  # A damaged file fails anywhere inside rdata.
@@ -80,6 +79,17 @@ def _parse(data: bytes, form: Format) -> Any:
             f"It is truncated or corrupt, or holds objects that only R can read ({error!r}). "
             "If R loads it, save the table alone, with saveRDS()."
         ) from error
+
+
+class _Classes(dict[Any, Any]):
+    """How to build each R class. rdata would warn of others, such as tibbles, that add nothing."""
+
+    def get(self, name: Any, default: Any = None) -> Any:
+        return super().get(name, self._as_base_class)
+
+    def _as_base_class(self, value: Any, attributes: Any) -> Any:
+        known = [self[name] for name in attributes["class"] if name in self]
+        return known[0](value, attributes) if known else value
 
 
 def _pairs(node: Any) -> Iterator[tuple[Any, Any]]:

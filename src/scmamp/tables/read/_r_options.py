@@ -16,7 +16,7 @@ from scmamp._rlang.text import r_name
 from scmamp.tables.read._choice import check_distinct
 from scmamp.tables.read._folders import load_folder
 from scmamp.tables.read._keys import read_key
-from scmamp.tables.read._sheet import Format, Sheet, Unreadable
+from scmamp.tables.read._raw import Format, RawTable, Unreadable
 
 SPELLING = {
     "na=": "na_strings=",
@@ -39,7 +39,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reader:
     """What the four readers share: their options, and how they name columns."""
 
     form: Format
@@ -47,7 +47,7 @@ class Reading:
     options: Options
 
     @classmethod
-    def of(cls, function: str, col_names: Sequence[str] | None, options: Options) -> "Reading":
+    def of(cls, function: str, col_names: Sequence[str] | None, options: Options) -> "Reader":
         given: dict[str, Any] = dict(options)
         if "header" in given:
             raise TypeError("header= cannot be set. For a file without a header, pass col_names=.")
@@ -66,17 +66,17 @@ class Reading:
         )
         return cls(form, None if col_names is None else list(map(str, as_list(col_names))), options)
 
-    def named(self, sheet: Sheet) -> tuple[Sheet, pd.Index | None]:
-        """The sheet under its final names, and apart from it R's row names, if it has any."""
+    def named(self, raw: RawTable) -> tuple[RawTable, pd.Index | None]:
+        """The table under its final names, and apart from it R's row names, if it has any."""
         index = None
-        if sheet.row_names:
-            key = read_key(sheet, [0])
+        if raw.row_names:
+            key = read_key(raw, [0])
             index = key.labels[key.codes]
-            sheet = replace(sheet, names=sheet.names[1:], columns=sheet.columns[1:])
-        names = self.col_names or sheet.names
-        if len(names) != len(sheet.names):
+            raw = replace(raw, names=raw.names[1:], columns=raw.columns[1:])
+        names = self.col_names or raw.names
+        if len(names) != len(raw.names):
             raise Unreadable(
-                f"col_names has {len(names)} names, but there are {len(sheet.names)} columns. "
+                f"col_names has {len(names)} names, but there are {len(raw.names)} columns. "
                 "If the fields are split wrongly, pass sep=."
             )
         if self.options.get("check_names"):
@@ -85,22 +85,22 @@ class Reading:
             NAMES_KEPT.note()
             READER_FAILS.note()
         names = [name or "X" for name in names]
-        if not sheet.plain or sheet.sep != (self.form.sep or ","):
+        if not raw.plain or raw.sep != (self.form.sep or ","):
             FORMAT_FOUND.note()
         check_distinct(names, names)
-        return replace(sheet, names=names), index
+        return replace(raw, names=names), index
 
     def folder(
         self, directory: object, names: object, pattern: str, progress: bool | None
-    ) -> tuple[Sheet, pd.DataFrame]:
+    ) -> tuple[RawTable, pd.DataFrame]:
         fields = [str(name) for name in as_list(names)]
         progress = as_progress(progress)
         path = as_path(directory, "directory")
-        sheet, values = load_folder(path, fields, pattern, self.form, progress)
-        sheet, _ = self.named(sheet)
-        if clash := [name for name in fields if name in sheet.names or fields.count(name) > 1]:
+        raw, values = load_folder(path, fields, pattern, self.form, progress)
+        raw, _ = self.named(raw)
+        if clash := [name for name in fields if name in raw.names or fields.count(name) > 1]:
             raise Unreadable(f"names= gives {listing(clash)}, which is taken. Choose another name.")
-        return sheet, pd.DataFrame(values)
+        return raw, pd.DataFrame(values)
 
     def finished(self, frame: pd.DataFrame) -> pd.DataFrame:
         if self.options.get("stringsAsFactors"):

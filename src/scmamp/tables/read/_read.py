@@ -13,6 +13,7 @@ from scmamp._core.arguments import choose, suggestion
 from scmamp._core.columns import as_list
 from scmamp._core.files import as_path
 from scmamp._core.types import Column, Columns
+from scmamp._options import option
 from scmamp.tables.read import _suspects
 from scmamp.tables.read._choice import (
     check_distinct,
@@ -24,8 +25,8 @@ from scmamp.tables.read._choice import (
 from scmamp.tables.read._keys import read_key
 from scmamp.tables.read._load import load
 from scmamp.tables.read._numbers import read_numbers
+from scmamp.tables.read._raw import Format, RawTable, Unreadable, naming, texts_of
 from scmamp.tables.read._reshape import from_long, from_wide
-from scmamp.tables.read._sheet import Format, Sheet, Unreadable, naming, texts_of
 
 
 def readTable(
@@ -107,10 +108,10 @@ def readTable(
     if repeated is not None:
         choose(repeated, ("mean", "keep"), "repeated")
     long = algorithm is not None or value is not None
-    if long and any(option is None for option in (problem, algorithm, value)):
+    if long and any(given is None for given in (problem, algorithm, value)):
         raise ValueError(
-            "A long table needs all of problem=, algorithm= and value=. "
-            "To pick columns of a wide table, use algorithms=."
+            f"A long table needs all of {option('problem')}, {option('algorithm')} and "
+            f"{option('value')}. To pick columns of a wide table, use {option('algorithms')}."
         )
     options = {"problem": problem, "fold": fold, "algorithm": algorithm, "value": value}
     with naming(path):
@@ -127,38 +128,49 @@ def readTable(
     return table
 
 
-def _unused(sheet: Sheet, roles: dict[str, list[int]]) -> list[int]:
+def _unused(raw: RawTable, roles: dict[str, list[int]]) -> list[int]:
     """The columns that no option names. None may be named twice."""
     taken: dict[int, str] = {}
     for name, columns in roles.items():
         for j in columns:
             if taken.setdefault(j, name) != name:
-                raise Unreadable(f"{taken[j]}= and {name}= both name {sheet.title(j)}.")
-    return [j for j in range(len(sheet.names)) if j not in taken]
+                raise Unreadable(f"{option(taken[j])} and {option(name)} both name {raw.title(j)}.")
+    return [j for j in range(len(raw.names)) if j not in taken]
 
 
 def _read_wide(
-    sheet: Sheet, roles: dict[str, list[int]], unused: list[int], repeated: str | None, form: Format
+    raw: RawTable,
+    roles: dict[str, list[int]],
+    unused: list[int],
+    repeated: str | None,
+    form: Format,
 ) -> pd.DataFrame:
     labels = roles["problem"]
     if not labels:
-        labels, unused = default_labels(sheet, unused, form)
-    elif unused[:1] == [0] and not sheet.names[0] and is_counter(sheet.columns[0], gaps=True):
+        labels, unused = default_labels(raw, unused, form)
+    elif unused[:1] == [0] and not raw.names[0] and is_counter(raw.columns[0], gaps=True):
         unused = unused[1:]  # The row numbers that pandas and R write.
     if roles["fold"] and not labels:
-        raise Unreadable("fold= needs problem=, since no column looks like the problems' names.")
+        raise Unreadable(
+            f"{option('fold')} needs {option('problem')}, since no column looks like the problems' "
+            "names."
+        )
     chosen = roles["algorithms"] or unused
-    names = _algorithm_names(sheet, chosen, form)
-    advice = "If the column is no algorithm, name it in problem= or fold=, or leave it out of "
-    advice += "algorithms=. If the line is part of the header, delete it or pass skip=."
-    values = dict(zip(names, read_numbers(sheet, chosen, form, advice), strict=True))
-    keys = [read_key(sheet, columns) for columns in (labels, roles["fold"]) if columns]
+    names = _algorithm_names(raw, chosen, form)
+    advice = (
+        f"If the column is no algorithm, name it in {option('problem')} or {option('fold')}, or "
+        f"leave it out of {option('algorithms')}. If the line is part of the header, delete it or "
+        f"pass {option('skip')}."
+    )
+    values = dict(zip(names, read_numbers(raw, chosen, form, advice), strict=True))
+    keys = [read_key(raw, columns) for columns in (labels, roles["fold"]) if columns]
     by_default = repeated is None and roles["problem"] and not roles["fold"]
-    table = from_wide(sheet, keys, values, "mean" if by_default else repeated)
-    if by_default and len(table) < len(sheet.places):
+    table = from_wide(raw, keys, values, "mean" if by_default else repeated)
+    if by_default and len(table) < len(raw.places):
         warn(
-            f"Averaged {len(sheet.places)} rows into {len(table)} problems, since their names "
-            "repeat. Confirm this with repeated='mean', or pass repeated='keep' or fold=."
+            f"Averaged {len(raw.places)} rows into {len(table)} problems, since their names "
+            f"repeat. Confirm this with {option('repeated', 'mean')}, or pass "
+            f"{option('repeated', 'keep')} or {option('fold')}."
         )
     if labels:
         _suspects.check_labels(keys[0], guessed=not roles["problem"])
@@ -167,33 +179,35 @@ def _read_wide(
     return table
 
 
-def _algorithm_names(sheet: Sheet, chosen: list[int], form: Format) -> list[str]:
-    names = [sheet.names[j] for j in chosen]
-    text = [j for j in chosen if is_text(sheet.columns[j], form)]
+def _algorithm_names(raw: RawTable, chosen: list[int], form: Format) -> list[str]:
+    names = [raw.names[j] for j in chosen]
+    text = [j for j in chosen if is_text(raw.columns[j], form)]
     if not chosen:
         raise Unreadable(
-            f"It has no column of results, only {listing(sheet.names)}. "
-            "If the fields are split wrongly, pass sep=."
+            f"It has no column of results, only {listing(raw.names)}. "
+            f"If the fields are split wrongly, pass {option('sep')}."
         )
     if "" in names:
         raise Unreadable(
-            f"There is no name for {sheet.title(chosen[names.index('')])}. Give it one, or choose "
-            "the algorithms with algorithms=. If the header is another line, pass skip=."
+            f"There is no name for {raw.title(chosen[names.index('')])}. Give it one, or choose "
+            f"the algorithms with {option('algorithms')}. If the header is another line, pass "
+            f"{option('skip')}."
         )
     if text:
-        cells = texts_of(sheet.columns[text[0]][:50])
+        cells = texts_of(raw.columns[text[0]][:50])
         raise Unreadable(
-            f"There is text, such as {max(cells, key=bool)[:60]!r}, in {sheet.title(text[0])}. For "
-            "a table with one result a row, pass problem=, algorithm= and value=. Otherwise name "
-            "the column in problem=, leave it out of algorithms=, or pass na= if the text marks "
-            f"missing values. The columns are {listing(sheet.names, 30)}."
+            f"There is text, such as {max(cells, key=bool)[:60]!r}, in {raw.title(text[0])}. For a "
+            f"table with one result a row, pass {option('problem')}, {option('algorithm')} and "
+            f"{option('value')}. Otherwise name the column in {option('problem')}, leave it out of "
+            f"{option('algorithms')}, or pass {option('na')} if the text marks missing values. The "
+            f"columns are {listing(raw.names, 30)}."
         )
     check_distinct(names, names)
     return names
 
 
 def _read_long(
-    sheet: Sheet,
+    raw: RawTable,
     roles: dict[str, list[int]],
     unused: list[int],
     algorithms: object,
@@ -201,35 +215,37 @@ def _read_long(
     form: Format,
 ) -> pd.DataFrame:
     if len(roles["value"]) > 1:
-        raise ValueError("value= must name one column.")
+        raise ValueError(f"{option('value')} must name one column.")
     wanted = None if algorithms is None else [str(name) for name in as_list(algorithms)]
     if wanted is not None:
-        sheet = _rows_of(sheet, roles["algorithm"], wanted)
-    keys = [read_key(sheet, roles[name]) for name in ("problem", "fold") if roles[name]]
-    methods = read_key(sheet, roles["algorithm"])
-    (values,) = read_numbers(sheet, roles["value"], form, "")
+        raw = _rows_of(raw, roles["algorithm"], wanted)
+    keys = [read_key(raw, roles[name]) for name in ("problem", "fold") if roles[name]]
+    methods = read_key(raw, roles["algorithm"])
+    (values,) = read_numbers(raw, roles["value"], form, "")
     repeated = repeated or (None if roles["fold"] else "mean")
-    table = from_long(sheet, keys, methods, values, repeated)
+    table = from_long(raw, keys, methods, values, repeated)
     _suspects.check_labels(keys[0], guessed=False)
     _suspects.check_spellings(keys[0])
     _suspects.check_spellings(methods)
     if repeated == "mean":
-        _suspects.check_averaged(sheet, unused, [*keys, methods], form)
+        _suspects.check_averaged(raw, unused, [*keys, methods], form)
     return table if wanted is None else table[wanted]
 
 
-def _rows_of(sheet: Sheet, columns: list[int], wanted: list[str]) -> Sheet:
+def _rows_of(raw: RawTable, columns: list[int], wanted: list[str]) -> RawTable:
     """The rows of a long table that belong to the `wanted` algorithms."""
-    key = read_key(sheet, columns)
+    key = read_key(raw, columns)
     names = [str(label) for label in key.labels]
     if not wanted or len(set(wanted)) < len(wanted):
-        raise ValueError(f"algorithms= must name one or more distinct algorithms, not {wanted}.")
+        raise ValueError(
+            f"{option('algorithms')} must name one or more distinct algorithms, not {wanted}."
+        )
     for name in wanted:
         if name not in names:
             raise Unreadable(
-                f"algorithms= names {name!r}, but the algorithms are {listing(names, 30)}."
-                + suggestion(name, names)
+                f"{option('algorithms')} names {name!r}, but the algorithms are "
+                f"{listing(names, 30)}." + suggestion(name, names)
             )
     rows = np.flatnonzero(np.isin(key.codes, [names.index(name) for name in wanted]))
-    places = np.asarray(sheet.places)[rows].tolist()
-    return replace(sheet, columns=[np.asarray(c[rows]) for c in sheet.columns], places=places)
+    places = np.asarray(raw.places)[rows].tolist()
+    return replace(raw, columns=[np.asarray(c[rows]) for c in raw.columns], places=places)

@@ -7,12 +7,13 @@ from scmamp._alerts import listing, quote, warn
 from scmamp._core.grouping import combined, first_rows, occurrence
 from scmamp._core.types import Floats, Ints
 from scmamp._kernels.exact_means import cell_means
+from scmamp._options import option
 from scmamp.tables.read._keys import Key
-from scmamp.tables.read._sheet import MAX_CELLS, Sheet, Unreadable
+from scmamp.tables.read._raw import MAX_CELLS, RawTable, Unreadable
 
 
 def from_wide(
-    sheet: Sheet, keys: list[Key], values: dict[str, Floats], repeated: str | None
+    raw: RawTable, keys: list[Key], values: dict[str, Floats], repeated: str | None
 ) -> pd.DataFrame:
     """One row for each problem, or for each problem and fold. `keys` holds their labels."""
     if not keys:
@@ -20,7 +21,7 @@ def from_wide(
     rows = combined([key.codes for key in keys])
     count = int(rows.max()) + 1
     if count < len(rows) and repeated is None:
-        raise Unreadable(_repeat(sheet, keys, rows))
+        raise Unreadable(_repeat(raw, keys, rows))
     if count == len(rows) or repeated == "keep":
         return pd.DataFrame(values, index=_index(keys, np.arange(len(rows))))
     index = _index(keys, first_rows(rows))
@@ -33,7 +34,7 @@ def from_wide(
 
 
 def from_long(
-    sheet: Sheet, keys: list[Key], algorithms: Key, values: Floats, repeated: str | None
+    raw: RawTable, keys: list[Key], algorithms: Key, values: Floats, repeated: str | None
 ) -> pd.DataFrame:
     """The same from a table with one result a row."""
     rows = combined([key.codes for key in keys])
@@ -47,11 +48,11 @@ def from_long(
     if n * k > MAX_CELLS:
         raise Unreadable(
             f"{n:,} problems by {k:,} algorithms exceed the limit of {MAX_CELLS:,} cells. "
-            "Check that problem= and algorithm= name the right columns."
+            f"Check that {option('problem')} and {option('algorithm')} name the right columns."
         )
     cells = rows * k + algorithms.codes
     if repeated is None and np.bincount(cells).max() > 1:
-        raise Unreadable(_repeat(sheet, [*keys, algorithms], cells))
+        raise Unreadable(_repeat(raw, [*keys, algorithms], cells))
     means, runs = _means(values, cells, n, k)
     names = [str(label) for label in algorithms.labels]
     table = pd.DataFrame(means, index=_index(keys, first_rows(rows)), columns=names)
@@ -83,13 +84,14 @@ def _check_runs(table: pd.DataFrame, runs: Ints) -> None:
         )
 
 
-def _repeat(sheet: Sheet, keys: list[Key], codes: Ints) -> str:
+def _repeat(raw: RawTable, keys: list[Key], codes: Ints) -> str:
     second = int(np.argmax(occurrence(codes) > 0))
     first = int(np.argmax(codes == codes[second]))
     labels = listing(key.labels[key.codes[second]] for key in keys)
     return (
-        f"{labels} is repeated, in {sheet.place(first)} and {sheet.place(second)}. If the rows are "
-        "runs, average them with repeated='mean' or name their column with fold=. If they are "
-        "different problems, pass repeated='keep' or list more columns in problem=. For a table "
-        "with one result a row, pass problem=, algorithm= and value=."
+        f"{labels} is repeated, in {raw.place(first)} and {raw.place(second)}. If the rows are "
+        f"runs, average them with {option('repeated', 'mean')} or name their column with "
+        f"{option('fold')}. If they are different problems, pass {option('repeated', 'keep')} or "
+        f"list more columns in {option('problem')}. For a table with one result a row, pass "
+        f"{option('problem')}, {option('algorithm')} and {option('value')}."
     )

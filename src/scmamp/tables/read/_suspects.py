@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from scmamp._alerts import listing, quote, warn
 from scmamp._core.grouping import combined
 from scmamp._core.types import Floats
+from scmamp._options import option
 from scmamp.tables.read._choice import is_text
 from scmamp.tables.read._keys import Key
 from scmamp.tables.read._numbers import is_number
+from scmamp.tables.read._raw import Format, RawTable, distinct
 from scmamp.tables.read._roles import (
     names_ids,
     names_problems,
@@ -20,7 +22,6 @@ from scmamp.tables.read._roles import (
     names_summary,
     names_summary_row,
 )
-from scmamp.tables.read._sheet import Format, Sheet, distinct
 
 
 def check_columns(values: dict[str, Floats]) -> None:
@@ -39,7 +40,8 @@ def check_columns(values: dict[str, Floats]) -> None:
             continue
         warn(
             f"Column {quote(name)} looks like {kind}, but is read as an algorithm. Name it in "
-            "problem= or fold=, or choose the algorithms with algorithms=."
+            f"{option('problem')} or {option('fold')}, or choose the algorithms with "
+            f"{option('algorithms')}."
         )
 
 
@@ -55,7 +57,8 @@ def check_labels(key: Key, *, guessed: bool) -> None:
         if numbers:
             warn(
                 f"Column {quote(name)} is read as the problems' names, but holds numbers "
-                f"({listing(numbers, 3)}). Confirm this with problem=, or pass na= for its words."
+                f"({listing(numbers, 3)}). Confirm this with {option('problem')}, or pass "
+                f"{option('na')} for its words."
             )
 
 
@@ -84,19 +87,20 @@ def check_spellings(key: Key) -> None:
             return
 
 
-def check_averaged(sheet: Sheet, unused: list[int], keys: list[Key], form: Format) -> None:
+def check_averaged(raw: RawTable, unused: list[int], keys: list[Key], form: Format) -> None:
     """Warn if the rows of one mean differ in a word, such as the name of a metric."""
     for j in unused:
-        if names_ids(sheet.names[j]) or not is_text(sheet.columns[j], form):
+        if names_ids(raw.names[j]) or not is_text(raw.columns[j], form):
             continue
-        codes, texts = distinct(sheet.columns[j])
+        codes, texts = distinct(raw.columns[j])
         cells = combined([key.codes for key in keys])
         one_of = np.zeros(cells.max() + 1, dtype=np.intp)
         one_of[cells] = codes
         if len(texts) <= len(codes) / 2 and (one_of[cells] != codes).any():
             warn(
-                f"Rows that differ in {sheet.title(j)} ({listing(texts, 3)}) are averaged as runs. "
-                "If they are not runs, add the column to problem= or algorithm=."
+                f"Rows that differ in {raw.title(j)} ({listing(texts, 3)}) are averaged as runs. "
+                f"If they are not runs, add the column to {option('problem')} or "
+                f"{option('algorithm')}."
             )
 
 

@@ -34,7 +34,7 @@ SAME = {
     "Markdown": re.sub(r"(?m)^(?=.)|(?<=.)$|,", " | ", f"{HEADER}\n---,--:,:-:,---\n{BODY}"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "BOM": CLEAN.encode("utf-8-sig"),
-    **{e: CLEAN.encode(e) for e in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    **{e: CLEAN.encode(e) for e in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "terminal colours": CLEAN.replace("0.91", "\x1b[32m0.91\x1b[0m"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -66,7 +66,6 @@ SAME = {
     "percent": re.sub(NUMBER, r"\1%", CLEAN),
     "spaced percent": re.sub(NUMBER, r"\1 %", CLEAN),
     "plus-minus": re.sub(NUMBER, r"\1 ± 0.02", CLEAN),
-    "plus-minus in Windows-1252": re.sub(NUMBER, r"\1±0.02", CLEAN).encode("cp1252"),
     "plus-minus among blanks": re.sub(NUMBER, r"\1 ± 0.02", CLEAN).replace(",", " "),
     "+/-": re.sub(NUMBER, r"\1+/-2e-3", CLEAN),
     "spread in parentheses": re.sub(NUMBER, r"\1 (0.02)", CLEAN),
@@ -87,6 +86,27 @@ SAME = {
 @pytest.mark.parametrize("content", SAME.values(), ids=SAME)
 def test_reads_as_the_clean_file(write, content):
     assert_frame_equal(readTable(write(content)), EXPECTED, check_exact=True)
+
+
+@pytest.mark.parametrize("text", [CLEAN, SAME["plus-minus"]])
+def test_windows_1252_is_read_aloud(write, text):
+    with pytest.warns(InputWarning, match="read as Windows-1252.*encoding="):
+        table = readTable(write(text.encode("cp1252")))
+    assert_frame_equal(table, EXPECTED, check_exact=True)
+
+
+def test_the_advice_mends_polish_names(write):
+    path = write("zbiór,A,B\nŁódź,1,2\n".encode("cp1250"))
+    with pytest.warns(InputWarning, match="encoding='cp1250'"):
+        readTable(path)
+    assert readTable(path, encoding="cp1250").index.tolist() == ["Łódź"]
+
+
+@pytest.mark.parametrize("cell", ["1±0.1", "1†", "1\xa0", "1 (1e-3) ≈", "\x1b[32m1\x1b[0m"])
+@pytest.mark.parametrize("name", ["é", "шины", "鸢尾花", "µ"])
+def test_signs_do_not_hide_utf_8(write, cell, name):
+    table = readTable(write(f"dataset,SVM,RF\n{name},{cell},{cell}\n"))
+    assert table.to_dict("index") == {name: {"SVM": 1, "RF": 1}}
 
 
 @pytest.mark.parametrize(
@@ -290,7 +310,7 @@ def test_a_long_file_reads_as_it_would_line_by_line(write, monkeypatch, line, ma
 
 
 def test_a_regular_long_file_takes_the_quick_way(write, monkeypatch):
-    monkeypatch.delattr(_delimited, "to_sheet")
+    monkeypatch.delattr(_delimited, "to_raw_table")
     lines = [f'"p, {i}",{(i + 1) / 701},{i % 7},\r\r\n' for i in range(400)]
     assert readTable(write("Title\r\np,A,B,\r\n" + "".join(lines))).shape == (400, 2)
 

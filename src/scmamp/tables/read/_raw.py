@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scmamp._alerts import quote
 from scmamp._core.arguments import as_count, as_flag, choose
 from scmamp._core.columns import as_list
+from scmamp._options import option
 
 #: A column: text as objects or categories, or floats where the file leaves no doubt.
 Cells: TypeAlias = NDArray[Any] | pd.Categorical
@@ -42,8 +43,8 @@ def naming(path: object, spelling: Mapping[str, str] | None = None) -> Iterator[
         yield
     except Unreadable as error:
         message = str(error)
-        for option, own in (spelling or {}).items():
-            message = message.replace(f" {option}", f" {own}")
+        for usual, own in (spelling or {}).items():
+            message = message.replace(f" {usual}", f" {own}")
         raise ValueError(f"{path}: {message}") from None
 
 
@@ -71,7 +72,9 @@ class Format:
         if self.sep is not None:
             sep = {"tab": "\t", "\\t": "\t", "space": " ", "": " "}.get(self.sep, self.sep)
             if not isinstance(sep, str) or len(sep) != 1 or sep in '"\r\n':
-                raise ValueError(f"sep= must be one character, 'tab' or 'space', not {sep!r}.")
+                raise ValueError(
+                    f"{option('sep')} must be one character, 'tab' or 'space', not {sep!r}."
+                )
             object.__setattr__(self, "sep", sep)
 
     @property
@@ -85,7 +88,7 @@ class Format:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class RawTable:
     """Named columns of equal length. A name may be empty or repeated."""
 
     names: list[str]
