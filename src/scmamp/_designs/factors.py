@@ -1,6 +1,5 @@
 """Group labels as R's factors: codes, and levels whose order matters."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,9 +11,7 @@ from scmamp._alerts import listing, quote, warn
 from scmamp._core.columns import column_position
 from scmamp._core.types import Bools, Column, Ints, VectorLike
 from scmamp._differences.pmcmrplus import LEVEL_ORDER
-
-#: These sort before digits and letters in Unicode's default collation.
-_MARKS = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+from scmamp._rlang.text import locale_key as locale_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +93,3 @@ def as_factor(labels: VectorLike, name: str) -> Factor:
     is_text = levels.inferred_type == "string"
     in_locale = tuple(sorted(levels, key=locale_key)) if is_text else ()
     return Factor(codes, levels, in_locale)
-
-
-def locale_key(text: str) -> tuple[list[tuple[int, str]], str, str]:
-    """A sort key close to that of R's usual locales: letters, then accents, then case."""
-    letters = unicodedata.normalize("NFD", text)
-    plain = [c for c in letters.casefold() if not unicodedata.combining(c)]
-    weights = [(_MARKS.index(c), "") if c in _MARKS else (len(_MARKS), c) for c in plain]
-    return weights, letters.casefold(), letters.swapcase()

@@ -6,8 +6,8 @@ samples, or ``"y ~ g"`` with ``data=``: see `kruskalTest`.
 """
 
 from scmamp._core.reports import HTestResult
-from scmamp.pmcmrplus._result import PMCMR
-from scmamp.pmcmrplus._summaries import Summary, summary, summaryGroup, toTidy
+from scmamp.pmcmrplus._result import PMCMR, Summary
+from scmamp.pmcmrplus._summaries import summary, summaryGroup, toTidy
 from scmamp.pmcmrplus.blocked._control import (
     frdManyOneDemsarTest,
     frdManyOneExactTest,

@@ -14,20 +14,20 @@ from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.blocked import rank_blocks
 from scmamp._kernels.independent import Groups
 from scmamp._kernels.wilcoxon import rank_sum_statistic
-from scmamp.pmcmrplus._inputs import replicated
+from scmamp.pmcmrplus._plans import Plan
 
 
-def friedman_z(design: Blocks, family: Family) -> Floats:
+def friedman_z(plan: Plan[Blocks]) -> Floats:
     """Differences of mean Friedman ranks over their standard error without ties."""
-    ranking = rank_blocks(design.values, "friedman")
-    return family.differences(ranking.sums) / len(design.values) / ranking.standard_error(True)
+    ranking = rank_blocks(plan.design.values, "friedman")
+    return plan.family.differences(ranking.sums) / len(ranking.ranks) / ranking.standard_error(True)
 
 
-def exact_friedman(design: Blocks, family: Family, method: str) -> tuple[Floats, Floats]:
+def exact_friedman(plan: Plan[Blocks]) -> tuple[Floats, Floats]:
     """Differences of Friedman rank sums, and their exact two-sided p-values, adjusted."""
-    n, k = design.values.shape
-    differences = family.differences(rank_blocks(design.values, "friedman").sums)
-    return differences, p_adjust(friedman_exact.two_sided_p(differences, k, n), method)
+    n, k = plan.design.values.shape
+    differences = plan.family.differences(rank_blocks(plan.design.values, "friedman").sums)
+    return differences, p_adjust(friedman_exact.two_sided_p(differences, k, n), plan.method)
 
 
 def rank_z(ranks: Groups, family: Family, *, tie_correction: bool) -> Floats:
@@ -46,7 +46,24 @@ def pooled_t(groups: Groups, family: Family) -> Floats:
     return studentize(family.differences(groups.means), variance * family.sums(1 / groups.sizes))
 
 
-def rank_sum_gaps(samples: Samples, family: Family) -> tuple[Floats, Floats]:
+def rank_sum_gaps(plan: Plan[Samples]) -> tuple[Floats, Floats]:
     """Mann-Whitney counts less their null means, and their variances. Each pair is ranked alone."""
-    tests = [rank_sum_statistic(*pair) for pair in family.samples(samples.split())]
+    tests = [rank_sum_statistic(*pair) for pair in plan.family.samples(plan.design.split())]
     return np.array([t.value - t.mean for t in tests]), np.array([t.variance for t in tests])
+
+
+def replicated(groups: Groups) -> Groups:
+    """The groups, if they can give an estimate of the variance within them."""
+    pooled_df(groups.sizes)
+    return groups
+
+
+def pooled_df(sizes: Floats) -> int:
+    """The degrees of freedom of the variance within groups, which must have some."""
+    df = int(sizes.sum()) - len(sizes)
+    if df == 0:
+        raise ValueError(
+            "This test estimates the variance within groups, but every group has only one value. "
+            "Pass repeated runs."
+        )
+    return df

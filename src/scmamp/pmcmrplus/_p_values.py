@@ -7,10 +7,12 @@ import numpy as np
 from scipy import special
 
 from scmamp._core.types import Floats
+from scmamp._designs.designs import Samples
 from scmamp._differences.pmcmrplus import FEW_DF, TWO_GROUPS
 from scmamp._kernels import many_to_one, studentized_range
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.parametric import t_p_value
+from scmamp.pmcmrplus._plans import Plan
 
 #: Welch's degrees of freedom can round to either side of 2.
 _FEWEST_DF_IN_R = 2 + 1e-12
@@ -61,3 +63,7 @@ def control_p(
         TWO_GROUPS.note()
     oriented = -t if alternative == "less" else t
     return many_to_one.upper_tail(oriented, sizes, df, two_sided=alternative == "two.sided")
+
+
+def sample_control_p(plan: Plan[Samples], t: Floats, df: float = math.inf) -> Floats:
+    return control_p(t, plan.design.sizes, plan.method, plan.alternative, df)

@@ -1,19 +1,38 @@
 """The result of a family of pairwise comparisons."""
 
-from typing import TYPE_CHECKING, Any
+import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.printing import format_p_table
+from scmamp._core.printing import format_grid, format_p_table
 from scmamp._core.reports import VariableFieldsResult
-from scmamp._core.results import Deferred, NamedVector, extra, result
-from scmamp._core.types import Floats
-from scmamp._designs.designs import Blocks, Samples
-from scmamp._designs.families import Family
+from scmamp._core.results import Deferred, NamedVector, Result, extra, result
+from scmamp._rlang.numbers import format_numbers, format_p_values
 
-if TYPE_CHECKING:
-    from scmamp.pmcmrplus._summaries import Summary
+_STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
+_LEGEND = "Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
+_QUOTED = re.compile("'(.*?)'")
+
+
+@result
+class Summary(Result):
+    """A summary of pairwise comparisons, which prints as in R.
+
+    Attributes
+    ----------
+    table : DataFrame
+        The rows that are printed, without rounding.
+    text : str
+        The printed form.
+    """
+
+    table: pd.DataFrame
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 @result
@@ -47,11 +66,26 @@ class PMCMR(VariableFieldsResult):
     parameter: NamedVector["pd.Series[float] | None"] = NamedVector()
     p_matrix: pd.DataFrame = extra()
 
-    def summary(self) -> "Summary":
+    def summary(self) -> Summary:
         """One line for each comparison: see `scmamp.pmcmrplus.summary`."""
-        from scmamp.pmcmrplus._summaries import summary  # That module builds on this one.
-
-        return summary(self)
+        pairs = self._pairs()
+        relation = {"greater": "<=", "less": ">="}.get(self.alternative or "", "==")
+        hypotheses = [
+            f"{a} - {b} {relation} 0" for a, b in zip(pairs.group1, pairs.group2, strict=True)
+        ]
+        stars = [next((s for limit, s in _STARS.items() if p <= limit), " ") for p in pairs.p_value]
+        width = max(map(len, stars))
+        columns = [
+            [f"{self.dist} value", *format_numbers(pairs.statistic.round(3))],
+            [self._tail(), *format_p_values(pairs.p_value, 5)],
+            ["", *(text.rjust(width) for text in stars)],
+        ]
+        legend = _QUOTED.sub(
+            "\N{LEFT SINGLE QUOTATION MARK}\\1\N{RIGHT SINGLE QUOTATION MARK}", _LEGEND
+        )
+        grid = format_grid(hypotheses, columns)
+        text = "\n".join([*self._heading(), *self._settings(), "H0", grid, "---", legend])
+        return Summary(table=pairs[["statistic", "p_value"]].set_axis(hypotheses), text=text)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the table `model`, and not the private objects that would build it."""
@@ -68,31 +102,19 @@ class PMCMR(VariableFieldsResult):
         sides = [f"alternative hypothesis: {self.alternative}"] if self.alternative else []
         return [*sides, f"P value adjustment method: {self.p_adjust_method}"]
 
+    def _tail(self) -> str:
+        patterns = {"greater": "Pr(>{})", "less": "Pr(<{})"}
+        return patterns.get(self.alternative or "", "Pr(>|{}|)").format(self.dist)
 
-def report(
-    method: str | tuple[str, ...],
-    design: Blocks | Samples,
-    family: Family,
-    statistic: Floats,
-    p: Floats,
-    /,
-    *,
-    leading: tuple[str, ...] = ("method", "data_name", "p_value", "statistic"),
-    **further: Any,
-) -> PMCMR:
-    """A result whose `leading` fields, and then the `further` ones, come in R's order.
-
-    A NaN statistic marks a pair with neither difference nor spread: it becomes 0, with p = 1.
-    """
-    undefined = np.isnan(statistic)
-    p = np.where(undefined, 1.0, p)
-    p_value, shown = family.triangles(p, np.where(undefined, 0.0, statistic) + 0.0)
-    given = {
-        "method": method,
-        "data_name": design.data_name,
-        "p_value": p_value,
-        "statistic": shown,
-        **further,
-    }
-    ordered = {name: given[name] for name in leading} | given
-    return PMCMR._of(**ordered, p_matrix=family.square(p))
+    def _pairs(self) -> pd.DataFrame:
+        """The comparisons, column by column."""
+        p = self.p_value
+        columns, rows = np.triu_indices(p.shape[1], m=p.shape[0])
+        return pd.DataFrame(
+            {
+                "group1": p.index[rows],
+                "group2": p.columns[columns],
+                "statistic": self.statistic.to_numpy()[rows, columns],
+                "p_value": p.to_numpy()[rows, columns],
+            }
+        )

@@ -8,37 +8,15 @@ import pandas as pd
 
 from scmamp._core import printing
 from scmamp._core.arguments import as_alpha
-from scmamp._core.printing import format_p_values
-from scmamp._core.results import Result, result
-from scmamp._designs.factors import locale_key
 from scmamp._differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, TIDY_METHOD
 from scmamp._kernels.letters import MOST_LETTERS, letter, letter_sets
+from scmamp._rlang.numbers import as_character
+from scmamp._rlang.text import locale_key
 from scmamp.pmcmrplus._result import PMCMR
+from scmamp.pmcmrplus._result import Summary as Summary  # Older pickles look for it here.
 
-_STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
-_LEGEND = "Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
-_QUOTED = re.compile("'(.*?)'")
 #: The tests whose groups R describes by mean and standard deviation.
 _OF_MEANS = re.compile("Tukey's|Games|Scheffe|Least Significant|Tamhane|Waerden|Quade")
-
-
-@result
-class Summary(Result):
-    """A summary of pairwise comparisons, which prints as in R.
-
-    Attributes
-    ----------
-    table : DataFrame
-        The rows that are printed, without rounding.
-    text : str
-        The printed form.
-    """
-
-    table: pd.DataFrame
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 def summary(object: PMCMR) -> Summary:
@@ -67,24 +45,7 @@ def summary(object: PMCMR) -> Summary:
     C - B == 0   1.789 0.415114
     ...
     """
-    pairs = _pairs(object, "object")
-    relation = {"greater": "<=", "less": ">="}.get(object.alternative or "", "==")
-    hypotheses = [
-        f"{a} - {b} {relation} 0" for a, b in zip(pairs.group1, pairs.group2, strict=True)
-    ]
-    stars = [next((s for limit, s in _STARS.items() if p <= limit), " ") for p in pairs.p_value]
-    width = max(map(len, stars))
-    columns = [
-        [f"{object.dist} value", *printing.format_numbers(pairs.statistic.round(3))],
-        [_tail(object), *format_p_values(pairs.p_value, 5)],
-        ["", *(text.rjust(width) for text in stars)],
-    ]
-    legend = _QUOTED.sub(
-        "\N{LEFT SINGLE QUOTATION MARK}\\1\N{RIGHT SINGLE QUOTATION MARK}", _LEGEND
-    )
-    grid = printing.format_grid(hypotheses, columns)
-    text = "\n".join([*object._heading(), *object._settings(), "H0", grid, "---", legend])
-    return Summary(table=pairs[["statistic", "p_value"]].set_axis(hypotheses), text=text)
+    return _checked(object, "object").summary()
 
 
 def summaryGroup(x: PMCMR, alpha: float = 0.05) -> Summary:
@@ -103,6 +64,11 @@ def summaryGroup(x: PMCMR, alpha: float = 0.05) -> Summary:
         Its table has a row for each group: ``median``, ``Q25`` and ``Q75`` of the raw values, or
         ``mean`` and ``sd``; then ``n``, and the letters in ``Sig. group``.
 
+    References
+    ----------
+    Piepho, H.-P. (2004). An algorithm for a letter-based representation of all-pairwise
+    comparisons. Journal of Computational and Graphical Statistics 13, 456-466.
+
     Examples
     --------
     >>> from scmamp.pmcmrplus import frdAllPairsNemenyiTest
@@ -114,18 +80,8 @@ def summaryGroup(x: PMCMR, alpha: float = 0.05) -> Summary:
     SVM      7.0  3.0  8.0  5          b
     """
     alpha = as_alpha(alpha)
-    if len(_checked(x, "x").p_matrix) == 1 or x.model is None:
-        raise ValueError(
-            "Letters need the comparisons of all pairs, but x has only those with a control. "
-            "Use an all-pairs test, or summary()."
-        )
-    if any("-" in str(name) for name in x.p_matrix):
-        HYPHENS.note()
-    if x.method.startswith("Quade"):
-        MODEL_LAYOUT.note()
-    table = _describe(x.model, by_means=bool(_OF_MEANS.search(x.method))).set_axis(x.p_matrix.index)
-    table["Sig. group"] = _letters(x.p_matrix, alpha)
-    rule = f"{_tail(x)} < {printing.format_number(alpha, 15)}"
+    table = describe_groups(x, alpha)
+    rule = f"{x._tail()} < {as_character(alpha)}"
     caption = f"Different letters indicate significant differences {rule}"
     lines = [*x._heading(), *x._settings(), caption, "", printing.format_frame(table.round(3))]
     return Summary(table=table, text="\n".join(lines))
@@ -154,7 +110,7 @@ def toTidy(mod: PMCMR) -> pd.DataFrame:
     0      B      A      1.265    0.206
     1      C      A      2.530    0.023
     """
-    pairs = _pairs(mod, "mod")
+    pairs = _checked(mod, "mod")._pairs()
     keys = {name: locale_key(str(name)) for name in mod.p_matrix}
     labels = [(keys[a], keys[b]) for a, b in zip(pairs.group1, pairs.group2, strict=True)]
     if re.search(r"\S[\t\n]+\S", mod.method):
@@ -171,6 +127,22 @@ def toTidy(mod: PMCMR) -> pd.DataFrame:
     )
 
 
+def describe_groups(x: PMCMR, alpha: float) -> pd.DataFrame:
+    """The table of `summaryGroup`."""
+    if len(_checked(x, "x").p_matrix) == 1 or x.model is None:
+        raise ValueError(
+            "Letters need the comparisons of all pairs, but x has only those with a control. "
+            "Use an all-pairs test, or summary()."
+        )
+    if any("-" in str(name) for name in x.p_matrix):
+        HYPHENS.note()
+    if x.method.startswith("Quade"):
+        MODEL_LAYOUT.note()
+    table = _describe(x.model, by_means=bool(_OF_MEANS.search(x.method))).set_axis(x.p_matrix.index)
+    table["Sig. group"] = _letters(x.p_matrix, alpha)
+    return table
+
+
 def _checked(value: Any, name: str) -> PMCMR:
     if not isinstance(value, PMCMR):
         raise TypeError(
@@ -178,25 +150,6 @@ def _checked(value: Any, name: str) -> PMCMR:
             f"not {type(value).__name__}."
         )
     return value
-
-
-def _pairs(comparisons: PMCMR, name: str) -> pd.DataFrame:
-    """The comparisons, column by column."""
-    p = _checked(comparisons, name).p_value
-    columns, rows = np.triu_indices(p.shape[1], m=p.shape[0])
-    return pd.DataFrame(
-        {
-            "group1": p.index[rows],
-            "group2": p.columns[columns],
-            "statistic": comparisons.statistic.to_numpy()[rows, columns],
-            "p_value": p.to_numpy()[rows, columns],
-        }
-    )
-
-
-def _tail(comparisons: PMCMR) -> str:
-    patterns = {"greater": "Pr(>{})", "less": "Pr(<{})"}
-    return patterns.get(comparisons.alternative or "", "Pr(>|{}|)").format(comparisons.dist)
 
 
 def _describe(model: pd.DataFrame, *, by_means: bool) -> pd.DataFrame:

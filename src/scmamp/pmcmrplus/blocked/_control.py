@@ -1,21 +1,21 @@
 """Comparisons with a control in a complete block design."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from scmamp._core.types import Alternative, Column, TableLike, VectorLike
-from scmamp._designs.designs import Blocks
-from scmamp._designs.families import Family
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp.pmcmrplus._contrasts import exact_friedman, friedman_z
-from scmamp.pmcmrplus._inputs import (
-    adjustment,
-    blocks_for,
-    direction,
-)
 from scmamp.pmcmrplus._p_values import adjusted_p, control_p
-from scmamp.pmcmrplus._result import PMCMR, report
+from scmamp.pmcmrplus._plans import (
+    AdjustOptions,
+    Call,
+)
+from scmamp.pmcmrplus._result import PMCMR
+
+_FIELDS = "alternative dist model"
 
 
 def frdManyOneDemsarTest(
@@ -27,7 +27,7 @@ def frdManyOneDemsarTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Demsar's (2006) z test of each mean Friedman rank against the control's.
 
@@ -47,6 +47,11 @@ def frdManyOneDemsarTest(
     PMCMR
         The statistic is z, group minus control.
 
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research 7, 1-30.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
@@ -55,23 +60,14 @@ def frdManyOneDemsarTest(
     A  0.0228
     B  0.2059
     """
-    alternative, method = direction(alternative), adjustment(p_adjust_method, options)
-    design = blocks_for("frdManyOneDemsarTest", y, groups, blocks, data, options)
-    design, family = _against(design, control)
-    z = friedman_z(design, family)
-    p = adjusted_p(z, method, alternative=alternative)
-    title = ("Demsar's many-to-one test for a two-way", " balanced complete block design")
-    return report(
-        title,
-        design,
-        family,
-        z,
-        p,
-        p_adjust_method=method,
-        alternative=alternative,
-        dist="z",
-        model=None,
+    call = Call(
+        "frdManyOneDemsarTest", data, options, alternative=alternative, method=p_adjust_method
     )
+    plan = call.block_control(y, groups, blocks, control)
+    z = friedman_z(plan)
+    p = adjusted_p(z, plan.method, alternative=plan.alternative)
+    title = ("Demsar's many-to-one test for a two-way", " balanced complete block design")
+    return plan.report(title, z, p, _FIELDS, dist="z", model=None)
 
 
 def frdManyOneExactTest(
@@ -82,7 +78,7 @@ def frdManyOneExactTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """The exact two-sided test of each Friedman rank sum against the control's.
 
@@ -102,32 +98,26 @@ def frdManyOneExactTest(
     PMCMR
         The statistic is the difference of rank sums, group minus control.
 
+    References
+    ----------
+    Eisinga, R., Heskes, T., Pelzer, B. and Te Grotenhuis, M. (2017). Exact p-values for pairwise
+    comparison of Friedman rank sums, with application to comparing classifiers. BMC Bioinformatics
+    18, 68.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(frdManyOneExactTest(y).p_value.loc["C", "A"], 4))
     0.0262
     """
-    method = adjustment(p_adjust_method, options)
-    design = blocks_for("frdManyOneExactTest", y, groups, blocks, data, options)
-    design, family = _against(design, control)
-    differences, p = exact_friedman(design, family, method)
+    call = Call("frdManyOneExactTest", data, options, method=p_adjust_method)
+    plan = call.block_control(y, groups, blocks, control)
     title = (
         "Eisinga-Heskes-Pelzer and Grotenhuis",
         " many-to-one test for a two-way",
         " balanced complete block design",
     )
-    return report(
-        title,
-        design,
-        family,
-        differences,
-        p,
-        p_adjust_method=method,
-        alternative="two.sided",
-        dist="D",
-        model=None,
-    )
+    return plan.report(title, *exact_friedman(plan), _FIELDS, dist="D", model=None)
 
 
 def frdManyOneNemenyiTest(
@@ -138,7 +128,7 @@ def frdManyOneNemenyiTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Nemenyi's single-step test of each mean Friedman rank against the control's.
 
@@ -156,34 +146,23 @@ def frdManyOneNemenyiTest(
     PMCMR
         The statistic is z, group minus control.
 
+    References
+    ----------
+    Hollander, M., Wolfe, D. A. and Chicken, E. (2014). Nonparametric Statistical Methods, 3rd
+    edition. Wiley.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(frdManyOneNemenyiTest(y).p_value.loc["C", "A"], 4))
     0.0216
     """
-    alternative = direction(alternative)
-    design = blocks_for("frdManyOneNemenyiTest", y, groups, blocks, data, options)
-    design, family = _against(design, control)
-    z = friedman_z(design, family)
-    p = control_p(z, np.ones(len(design.levels)), "single-step", alternative)
+    call = Call("frdManyOneNemenyiTest", data, options, alternative=alternative)
+    plan = call.block_control(y, groups, blocks, control)
+    z = friedman_z(plan)
+    p = control_p(z, np.ones(plan.k), "single-step", plan.alternative)
     title = (
         "Nemenyi-Wilcoxon-Wilcox-Miller many-to-one test",
         " for a two-way balanced complete block design",
     )
-    return report(
-        title,
-        design,
-        family,
-        z,
-        p,
-        p_adjust_method="single-step",
-        alternative=alternative,
-        dist="z",
-        model=None,
-    )
-
-
-def _against(design: Blocks, control: Column | None) -> tuple[Blocks, Family]:
-    design = design.complete().with_control_first(control)
-    return design, Family.many_to_one(design.levels)
+    return plan.report(title, z, p, _FIELDS, p_adjust_method="single-step", dist="z", model=None)

@@ -1,6 +1,6 @@
 """Tests for block designs in which not every group is in every block."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from scipy import special
@@ -9,6 +9,7 @@ from scmamp._alerts import listing, warn
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
 from scmamp._designs.designs import Blocks
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
 from scmamp._differences.pmcmrplus import (
     DURBIN_MISSING,
@@ -18,12 +19,12 @@ from scmamp._differences.pmcmrplus import (
 )
 from scmamp._kernels import incomplete
 from scmamp._kernels.adjust import PAdjustMethod
-from scmamp.pmcmrplus._inputs import (
-    adjustment,
-    blocks_for,
-)
 from scmamp.pmcmrplus._p_values import adjusted_p
-from scmamp.pmcmrplus._result import PMCMR, report
+from scmamp.pmcmrplus._plans import (
+    AdjustOptions,
+    Call,
+)
+from scmamp.pmcmrplus._result import PMCMR
 
 _DESIGN = " balanced incomplete block design"
 
@@ -34,7 +35,7 @@ def durbinTest(
     blocks: VectorLike | None = None,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Durbin's rank sum test for a balanced incomplete block design.
 
@@ -49,13 +50,20 @@ def durbinTest(
     -------
     HTestResult
 
+    References
+    ----------
+    Durbin, J. (1951). Incomplete blocks in ranking experiments. British Journal of Statistical
+    Psychology 4, 85-90.
+
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> y = [[1, 2, None], [1, None, 2], [None, 1, 2], [2, 1, None], [1, None, 2], [None, 1, 2]]
     >>> round(durbinTest(y).p_value, 4)
     0.1353
     """
-    design = _balanced(blocks_for("durbinTest", y, groups, blocks, data, options))
+    design = _balanced(Call("durbinTest", data, options).blocks(y, groups, blocks))
     ranks, df = incomplete.durbin(design.values), len(design.levels) - 1
     if not ranks.within:
         NO_VARIANCE.note()
@@ -71,7 +79,7 @@ def durbinAllPairsTest(
     p_adjust_method: PAdjustMethod = "holm",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """The t test of all pairs of rank sums that follows `durbinTest` (Conover 1999).
 
@@ -87,28 +95,23 @@ def durbinAllPairsTest(
     PMCMR
         The statistic is the absolute t.
 
+    References
+    ----------
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> y = [[1, 2, None], [1, None, 2], [None, 1, 2], [2, 1, None], [1, None, 2], [None, 1, 2]]
     >>> print(round(durbinAllPairsTest(y).p_value.loc["V3", "V1"], 4))
     0.3036
     """
-    method = adjustment(p_adjust_method, options)
-    design = _balanced(blocks_for("durbinAllPairsTest", y, groups, blocks, data, options))
-    ranks, family = incomplete.durbin(design.values), design.all_pairs()
-    t = np.abs(studentize(family.differences(ranks.sums), ranks.variance))
+    call = Call("durbinAllPairsTest", data, options, method=p_adjust_method)
+    plan = call.all_pairs(_balanced(call.blocks(y, groups, blocks)))
+    ranks = incomplete.durbin(plan.design.values)
+    t = np.abs(studentize(plan.family.differences(ranks.sums), ranks.variance))
+    p = adjusted_p(t, plan.method, ranks.df)
     title = ("Durbin's all-pairs test for a two-way", _DESIGN)
-    return report(
-        title,
-        design,
-        family,
-        t,
-        adjusted_p(t, method, ranks.df),
-        p_adjust_method=method,
-        model=design.model,
-        dist="t",
-        parameter={"df": ranks.df},
-    )
+    return plan.report(title, t, p, "model dist parameter", dist="t", parameter={"df": ranks.df})
 
 
 def skillingsMackTest(
@@ -117,7 +120,7 @@ def skillingsMackTest(
     blocks: VectorLike | None = None,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """The Skillings-Mack test: Friedman's test for any pattern of missing values.
 
@@ -132,13 +135,18 @@ def skillingsMackTest(
     -------
     HTestResult
 
+    References
+    ----------
+    Skillings, J. H. and Mack, G. A. (1981). On the use of a Friedman-type statistic in balanced and
+    unbalanced block designs. Technometrics 23, 171-177.
+
     Examples
     --------
     >>> y = {"A": [1, None, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, None]}
     >>> round(skillingsMackTest(y).p_value, 4)
     0.1527
     """
-    design = blocks_for("skillingsMackTest", y, groups, blocks, data, options)
+    design = Call("skillingsMackTest", data, options).blocks(y, groups, blocks)
     empty = np.isnan(design.values).all(axis=1)
     if empty.any():
         EMPTY_BLOCK.note()

@@ -1,24 +1,20 @@
 """Tests of all groups of a complete block design at once."""
 
 import math
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
 from scmamp._core.arguments import as_flag, choose
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import Alternative, TableLike, VectorLike
-from scmamp._differences.pmcmrplus import (
-    NO_VARIANCE,
-    PAGE_CONTINUITY,
-    PAGE_MISSING,
-)
+from scmamp._designs.formulas import FormulaOptions
+from scmamp._differences.pmcmrplus import NO_VARIANCE, PAGE_CONTINUITY, PAGE_MISSING
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
-from scmamp.pmcmrplus._inputs import (
-    blocks_for,
-    direction,
-)
 from scmamp.pmcmrplus._p_values import adjusted_p
+from scmamp.pmcmrplus._plans import (
+    Call,
+)
 
 
 def friedmanTest(
@@ -28,7 +24,7 @@ def friedmanTest(
     dist: Literal["Chisquare", "FDist"] = "Chisquare",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Friedman's rank sum test, corrected for ties.
 
@@ -52,6 +48,14 @@ def friedmanTest(
     -------
     HTestResult
 
+    References
+    ----------
+    Friedman, M. (1937). The use of ranks to avoid the assumption of normality implicit in the
+    analysis of variance. Journal of the American Statistical Association 32, 675-701.
+
+    Iman, R. L. and Davenport, J. M. (1980). Approximations of the critical region of the Friedman
+    statistic. Communications in Statistics A9, 571-595.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
@@ -64,7 +68,7 @@ def friedmanTest(
     <BLANKLINE>
     """
     dist = choose(dist, ("Chisquare", "FDist"), "dist", partial=True)
-    design = blocks_for("friedmanTest", y, groups, blocks, data, options).complete()
+    design = Call("friedmanTest", data, options).blocks(y, groups, blocks).complete()
     ranking = rank_blocks(design.values, "friedman")
     n, k = design.values.shape
     if dist == "FDist":
@@ -87,7 +91,7 @@ def pageTest(
     *,
     data: TableLike | None = None,
     r_compat: bool = True,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Page's test of a trend over the groups, in their order, by the normal approximation.
 
@@ -106,14 +110,19 @@ def pageTest(
     HTestResult
         The statistic is z, and `estimate` holds Page's L.
 
+    References
+    ----------
+    Page, E. B. (1963). Ordered hypotheses for multiple treatments: a significance test for linear
+    ranks. Journal of the American Statistical Association 58, 216-230.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> round(pageTest(y, alternative="greater").p_value, 4)
     0.0089
     """
-    alternative, r_compat = direction(alternative), as_flag(r_compat, "r_compat")
-    design = blocks_for("pageTest", y, groups, blocks, data, options)
+    call = Call("pageTest", data, options, alternative=alternative)
+    r_compat, design = as_flag(r_compat, "r_compat"), call.blocks(y, groups, blocks)
     design.require_every_cell()
     design.groups.check_order("the direction of the trend")
     if np.isnan(design.values).any() and not PAGE_MISSING.follow_r(r_compat):
@@ -121,16 +130,16 @@ def pageTest(
     n, k = design.values.shape
     page = float(rank_blocks(design.values, "friedman").sums @ np.arange(1, k + 1))
     excess = page - n * k * (k + 1) ** 2 / 4
-    correction = {"greater": 0.5, "less": -0.5}.get(alternative, min(max(excess, -0.5), 0.5))
+    correction = {"greater": 0.5, "less": -0.5}.get(call.alternative, min(max(excess, -0.5), 0.5))
     if correction != 0.5 and PAGE_CONTINUITY.follow_r(r_compat):
         correction = 0.5
     z = (excess - correction) / math.sqrt(n * k**2 * (k + 1) * (k**2 - 1) / 144)
     return HTestResult._of(
         statistic=z,
-        p_value=float(adjusted_p(np.array([z]), "none", alternative=alternative)[0]),
+        p_value=float(adjusted_p(np.array([z]), "none", alternative=call.alternative)[0]),
         method="Page's ordered aligned rank sum test",
         estimate={"L": page},
         data_name=design.spaced_name,
-        alternative=alternative,
+        alternative=call.alternative,
         statistic_name="z",
     )

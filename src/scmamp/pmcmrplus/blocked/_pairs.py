@@ -1,7 +1,7 @@
 """Comparisons of all pairs of groups in a complete block design."""
 
 import math
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 from scipy import special
@@ -10,21 +10,21 @@ from scmamp._core.arguments import as_flag, choose
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._designs.designs import Blocks
 from scmamp._designs.families import Family
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import (
-    CONOVER_DF,
-    QUADE_NORMAL,
-)
+from scmamp._differences.pmcmrplus import CONOVER_DF, QUADE_NORMAL
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.blocked import Ranking, rank_blocks
 from scmamp.pmcmrplus._contrasts import exact_friedman, friedman_z
-from scmamp.pmcmrplus._inputs import (
-    SingleStepMethod,
-    adjustment,
-    blocks_for,
-)
 from scmamp.pmcmrplus._p_values import adjusted_p, all_pairs_test, range_test
-from scmamp.pmcmrplus._result import PMCMR, report
+from scmamp.pmcmrplus._plans import (
+    AdjustOptions,
+    Call,
+    Plan,
+    SingleStepMethod,
+    single_step_call,
+)
+from scmamp.pmcmrplus._result import PMCMR
 
 _DESIGN = " balanced complete block design"
 
@@ -35,7 +35,7 @@ def frdAllPairsNemenyiTest(
     blocks: VectorLike | None = None,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Nemenyi's test of all pairs of mean Friedman ranks, without a correction for ties.
 
@@ -48,6 +48,13 @@ def frdAllPairsNemenyiTest(
     -------
     PMCMR
         The statistic is the absolute studentized range q.
+
+    References
+    ----------
+    Nemenyi, P. (1963). Distribution-free Multiple Comparisons. PhD thesis, Princeton University.
+
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research 7, 1-30.
 
     Examples
     --------
@@ -64,7 +71,7 @@ def frdAllPairsNemenyiTest(
     <BLANKLINE>
     P value adjustment method: single-step
     """
-    return _nemenyi(*_all_pairs("frdAllPairsNemenyiTest", y, groups, blocks, data, options))
+    return _nemenyi(Call("frdAllPairsNemenyiTest", data, options).block_pairs(y, groups, blocks))
 
 
 def posthoc_friedman_nemenyi_test(
@@ -73,7 +80,7 @@ def posthoc_friedman_nemenyi_test(
     blocks: VectorLike | None = None,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """`frdAllPairsNemenyiTest` under its name in PMCMR, the forerunner of PMCMRplus.
 
@@ -86,13 +93,18 @@ def posthoc_friedman_nemenyi_test(
     -------
     PMCMR
 
+    References
+    ----------
+    Nemenyi, P. (1963). Distribution-free Multiple Comparisons. PhD thesis, Princeton University.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(posthoc_friedman_nemenyi_test(y).p_value.loc["C", "A"], 4))
     0.0307
     """
-    return _nemenyi(*_all_pairs("posthoc_friedman_nemenyi_test", y, groups, blocks, data, options))
+    call = Call("posthoc_friedman_nemenyi_test", data, options)
+    return _nemenyi(call.block_pairs(y, groups, blocks))
 
 
 def frdAllPairsConoverTest(
@@ -103,7 +115,7 @@ def frdAllPairsConoverTest(
     *,
     data: TableLike | None = None,
     r_compat: bool = True,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Conover's test of all pairs of Friedman rank sums, with their variance estimated.
 
@@ -121,31 +133,24 @@ def frdAllPairsConoverTest(
     PMCMR
         The statistic is q or t. As in R, and unlike in other tests, it is column minus row.
 
+    References
+    ----------
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(frdAllPairsConoverTest(y, r_compat=False).p_value.loc["C", "A"], 4))
     0.0134
     """
-    method = adjustment(p_adjust_method, options, single_step=True)
-    r_compat = as_flag(r_compat, "r_compat")
-    design, family = _all_pairs("frdAllPairsConoverTest", y, groups, blocks, data, options)
-    t, df = _conover_t(rank_blocks(design.values, "friedman"), family)
-    if method == "single-step" and CONOVER_DF.follow_r(r_compat):
+    call = single_step_call("frdAllPairsConoverTest", data, options, p_adjust_method)
+    r_compat, plan = as_flag(r_compat, "r_compat"), call.block_pairs(y, groups, blocks)
+    t, df = _conover_t(rank_blocks(plan.design.values, "friedman"), plan.family)
+    if plan.method == "single-step" and CONOVER_DF.follow_r(r_compat):
         df = math.inf
-    statistic, p, dist, parameter = all_pairs_test(-t, len(design.levels), df, method)
+    statistic, p, dist, parameter = all_pairs_test(-t, plan.k, df, plan.method)
     title = ("Conover's all-pairs test for a two-way", _DESIGN)
-    return report(
-        title,
-        design,
-        family,
-        statistic,
-        p,
-        p_adjust_method=method,
-        model=design.model,
-        dist=dist,
-        parameter=parameter,
-    )
+    return plan.report(title, statistic, p, "model dist parameter", dist=dist, parameter=parameter)
 
 
 def frdAllPairsSiegelTest(
@@ -155,7 +160,7 @@ def frdAllPairsSiegelTest(
     p_adjust_method: PAdjustMethod = "holm",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Siegel and Castellan's z test of all pairs of mean Friedman ranks, without tie correction.
 
@@ -171,26 +176,22 @@ def frdAllPairsSiegelTest(
     PMCMR
         The statistic is the absolute z.
 
+    References
+    ----------
+    Siegel, S. and Castellan, N. J. (1988). Nonparametric Statistics for the Behavioral Sciences,
+    2nd edition. McGraw-Hill.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(frdAllPairsSiegelTest(y).p_value.loc["C", "A"], 4))
     0.0342
     """
-    method = adjustment(p_adjust_method, options)
-    design, family = _all_pairs("frdAllPairsSiegelTest", y, groups, blocks, data, options)
-    z = np.abs(friedman_z(design, family))
+    call = Call("frdAllPairsSiegelTest", data, options, method=p_adjust_method)
+    plan = call.block_pairs(y, groups, blocks)
+    z = np.abs(friedman_z(plan))
     title = ("Siegel-Castellan all-pairs test for a two-way", _DESIGN)
-    return report(
-        title,
-        design,
-        family,
-        z,
-        adjusted_p(z, method),
-        p_adjust_method=method,
-        dist="z",
-        model=design.model,
-    )
+    return plan.report(title, z, adjusted_p(z, plan.method), "dist model", dist="z")
 
 
 def frdAllPairsMillerTest(
@@ -199,7 +200,7 @@ def frdAllPairsMillerTest(
     blocks: VectorLike | None = None,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Miller's test of all pairs of mean Friedman ranks, the counterpart of Scheffe's.
 
@@ -213,26 +214,21 @@ def frdAllPairsMillerTest(
     PMCMR
         The statistic is z squared, referred to chi-squared on k - 1 degrees of freedom.
 
+    References
+    ----------
+    Miller, R. G. (1981). Simultaneous Statistical Inference, 2nd edition. Springer.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(frdAllPairsMillerTest(y).p_value.loc["C", "A"], 4))
     0.0408
     """
-    design, family = _all_pairs("frdAllPairsMillerTest", y, groups, blocks, data, options)
-    squared, df = friedman_z(design, family) ** 2, len(design.levels) - 1
+    plan = Call("frdAllPairsMillerTest", data, options).block_pairs(y, groups, blocks)
+    squared, df = friedman_z(plan) ** 2, plan.k - 1
+    p = special.chdtrc(df, squared)
     title = ("Miller, Bortz et al. and Wike all-pairs test", " for a two-way", _DESIGN)
-    return report(
-        title,
-        design,
-        family,
-        squared,
-        special.chdtrc(df, squared),
-        p_adjust_method="none",
-        dist="X",
-        model=design.model,
-        parameter={"df": df},
-    )
+    return plan.report(title, squared, p, "dist model parameter", dist="X", parameter={"df": df})
 
 
 def frdAllPairsExactTest(
@@ -242,7 +238,7 @@ def frdAllPairsExactTest(
     p_adjust_method: PAdjustMethod = "holm",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """The exact test of all pairs of Friedman rank sums (Eisinga et al. 2017).
 
@@ -260,27 +256,23 @@ def frdAllPairsExactTest(
     PMCMR
         The statistic is the difference of rank sums, row minus column.
 
+    References
+    ----------
+    Eisinga, R., Heskes, T., Pelzer, B. and Te Grotenhuis, M. (2017). Exact p-values for pairwise
+    comparison of Friedman rank sums, with application to comparing classifiers. BMC Bioinformatics
+    18, 68.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
     >>> print(round(frdAllPairsExactTest(y).p_value.loc["C", "A"], 4))
     0.0394
     """
-    method = adjustment(p_adjust_method, options)
-    design, family = _all_pairs("frdAllPairsExactTest", y, groups, blocks, data, options)
-    differences, p = exact_friedman(design, family, method)
+    call = Call("frdAllPairsExactTest", data, options, method=p_adjust_method)
+    plan = call.block_pairs(y, groups, blocks)
     authors = "Eisinga, Heskes, Pelzer & Te Grotenhuis"
     title = (f"{authors} all-pairs test", " with exact p-values for a two-way", _DESIGN)
-    return report(
-        title,
-        design,
-        family,
-        differences,
-        p,
-        p_adjust_method=method,
-        dist="D",
-        model=design.model,
-    )
+    return plan.report(title, *exact_friedman(plan), "dist model", dist="D")
 
 
 def quadeAllPairsTest(
@@ -292,7 +284,7 @@ def quadeAllPairsTest(
     *,
     data: TableLike | None = None,
     r_compat: bool = True,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Quade's test of all pairs, which weighs each block by the rank of its range.
 
@@ -312,6 +304,13 @@ def quadeAllPairsTest(
     PMCMR
         The statistic is the absolute t or z.
 
+    References
+    ----------
+    Quade, D. (1979). Using weighted rankings in the analysis of complete blocks with additive block
+    effects. Journal of the American Statistical Association 74, 680-683.
+
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
@@ -319,42 +318,18 @@ def quadeAllPairsTest(
     0.0255
     """
     dist = choose(dist, ("TDist", "Normal"), "dist", partial=True)
-    method, r_compat = adjustment(p_adjust_method, options), as_flag(r_compat, "r_compat")
-    design, family = _all_pairs("quadeAllPairsTest", y, groups, blocks, data, options)
-    ranking = rank_blocks(design.values, "quade")
+    call = Call("quadeAllPairsTest", data, options, method=p_adjust_method)
+    r_compat, plan = as_flag(r_compat, "r_compat"), call.block_pairs(y, groups, blocks)
+    ranking = rank_blocks(plan.design.values, "quade")
     if dist == "TDist":
         title, letter = "Quade's test with TDist approximation", "t"
-        t, df = _conover_t(ranking, family)
+        t, df = _conover_t(ranking, plan.family)
     else:
         title, letter = "Quade's test\twith standard-normal approximation", "z"
-        t, df = family.differences(ranking.means) / _quade_error(ranking, r_compat), math.inf
-    leading = ("statistic", "p_value", "method", "p_adjust_method", "data_name")
-    return report(
-        title,
-        design,
-        family,
-        np.abs(t),
-        adjusted_p(t, method, df),
-        leading=leading,
-        p_adjust_method=method,
-        model=design.model,
-        dist=letter,
-    )
-
-
-def _all_pairs(
-    function: str, y: Any, groups: Any, blocks: Any, data: TableLike | None, options: dict[str, Any]
-) -> tuple[Blocks, Family]:
-    design = blocks_for(function, y, groups, blocks, data, options).complete()
-    return design, design.all_pairs()
-
-
-def _nemenyi(design: Blocks, family: Family) -> PMCMR:
-    q, p = range_test(np.abs(friedman_z(design, family)), len(design.levels))
-    title = ("Nemenyi-Wilcoxon-Wilcox all-pairs test for a two-way", _DESIGN)
-    return report(
-        title, design, family, q, p, p_adjust_method="single-step", dist="q", model=design.model
-    )
+        t, df = plan.family.differences(ranking.means) / _quade_error(ranking, r_compat), math.inf
+    p = adjusted_p(t, plan.method, df)
+    leading = "statistic p_value method p_adjust_method data_name"
+    return plan.report(title, np.abs(t), p, "model dist", leading=leading, dist=letter)
 
 
 def _conover_t(ranking: Ranking, family: Family) -> tuple[Floats, float]:
@@ -370,3 +345,9 @@ def _quade_error(ranking: Ranking, r_compat: bool) -> float:
         return ranking.standard_error(published=False)
     k, cells = ranking.ranks.shape[1], ranking.ranks.size
     return math.sqrt(k * (k + 1) * (2 * cells + 1) * (k - 1) / (18 * cells * (cells + 1)))
+
+
+def _nemenyi(plan: Plan[Blocks]) -> PMCMR:
+    q, p = range_test(np.abs(friedman_z(plan)), plan.k)
+    title = ("Nemenyi-Wilcoxon-Wilcox all-pairs test for a two-way", _DESIGN)
+    return plan.report(title, q, p, "dist model", p_adjust_method="single-step", dist="q")

@@ -1,35 +1,26 @@
 """Rank tests of independent samples against a control."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from scmamp._core.arguments import as_flag
 from scmamp._core.types import Alternative, Column, Floats, Ints, TableLike, VectorLike
 from scmamp._designs.designs import Samples
-from scmamp._designs.families import Family
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import (
-    U_TEST_SIGN,
-)
-from scmamp._kernels.independent import (
-    Groups,
-    normal_scores,
-    rank_scores,
-)
+from scmamp._differences.pmcmrplus import U_TEST_SIGN
+from scmamp._kernels.independent import Groups, normal_scores, rank_scores
 from scmamp.pmcmrplus._contrasts import pooled_t, rank_sum_gaps, rank_z
-from scmamp.pmcmrplus._inputs import (
+from scmamp.pmcmrplus._p_values import sample_control_p
+from scmamp.pmcmrplus._plans import (
+    AdjustOptions,
+    Plan,
     SingleStepMethod,
-    adjustment,
-    direction,
     note_list_options,
-    samples_for,
+    single_step_call,
 )
-from scmamp.pmcmrplus._p_values import control_p
-from scmamp.pmcmrplus._result import PMCMR, report
+from scmamp.pmcmrplus._result import PMCMR
 
 
 def kwManyOneDunnTest(
@@ -40,7 +31,7 @@ def kwManyOneDunnTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Dunn's z test of each mean joint rank against the control's, corrected for ties.
 
@@ -60,20 +51,21 @@ def kwManyOneDunnTest(
     PMCMR
         The statistic is z, group minus control.
 
+    References
+    ----------
+    Dunn, O. J. (1964). Multiple comparisons using rank sums. Technometrics 6, 241-252.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(kwManyOneDunnTest(x).p_value.loc["C", "A"], 4))
     0.0429
     """
-    plan = _Plan.of("kwManyOneDunnTest", x, g, alternative, p_adjust_method, data, control, options)
-    z = rank_z(plan.scores(rank_scores), plan.family, tie_correction=True)
+    call = single_step_call("kwManyOneDunnTest", data, options, p_adjust_method, alternative)
+    plan = call.sample_control(x, g, control)
+    z = rank_z(_scores(plan, rank_scores), plan.family, tie_correction=True)
     return plan.report(
-        "Dunn's many-to-one test",
-        z,
-        alternative=plan.alternative,
-        dist="z",
-        model=plan.samples.model,
+        "Dunn's many-to-one test", z, sample_control_p(plan, z), "alternative dist model", dist="z"
     )
 
 
@@ -85,7 +77,7 @@ def kwManyOneNdwTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """The Nemenyi-Damico-Wolfe test: `kwManyOneDunnTest` without the correction for ties.
 
@@ -105,21 +97,22 @@ def kwManyOneNdwTest(
     PMCMR
         The statistic is z, group minus control.
 
+    References
+    ----------
+    Hollander, M., Wolfe, D. A. and Chicken, E. (2014). Nonparametric Statistical Methods, 3rd
+    edition. Wiley.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(kwManyOneNdwTest(x).p_value.loc["C", "A"], 4))
     0.0429
     """
-    plan = _Plan.of("kwManyOneNdwTest", x, g, alternative, p_adjust_method, data, control, options)
-    z = rank_z(plan.scores(rank_scores), plan.family, tie_correction=False)
-    return plan.report(
-        "Nemenyi-Damico-Wolfe many-to-one test",
-        z,
-        dist="z",
-        model=plan.samples.model,
-        alternative=plan.alternative,
-    )
+    call = single_step_call("kwManyOneNdwTest", data, options, p_adjust_method, alternative)
+    plan = call.sample_control(x, g, control)
+    z = rank_z(_scores(plan, rank_scores), plan.family, tie_correction=False)
+    title = "Nemenyi-Damico-Wolfe many-to-one test"
+    return plan.report(title, z, sample_control_p(plan, z), "dist model alternative", dist="z")
 
 
 def kwManyOneConoverTest(
@@ -130,7 +123,7 @@ def kwManyOneConoverTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Conover's test of each mean joint rank against the control's, with the pooled variance.
 
@@ -150,24 +143,28 @@ def kwManyOneConoverTest(
     PMCMR
         The statistic is t, group minus control.
 
+    References
+    ----------
+    Conover, W. J. and Iman, R. L. (1979). On Multiple-Comparisons Procedures. Report LA-7677-MS,
+    Los Alamos Scientific Laboratory.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(kwManyOneConoverTest(x).p_value.loc["C", "A"], 4))
     0.0347
     """
-    plan = _Plan.of(
-        "kwManyOneConoverTest", x, g, alternative, p_adjust_method, data, control, options
-    )
-    ranks = plan.scores(rank_scores)
-    count = {"k": len(plan.family.pairs)} if plan.method == "single-step" else {}
+    call = single_step_call("kwManyOneConoverTest", data, options, p_adjust_method, alternative)
+    plan = call.sample_control(x, g, control)
+    ranks = _scores(plan, rank_scores)
+    t = pooled_t(ranks, plan.family)
+    count = {"k": len(t)} if plan.method == "single-step" else {}
     return plan.report(
         "Conover's many-to-one test",
-        pooled_t(ranks, plan.family),
-        ranks.df,
+        t,
+        sample_control_p(plan, t, ranks.df),
+        "dist model alternative parameter",
         dist="t",
-        model=plan.samples.model,
-        alternative=plan.alternative,
         parameter={**count, "df": ranks.df},
     )
 
@@ -180,7 +177,7 @@ def vanWaerdenManyOneTest(
     *,
     data: TableLike | None = None,
     control: Column | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """The test of each mean normal score against the control's that follows `vanWaerdenTest`.
 
@@ -200,25 +197,23 @@ def vanWaerdenManyOneTest(
     PMCMR
         The statistic is t, group minus control.
 
+    References
+    ----------
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(vanWaerdenManyOneTest(x).p_value.loc["C", "A"], 4))
     0.0318
     """
-    plan = _Plan.of(
-        "vanWaerdenManyOneTest", x, g, alternative, p_adjust_method, data, control, options
-    )
-    scores = plan.scores(normal_scores, method_for_lists="holm")
+    call = single_step_call("vanWaerdenManyOneTest", data, options, p_adjust_method, alternative)
+    plan = call.sample_control(x, g, control)
+    scores = _scores(plan, normal_scores, method_for_lists="holm")
+    t = pooled_t(scores, plan.family)
+    p = sample_control_p(plan, t, scores.df)
     title = "van der Waerden normal scores test\n\t\tfor multiple comparisons with one control"
-    return plan.report(
-        title,
-        pooled_t(scores, plan.family),
-        scores.df,
-        dist="t",
-        model=plan.samples.model,
-        alternative=plan.alternative,
-    )
+    return plan.report(title, t, p, "dist model alternative", dist="t")
 
 
 def manyOneUTest(
@@ -230,7 +225,7 @@ def manyOneUTest(
     data: TableLike | None = None,
     control: Column | None = None,
     r_compat: bool = True,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Mann-Whitney tests against the control, corrected for ties but not for continuity.
 
@@ -252,58 +247,35 @@ def manyOneUTest(
     PMCMR
         The statistic is z, group minus control.
 
+    References
+    ----------
+    Steel, R. G. D. (1959). A multiple comparison rank sum test: treatments versus control.
+    Biometrics 15, 560-572.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(manyOneUTest(x).p_value.loc["C", "A"], 4))
     0.0784
     """
-    plan = _Plan.of("manyOneUTest", x, g, alternative, p_adjust_method, data, control, options)
+    call = single_step_call("manyOneUTest", data, options, p_adjust_method, alternative)
+    plan = call.sample_control(x, g, control)
     r_compat = as_flag(r_compat, "r_compat")
-    gaps, variances = rank_sum_gaps(plan.samples, plan.family)
-    z, sizes = studentize(gaps, variances), plan.samples.sizes
+    gaps, variances = rank_sum_gaps(plan)
+    z, sizes = studentize(gaps, variances), plan.design.sizes
     rank_sum_excess = 2 * gaps + (sizes[1:] - sizes[0]) * (sizes[1:] + sizes[0] + 1) / 2
     as_in_r = np.where(rank_sum_excess > 0, np.abs(z), -np.abs(z))
     if (as_in_r * z < 0).any() and U_TEST_SIGN.follow_r(r_compat):
         z = as_in_r
     title = "Wilcoxon, Mann, Whittney U-test\n\tfor multiple comparisons with one control"
-    return plan.report(title, z, model=plan.samples.model, dist="z", alternative=plan.alternative)
+    return plan.report(title, z, sample_control_p(plan, z), "model dist alternative", dist="z")
 
 
-@dataclass(frozen=True, eq=False)
-class _Plan:
-    """The checked arguments of a test against a control."""
-
-    samples: Samples
-    family: Family
-    alternative: str
-    method: str
-
-    @classmethod
-    def of(
-        cls,
-        function: str,
-        x: Any,
-        g: Any,
-        alternative: str,
-        method: str,
-        data: TableLike | None,
-        control: Column | None,
-        options: dict[str, Any],
-    ) -> "_Plan":
-        alternative, method = direction(alternative), adjustment(method, options, single_step=True)
-        samples = samples_for(function, x, g, data, options).with_control_first(control)
-        return cls(samples, Family.many_to_one(samples.levels), alternative, method)
-
-    def scores(
-        self, scoring: Callable[[Floats, Ints], Groups], method_for_lists: str = "single-step"
-    ) -> Groups:
-        settings = self.alternative, self.method
-        note_list_options(self.samples, as_r_assumes=settings == ("two.sided", method_for_lists))
-        return scoring(self.samples.values, self.samples.groups.codes)
-
-    def report(self, title: str, t: Floats, df: float = math.inf, /, **further: Any) -> PMCMR:
-        p = control_p(t, self.samples.sizes, self.method, self.alternative, df)
-        return report(
-            title, self.samples, self.family, t, p, p_adjust_method=self.method, **further
-        )
+def _scores(
+    plan: Plan[Samples],
+    scoring: Callable[[Floats, Ints], Groups],
+    method_for_lists: str = "single-step",
+) -> Groups:
+    settings = plan.alternative, plan.method
+    note_list_options(plan.design, as_r_assumes=settings == ("two.sided", method_for_lists))
+    return scoring(plan.design.values, plan.design.groups.codes)

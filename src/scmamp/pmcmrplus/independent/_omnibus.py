@@ -1,22 +1,17 @@
 """Rank tests of all independent samples at once."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 from scmamp._core.arguments import choose
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
-from scmamp._differences.pmcmrplus import (
-    NO_VARIANCE,
-)
-from scmamp._kernels.independent import (
-    normal_scores,
-    rank_scores,
-    wallace_p,
-)
-from scmamp.pmcmrplus._inputs import (
+from scmamp._designs.formulas import FormulaOptions
+from scmamp._differences.pmcmrplus import NO_VARIANCE
+from scmamp._kernels.independent import normal_scores, rank_scores, wallace_p
+from scmamp.pmcmrplus._contrasts import replicated
+from scmamp.pmcmrplus._plans import (
+    Call,
     note_list_options,
-    replicated,
-    samples_for,
 )
 
 
@@ -26,7 +21,7 @@ def kruskalTest(
     dist: Literal["Chisquare", "KruskalWallis", "FDist"] = "Chisquare",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """The Kruskal-Wallis test, corrected for ties.
 
@@ -49,6 +44,11 @@ def kruskalTest(
     -------
     HTestResult
 
+    References
+    ----------
+    Kruskal, W. H. and Wallis, W. A. (1952). Use of ranks in one-criterion variance analysis.
+    Journal of the American Statistical Association 47, 583-621.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
@@ -56,7 +56,7 @@ def kruskalTest(
     0.0691
     """
     dist = choose(dist, ("Chisquare", "KruskalWallis", "FDist"), "dist", partial=True)
-    samples = samples_for("kruskalTest", x, g, data, options)
+    samples = Call("kruskalTest", data, options).samples(x, g)
     note_list_options(samples, as_r_assumes=dist == "Chisquare")
     ranks, k = rank_scores(samples.values, samples.groups.codes), len(samples.levels)
     name, test = "chi-squared", ranks.chi_squared_test()
@@ -74,7 +74,11 @@ def kruskalTest(
 
 
 def vanWaerdenTest(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Van der Waerden's test, which replaces the ranks with normal quantiles.
 
@@ -87,13 +91,17 @@ def vanWaerdenTest(
     -------
     HTestResult
 
+    References
+    ----------
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> round(vanWaerdenTest(x).p_value, 4)
     0.0658
     """
-    samples = samples_for("vanWaerdenTest", x, g, data, options)
+    samples = Call("vanWaerdenTest", data, options).samples(x, g)
     scores = normal_scores(samples.values, samples.groups.codes)
     if not scores.score_variance:
         NO_VARIANCE.note()

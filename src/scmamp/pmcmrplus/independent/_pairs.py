@@ -1,6 +1,6 @@
 """Rank tests of all pairs of independent samples."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 from scipy import special
@@ -8,22 +8,21 @@ from scipy import special
 from scmamp._core.arguments import choose
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
-from scmamp._designs.families import Family
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
 from scmamp._kernels.adjust import PAdjustMethod
-from scmamp._kernels.independent import (
-    normal_scores,
-    rank_scores,
-)
+from scmamp._kernels.independent import normal_scores, rank_scores
 from scmamp.pmcmrplus._contrasts import pooled_t, rank_sum_gaps, rank_z
-from scmamp.pmcmrplus._inputs import (
-    SingleStepMethod,
-    adjustment,
-    note_list_options,
-    samples_for,
-)
 from scmamp.pmcmrplus._p_values import adjusted_p, all_pairs_test, range_test
-from scmamp.pmcmrplus._result import PMCMR, report
+from scmamp.pmcmrplus._plans import (
+    AdjustOptions,
+    Call,
+    Plan,
+    SingleStepMethod,
+    note_list_options,
+    single_step_call,
+)
+from scmamp.pmcmrplus._result import PMCMR
 
 
 def kwAllPairsNemenyiTest(
@@ -32,7 +31,7 @@ def kwAllPairsNemenyiTest(
     dist: Literal["Tukey", "Chisquare"] = "Tukey",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Nemenyi's test of all pairs of mean joint ranks.
 
@@ -48,6 +47,10 @@ def kwAllPairsNemenyiTest(
     PMCMR
         The statistic is the absolute q, or z squared.
 
+    References
+    ----------
+    Nemenyi, P. (1963). Distribution-free Multiple Comparisons. PhD thesis, Princeton University.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
@@ -55,28 +58,18 @@ def kwAllPairsNemenyiTest(
     0.0601
     """
     dist = choose(dist, ("Tukey", "Chisquare"), "dist", partial=True)
-    samples = samples_for("kwAllPairsNemenyiTest", x, g, data, options)
-    note_list_options(samples, as_r_assumes=dist == "Tukey")
-    family, k = samples.all_pairs(), len(samples.levels)
-    ranks = rank_scores(samples.values, samples.groups.codes)
-    z = np.abs(rank_z(ranks, family, tie_correction=dist == "Chisquare"))
+    plan = Call("kwAllPairsNemenyiTest", data, options).sample_pairs(x, g)
+    note_list_options(plan.design, as_r_assumes=dist == "Tukey")
+    ranks = rank_scores(plan.design.values, plan.design.groups.codes)
+    z = np.abs(rank_z(ranks, plan.family, tie_correction=dist == "Chisquare"))
     if dist == "Tukey":
         title, letter = "Tukey-Kramer-Nemenyi all-pairs test with Tukey-Dist approximation", "q"
-        statistic, p = range_test(z, k)
+        statistic, p = range_test(z, plan.k)
     else:
         title, letter = "Nemenyi's all-pairs test with chi-square approximation", "X^2"
-        statistic, p = z**2, special.chdtrc(k - 1, z**2)
-    return report(
-        title,
-        samples,
-        family,
-        statistic,
-        p,
-        p_adjust_method="single-step",
-        model=samples.model,
-        dist=letter,
-        alternative="two.sided",
-    )
+        statistic, p = z**2, special.chdtrc(plan.k - 1, z**2)
+    order = "model dist alternative"
+    return plan.report(title, statistic, p, order, p_adjust_method="single-step", dist=letter)
 
 
 def kwAllPairsDunnTest(
@@ -85,7 +78,7 @@ def kwAllPairsDunnTest(
     p_adjust_method: PAdjustMethod = "holm",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Dunn's z test of all pairs of mean joint ranks, corrected for ties.
 
@@ -101,28 +94,22 @@ def kwAllPairsDunnTest(
     PMCMR
         The statistic is the absolute z.
 
+    References
+    ----------
+    Dunn, O. J. (1964). Multiple comparisons using rank sums. Technometrics 6, 241-252.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(kwAllPairsDunnTest(x).p_value.loc["C", "A"], 4))
     0.0697
     """
-    method = adjustment(p_adjust_method, options)
-    samples = samples_for("kwAllPairsDunnTest", x, g, data, options)
-    note_list_options(samples, as_r_assumes=method == "holm")
-    family, ranks = samples.all_pairs(), rank_scores(samples.values, samples.groups.codes)
-    z = np.abs(rank_z(ranks, family, tie_correction=True))
-    return report(
-        "Dunn's all-pairs test",
-        samples,
-        family,
-        z,
-        adjusted_p(z, method),
-        p_adjust_method=method,
-        model=samples.model,
-        dist="z",
-        alternative="two.sided",
-    )
+    plan = Call("kwAllPairsDunnTest", data, options, method=p_adjust_method).sample_pairs(x, g)
+    note_list_options(plan.design, as_r_assumes=plan.method == "holm")
+    ranks = rank_scores(plan.design.values, plan.design.groups.codes)
+    z = np.abs(rank_z(ranks, plan.family, tie_correction=True))
+    p = adjusted_p(z, plan.method)
+    return plan.report("Dunn's all-pairs test", z, p, "model dist alternative", dist="z")
 
 
 def kwAllPairsConoverTest(
@@ -131,7 +118,7 @@ def kwAllPairsConoverTest(
     p_adjust_method: SingleStepMethod = "single-step",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Conover and Iman's test of all pairs of mean joint ranks, with the ranks' pooled variance.
 
@@ -147,17 +134,21 @@ def kwAllPairsConoverTest(
     PMCMR
         The statistic is q or t, row minus column.
 
+    References
+    ----------
+    Conover, W. J. and Iman, R. L. (1979). On Multiple-Comparisons Procedures. Report LA-7677-MS,
+    Los Alamos Scientific Laboratory.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(kwAllPairsConoverTest(x).p_value.loc["C", "A"], 4))
     0.0468
     """
-    method = adjustment(p_adjust_method, options, single_step=True)
-    samples = samples_for("kwAllPairsConoverTest", x, g, data, options)
-    family, ranks = samples.all_pairs(), rank_scores(samples.values, samples.groups.codes)
-    t = pooled_t(ranks, family)
-    return _report_t("Conover's all-pairs test", samples, family, t, ranks.df, method)
+    call = single_step_call("kwAllPairsConoverTest", data, options, p_adjust_method)
+    plan = call.sample_pairs(x, g)
+    ranks = rank_scores(plan.design.values, plan.design.groups.codes)
+    return _report_t("Conover's all-pairs test", plan, pooled_t(ranks, plan.family), ranks.df)
 
 
 def vanWaerdenAllPairsTest(
@@ -166,7 +157,7 @@ def vanWaerdenAllPairsTest(
     p_adjust_method: SingleStepMethod = "single-step",
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """The test of all pairs of mean normal scores that follows `vanWaerdenTest`.
 
@@ -182,25 +173,33 @@ def vanWaerdenAllPairsTest(
     PMCMR
         The statistic is the absolute q or t.
 
+    References
+    ----------
+    Conover, W. J. (1999). Practical Nonparametric Statistics, 3rd edition. Wiley.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(vanWaerdenAllPairsTest(x).p_value.loc["C", "A"], 4))
     0.0431
     """
-    method = adjustment(p_adjust_method, options, single_step=True)
-    samples = samples_for("vanWaerdenAllPairsTest", x, g, data, options)
-    note_list_options(samples, as_r_assumes=method == "holm")
-    family, scores = samples.all_pairs(), normal_scores(samples.values, samples.groups.codes)
+    call = single_step_call("vanWaerdenAllPairsTest", data, options, p_adjust_method)
+    plan = call.sample_pairs(x, g)
+    note_list_options(plan.design, as_r_assumes=plan.method == "holm")
+    scores = normal_scores(plan.design.values, plan.design.groups.codes)
     title = (
         "van der Waerden normal scores test for\t\n"
         "               multiple comparisons of independent samples"
     )
-    return _report_t(title, samples, family, np.abs(pooled_t(scores, family)), scores.df, method)
+    return _report_t(title, plan, np.abs(pooled_t(scores, plan.family)), scores.df)
 
 
 def dscfAllPairsTest(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """The Dwass-Steel-Critchlow-Fligner test, which ranks each pair alone and corrects for ties.
 
@@ -214,33 +213,23 @@ def dscfAllPairsTest(
     PMCMR
         The statistic is q. As in R, it is never positive.
 
+    References
+    ----------
+    Critchlow, D. E. and Fligner, M. A. (1991). On distribution-free multiple comparisons in the
+    one-way analysis of variance. Communications in Statistics, Theory and Methods 20, 127-139.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(dscfAllPairsTest(x).p_value.loc["C", "A"], 4))
     0.1072
     """
-    samples = samples_for("dscfAllPairsTest", x, g, data, options)
-    family = samples.all_pairs()
-    q, p = range_test(-np.abs(studentize(*rank_sum_gaps(samples, family))), len(samples.levels))
+    plan = Call("dscfAllPairsTest", data, options).sample_pairs(x, g)
+    q, p = range_test(-np.abs(studentize(*rank_sum_gaps(plan))), plan.k)
     title = "Dwass-Steele-Critchlow-Fligner all-pairs test"
-    return report(
-        title, samples, family, q, p, p_adjust_method="single-step", model=samples.model, dist="q"
-    )
+    return plan.report(title, q, p, "model dist", p_adjust_method="single-step", dist="q")
 
 
-def _report_t(
-    title: str, samples: Samples, family: Family, t: Floats, df: int, method: str
-) -> PMCMR:
-    statistic, p, dist, parameter = all_pairs_test(t, len(samples.levels), df, method)
-    return report(
-        title,
-        samples,
-        family,
-        statistic,
-        p,
-        p_adjust_method=method,
-        dist=dist,
-        model=samples.model,
-        parameter=parameter,
-    )
+def _report_t(title: str, plan: Plan[Samples], t: Floats, df: int) -> PMCMR:
+    statistic, p, dist, parameter = all_pairs_test(t, plan.k, df, plan.method)
+    return plan.report(title, statistic, p, "dist model parameter", dist=dist, parameter=parameter)

@@ -1,6 +1,6 @@
 """Comparisons of the means of independent, normal samples."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from scipy import special
@@ -9,26 +9,29 @@ from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag
 from scmamp._core.types import Alternative, Bools, Column, Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
-from scmamp._designs.families import Family
+from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import note_scale, over_standard_errors
-from scmamp._differences.pmcmrplus import (
-    DUNNETT_DOUBLED,
-    GROUP_OF_ONE,
-)
+from scmamp._differences.pmcmrplus import DUNNETT_DOUBLED, GROUP_OF_ONE
 from scmamp._kernels.independent import means_and_norms, welch_df
 from scmamp._kernels.parametric import t_p_value
-from scmamp.pmcmrplus._inputs import (
-    direction,
-    note_list_options,
-    pooled_df,
-    samples_for,
-)
+from scmamp.pmcmrplus._contrasts import pooled_df
 from scmamp.pmcmrplus._p_values import control_p, range_test
-from scmamp.pmcmrplus._result import PMCMR, report
+from scmamp.pmcmrplus._plans import (
+    Call,
+    Plan,
+    note_list_options,
+)
+from scmamp.pmcmrplus._result import PMCMR
+
+_FIELDS = "model dist alternative"
 
 
 def tukeyTest(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Tukey's test of all pairs of means, in Kramer's form for unequal sizes.
 
@@ -42,21 +45,29 @@ def tukeyTest(
     PMCMR
         The statistic is q, row minus column.
 
+    References
+    ----------
+    Kramer, C. Y. (1956). Extension of multiple range tests to group means with unequal numbers of
+    replications. Biometrics 12, 307-310.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(tukeyTest(x).p_value.loc["C", "A"], 4))
     0.0461
     """
-    samples = samples_for("tukeyTest", x, g, data, options)
-    family = samples.all_pairs()
-    t, df = _pooled(samples, family)
-    q, p = range_test(t, len(samples.levels), df)
-    return _report("Tukey's test", samples, family, q, p, "single-step", "q")
+    plan = Call("tukeyTest", data, options).sample_pairs(x, g)
+    t, df = _pooled(plan)
+    q, p = range_test(t, plan.k, df)
+    return plan.report("Tukey's test", q, p, _FIELDS, p_adjust_method="single-step", dist="q")
 
 
 def lsdTest(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Fisher's least significant difference: t tests with the pooled variance, not adjusted.
 
@@ -70,21 +81,28 @@ def lsdTest(
     PMCMR
         The statistic is t, row minus column.
 
+    References
+    ----------
+    Fisher, R. A. (1935). The Design of Experiments. Oliver and Boyd.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(lsdTest(x).p_value.loc["C", "A"], 4))
     0.0191
     """
-    samples = samples_for("lsdTest", x, g, data, options)
-    family = samples.all_pairs()
-    t, df = _pooled(samples, family)
+    plan = Call("lsdTest", data, options).sample_pairs(x, g)
+    t, df = _pooled(plan)
     p = t_p_value(t, df, "two.sided")
-    return _report("Least Significant Difference Test", samples, family, t, p, "none", "t")
+    return plan.report("Least Significant Difference Test", t, p, _FIELDS, dist="t")
 
 
 def scheffeTest(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Scheffe's test of all pairs of means.
 
@@ -98,23 +116,32 @@ def scheffeTest(
     PMCMR
         The statistic is F.
 
+    References
+    ----------
+    Scheffe, H. (1953). A method for judging all contrasts in the analysis of variance. Biometrika
+    40, 87-104.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(scheffeTest(x).p_value.loc["C", "A"], 4))
     0.0561
     """
-    samples = samples_for("scheffeTest", x, g, data, options)
-    family, contrasts = samples.all_pairs(), len(samples.levels) - 1
-    t, df = _pooled(samples, family)
+    plan = Call("scheffeTest", data, options).sample_pairs(x, g)
+    contrasts = plan.k - 1
+    t, df = _pooled(plan)
     with np.errstate(over="ignore"):
         f = t**2 / contrasts
     p = special.fdtrc(contrasts, df, f)
-    return _report("Scheffe's test", samples, family, f, p, "none", "F")
+    return plan.report("Scheffe's test", f, p, _FIELDS, dist="F")
 
 
 def gamesHowellTest(
-    x: Any = None, g: VectorLike | None = None, *, data: TableLike | None = None, **options: Any
+    x: Any = None,
+    g: VectorLike | None = None,
+    *,
+    data: TableLike | None = None,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """The Games-Howell test of all pairs of means, for unequal variances.
 
@@ -128,17 +155,21 @@ def gamesHowellTest(
     PMCMR
         The statistic is q, row minus column.
 
+    References
+    ----------
+    Games, P. A. and Howell, J. F. (1976). Pairwise multiple comparison procedures with unequal n's
+    and/or variances: a Monte Carlo study. Journal of Educational Statistics 1, 113-125.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(gamesHowellTest(x).p_value.loc["C", "A"], 4))
     0.0843
     """
-    samples = samples_for("gamesHowellTest", x, g, data, options)
-    family = samples.all_pairs()
-    t, df = _unpooled(samples, family, welch=True)
-    q, p = range_test(t, len(samples.levels), df)
-    return _report("Games-Howell test", samples, family, q, p, "none", "q")
+    plan = Call("gamesHowellTest", data, options).sample_pairs(x, g)
+    t, df = _unpooled(plan, welch=True)
+    q, p = range_test(t, plan.k, df)
+    return plan.report("Games-Howell test", q, p, _FIELDS, dist="q")
 
 
 def tamhaneT2Test(
@@ -147,7 +178,7 @@ def tamhaneT2Test(
     welch: bool = True,
     *,
     data: TableLike | None = None,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Tamhane's T2: t tests of all pairs for unequal variances, with Sidak's adjustment.
 
@@ -164,6 +195,11 @@ def tamhaneT2Test(
     PMCMR
         The statistic is t, row minus column.
 
+    References
+    ----------
+    Tamhane, A. C. (1979). A comparison of procedures for multiple comparisons of means with unequal
+    variances. Journal of the American Statistical Association 74, 471-480.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
@@ -171,13 +207,12 @@ def tamhaneT2Test(
     0.112
     """
     welch = as_flag(welch, "welch")
-    samples = samples_for("tamhaneT2Test", x, g, data, options)
-    family = samples.all_pairs()
-    t, df = _unpooled(samples, family, welch=welch)
+    plan = Call("tamhaneT2Test", data, options).sample_pairs(x, g)
+    t, df = _unpooled(plan, welch=welch)
     p = -np.expm1(special.xlog1py(len(t), -t_p_value(t, df, "two.sided")))
     name = "T2" if welch else "T2'"
     title = f"Tamhane's {name}-test for unequal variances"
-    return _report(title, samples, family, t, p, f"{name} (Sidak)", "t")
+    return plan.report(title, t, p, _FIELDS, p_adjust_method=f"{name} (Sidak)", dist="t")
 
 
 def dunnettTest(
@@ -188,7 +223,7 @@ def dunnettTest(
     data: TableLike | None = None,
     control: Column | None = None,
     r_compat: bool = True,
-    **options: Any,
+    **options: Unpack[FormulaOptions],
 ) -> PMCMR:
     """Dunnett's test of each mean against the control's.
 
@@ -208,37 +243,38 @@ def dunnettTest(
     PMCMR
         The statistic is t, group minus control.
 
+    References
+    ----------
+    Dunnett, C. W. (1955). A multiple comparison procedure for comparing several treatments with a
+    control. Journal of the American Statistical Association 50, 1096-1121.
+
     Examples
     --------
     >>> x = {"A": [1, 2, 4, 7], "B": [3, 6, 8, 9, 12], "C": [5, 10, 11, 15]}
     >>> print(round(dunnettTest(x, r_compat=False).p_value.loc["C", "A"], 4))
     0.0341
     """
-    alternative, r_compat = direction(alternative), as_flag(r_compat, "r_compat")
-    samples = samples_for("dunnettTest", x, g, data, options).with_control_first(control)
-    note_list_options(samples, as_r_assumes=alternative == "two.sided")
-    family, sizes = Family.many_to_one(samples.levels), samples.sizes
-    t, df = _pooled(samples, family)
-    if alternative == "two.sided" and len(t) > 1 and DUNNETT_DOUBLED.follow_r(r_compat):
+    call = Call("dunnettTest", data, options, alternative=alternative)
+    r_compat, plan = as_flag(r_compat, "r_compat"), call.sample_control(x, g, control)
+    note_list_options(plan.design, as_r_assumes=plan.alternative == "two.sided")
+    (t, df), sizes = _pooled(plan), plan.design.sizes
+    if plan.alternative == "two.sided" and len(t) > 1 and DUNNETT_DOUBLED.follow_r(r_compat):
         p = np.minimum(2 * control_p(np.abs(t), sizes, "single-step", "greater", df), 1.0)
     else:
-        p = control_p(t, sizes, "single-step", alternative, df)
-    title = f"Dunnett's-test for multiple\t\n{' ' * 25}comparisons with one control"
-    return report(
-        title,
-        samples,
-        family,
+        p = control_p(t, sizes, "single-step", plan.alternative, df)
+    return plan.report(
+        f"Dunnett's-test for multiple\t\n{' ' * 25}comparisons with one control",
         t,
         p,
+        "alternative parameter model dist",
         p_adjust_method="single-step",
-        alternative=alternative,
         parameter={"k": len(t), "df": df},
-        model=samples.model,
         dist="t",
     )
 
 
-def _pooled(samples: Samples, family: Family) -> tuple[Floats, int]:
+def _pooled(plan: Plan[Samples]) -> tuple[Floats, int]:
+    samples, family = plan.design, plan.family
     sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
     if (sizes == 1).any():
         GROUP_OF_ONE.note()
@@ -248,8 +284,9 @@ def _pooled(samples: Samples, family: Family) -> tuple[Floats, int]:
     return over_standard_errors(family.differences(means), errors), df
 
 
-def _unpooled(samples: Samples, family: Family, *, welch: bool) -> tuple[Floats, Floats]:
+def _unpooled(plan: Plan[Samples], *, welch: bool) -> tuple[Floats, Floats]:
     """t statistics from each pair's own variances, and their degrees of freedom."""
+    samples, family = plan.design, plan.family
     sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
     if (sizes == 1).any():
         raise ValueError(
@@ -284,25 +321,3 @@ def _nearly_balanced(sizes: Floats, errors: Floats) -> bool:
         within(sizes, 3 / 2) & within(errors, (4 / 3) ** 0.5)
     )
     return bool((either | both).all())
-
-
-def _report(
-    title: str,
-    samples: Samples,
-    family: Family,
-    statistic: Floats,
-    p: Floats,
-    adjusted: str,
-    dist: str,
-) -> PMCMR:
-    return report(
-        title,
-        samples,
-        family,
-        statistic,
-        p,
-        p_adjust_method=adjusted,
-        model=samples.model,
-        dist=dist,
-        alternative="two.sided",
-    )
