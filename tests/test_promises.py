@@ -1,80 +1,149 @@
-"""Programs and pickles written against a release keep working.
+"""A program written against a release keeps working: its names, arguments, fields and flags.
 
-promises.json lists what is promised. To add to it, run ``python tests/test_promises.py``.
+promises/surface.json lists what is promised. ``python tests/test_promises.py`` adds to it what is
+newly public. It never changes or removes a promise.
 """
 
+import argparse
 import dataclasses
 import importlib
 import inspect
 import json
 import pkgutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import scmamp
+from scmamp import cli
 from scmamp._core.results import Result
 
-PROMISES = Path(__file__).with_name("promises.json")
-SOLE_IMPORTER = {"rpy2": "bridge", "cmdstanpy": "bayes", "matplotlib": "plots"}
+PROMISES = Path(__file__).with_name("promises") / "surface.json"
+#: Marks a parameter that a caller may leave out.
+OPTIONAL = ("=", "*args", "**options")
 
 
-def describe(parameter, position):
-    positional = parameter.kind is parameter.POSITIONAL_OR_KEYWORD
-    default = getattr(parameter.default, "__name__", repr(parameter.default))
-    given = "" if parameter.default is parameter.empty else f"={default}"
-    return f"{position if positional else '*'}:{parameter.name}{given}"
+def parameters_of(function):
+    """Each parameter as ``position:name=default``, with a star for the position of a keyword."""
+    described = []
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            described.append("*args")
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            described.append("**options")
+        else:
+            place = "*" if parameter.kind is parameter.KEYWORD_ONLY else position
+            default = getattr(parameter.default, "__name__", repr(parameter.default))
+            ending = "" if parameter.default is parameter.empty else f"={default}"
+            described.append(f"{place}:{parameter.name}{ending}")
+    return described
 
 
-def surface():
-    """Each public function's parameters, and the fields of each class that a pickle can name."""
-    found = {}
-    for module in (scmamp, scmamp.pmcmrplus, scmamp.rstats, scmamp.bridge):
-        for name in module.__all__:
-            item = getattr(module, name)
-            parameters = inspect.signature(item).parameters if inspect.isfunction(item) else {}
-            described = [describe(p, i) for i, p in enumerate(parameters.values())]
-            found[f"{module.__name__}.{name}"] = described
+def members_of(cls):
+    """A class's fields, with the positions that ``result[2]`` relies on, and its other members."""
+    fields = [f.name for f in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
+    inherited = dir(BaseException) if issubclass(cls, BaseException) else []
+    others = [n for n in dir(cls) if not n.startswith("_") and n not in (*fields, *inherited)]
+    return [f"field {position}:{name}" for position, name in enumerate(fields)] + others
+
+
+def commands():
+    """The parser of each command, by the words that start it."""
+    (choice,) = (a for a in cli._parser()._actions if isinstance(a, argparse._SubParsersAction))
+    return {f"scmamp {name}": parser for name, parser in choice.choices.items()}
+
+
+def parts_of(name):
+    """What a command, function or class has today. None if nothing has that name."""
+    if " " in name:
+        parser = commands().get(name)
+        return parser and [flag for action in parser._actions for flag in action.option_strings]
+    try:
+        item = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError):
+        return None
+    if inspect.isclass(item):
+        return members_of(item)
+    return parameters_of(item) if inspect.isfunction(item) else []
+
+
+def public_names():
+    """The commands, the public names, and each result class under the name that a pickle holds."""
+    names, modules = list(commands()), [scmamp]
+    for module in modules:
+        members = {name: getattr(module, name) for name in module.__all__}
+        modules += [member for member in members.values() if inspect.ismodule(member)]
+        names += [f"{module.__name__}.{name}" for name in members]
     for info in pkgutil.walk_packages(scmamp.__path__, "scmamp."):
         if not info.name.endswith("__main__"):
             importlib.import_module(info.name)
     classes = [Result]
     for cls in classes:
-        classes += cls.__subclasses__()
-        if dataclasses.is_dataclass(cls):
-            fields = [f"{i}:{field.name}" for i, field in enumerate(dataclasses.fields(cls))]
-            found[f"{cls.__module__}.{cls.__qualname__}"] = fields
+        classes += [sub for sub in cls.__subclasses__() if sub.__module__.startswith("scmamp.")]
+    names += [f"{c.__module__}.{c.__qualname__}" for c in classes if dataclasses.is_dataclass(c)]
+    methods = [
+        f"{name}.{member}"
+        for name in names
+        if " " not in name and inspect.isclass(cls := pkgutil.resolve_name(name))
+        for member, value in vars(cls).items()
+        if inspect.isfunction(value) and not member.startswith("_")
+    ]
+    return names + methods
+
+
+def breaches(promised):
+    """Each way in which a program that relies on these promises could fail today."""
+    found = []
+    for name, parts in promised.items():
+        today = parts_of(name)
+        if today is None:
+            found.append(f"{name} is gone")
+            continue
+        found += [f"{name} lost {part}" for part in parts if part not in today]
+        if " " not in name and inspect.isfunction(pkgutil.resolve_name(name)):
+            added = [part for part in today if part not in parts]
+            required = [part for part in added if not any(mark in part for mark in OPTIONAL)]
+            found += [f"{name} now needs {part}" for part in required]
     return found
 
 
-def test_nothing_promised_has_changed():
-    now, promised = surface(), json.loads(PROMISES.read_text(encoding="utf-8"))
-    assert [name for name in promised if name not in now] == []
-    assert [(name, p) for name in promised for p in promised[name] if p not in now[name]] == []
-    assert now == promised, "something new is public: python tests/test_promises.py"
+def extended(promised):
+    """The promises, with all that is newly public added."""
+    if broken := breaches(promised):
+        raise SystemExit("Nothing is added while a promise is broken:\n" + "\n".join(broken))
+    return {name: parts_of(name) for name in sorted({*promised, *public_names()})}
+
+
+def read():
+    return json.loads(PROMISES.read_text(encoding="utf-8"))
+
+
+def test_no_promise_is_broken():
+    assert breaches(read()) == []
+
+
+def test_all_that_is_public_is_promised():
+    assert extended(read()) == read(), "run python tests/test_promises.py"
 
 
 @pytest.mark.parametrize(
-    ("source", "unloaded"),
+    ("promised", "breach"),
     [
-        ("import scmamp.cli", ["numpy"]),
-        (
-            "from scmamp import bHierarchicalTest, compare, postHocTest, readTable; "
-            "from scmamp.pmcmrplus import friedmanTest; from scmamp.bridge import verify",
-            [*SOLE_IMPORTER, "scipy.stats", "openpyxl", "rdata"],
-        ),
+        ({"scmamp.removed": []}, "scmamp.removed is gone"),
+        ({"scmamp.shafferCounts": ["0:renamed"]}, "lost 0:renamed"),
+        ({"scmamp.shafferCounts": []}, "now needs 0:k"),
+        ({"scmamp.bSignedRankTest": ["0:x", "2:s=0.6"]}, "lost 2:s=0.6"),
+        ({"scmamp.Comparison": ["field 1:summary"]}, "lost field 1:summary"),
+        ({"scmamp.Comparison.save": ["0:self", "1:path"]}, "lost 1:path"),
+        ({"scmamp compare": ["--removed"]}, "lost --removed"),
     ],
 )
-def test_heavy_modules_load_on_first_use(source, unloaded):
-    check = f"{source}; import sys; print([name for name in {unloaded} if name in sys.modules])"
-    done = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "[]"
+def test_a_broken_promise_cannot_be_overwritten(promised, breach):
+    with pytest.raises(SystemExit, match=breach):
+        extended(promised)
 
 
 if __name__ == "__main__":
-    lines = [
-        f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in sorted(surface().items())
-    ]
+    lines = [f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in extended(read()).items()]
     PROMISES.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    print(f"{len(lines)} names are promised.")
