@@ -21,5 +21,3 @@ def test_heavy_modules_load_on_first_use(source, unloaded):
     check = f"{source}; import sys; print([name for name in {unloaded} if name in sys.modules])"
     done = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "[]"
-
-

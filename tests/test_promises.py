@@ -6,7 +6,6 @@ newly public. It never changes or removes a promise.
 
 import argparse
 import dataclasses
-import importlib
 import inspect
 import json
 import pkgutil
@@ -16,7 +15,6 @@ import pytest
 
 import scmamp
 from scmamp import cli
-from scmamp._core.results import Result
 
 PROMISES = Path(__file__).with_name("promises") / "surface.json"
 #: Marks a parameter that a caller may leave out.
@@ -74,13 +72,8 @@ def public_names():
         members = {name: getattr(module, name) for name in module.__all__}
         modules += [member for member in members.values() if inspect.ismodule(member)]
         names += [f"{module.__name__}.{name}" for name in members]
-    for info in pkgutil.walk_packages(scmamp.__path__, "scmamp."):
-        if not info.name.endswith("__main__"):
-            importlib.import_module(info.name)
-    classes = [Result]
-    for cls in classes:
-        classes += [sub for sub in cls.__subclasses__() if sub.__module__.startswith("scmamp.")]
-    names += [f"{c.__module__}.{c.__qualname__}" for c in classes if dataclasses.is_dataclass(c)]
+    classes = [getattr(scmamp.results, name) for name in scmamp.results.__all__]
+    names += [f"{cls.__module__}.{cls.__qualname__}" for cls in classes]
     methods = [
         f"{name}.{member}"
         for name in names

@@ -12,8 +12,8 @@ from matplotlib import pyplot
 import scmamp
 
 FOLDER = Path(__file__).with_name("promises")
-#: These keys of a record say when and with what it was written out, not what was found.
-OF_THE_WRITER = {"created", "versions"}
+#: Under these keys a record holds what its writer puts there: the date, versions and prose.
+OF_THE_WRITER = {"created", "versions", "findings", "methods"}
 #: These results word their own report, and a later release may word it better.
 REWORDED = ("compare", "verify")
 
@@ -25,14 +25,19 @@ def stored(prefix=""):
         skip = pytest.mark.skipif(too_new, reason="pandas cannot read a later pandas' pickles")
         for label, entry in pickle.loads(gzip.decompress(path.read_bytes())).items():
             if label.startswith(prefix):
-                yield pytest.param(label, entry, id=f"{release} pandas {pandas} {label}", marks=skip)
+                yield pytest.param(
+                    label, entry, id=f"{release} pandas {pandas} {label}", marks=skip
+                )
 
 
 def losses(then, now, path=""):
     """Where a record lacks a key or value that it had. It may have gained keys."""
     if isinstance(then, dict) and isinstance(now, dict):
-        for key in then.keys() - OF_THE_WRITER:
-            yield from losses(then[key], now.get(key, "absent"), f"{path}/{key}")
+        for key in then:
+            if key not in now:
+                yield f"{path}/{key} is absent"
+            elif key not in OF_THE_WRITER:
+                yield from losses(then[key], now[key], f"{path}/{key}")
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for position, (old, new) in enumerate(zip(then, now, strict=True)):
             yield from losses(old, new, f"{path}/{position}")

@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 import scmamp as s
 from r_reference.cases._frequentist_inputs import GROUPED, SMALL
 from scmamp._core.files import write_whole
-from scmamp._core.printing import format_numbers
+from scmamp._rlang.numbers import format_numbers
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
 

@@ -6,6 +6,8 @@ _ADVICE = {
     "rpy2": "Once R is installed, run `pip install rpy2`, or `conda install -c conda-forge rpy2`.",
     "scmamp": 'It is in no package registry: its authors publish it as "b0rxa/scmamp" on GitHub. '
     "Install it into your R library as they describe.",
+    "PMCMR": "Install version 4.3 from its archived sources, since 4.4 no longer has the tests: "
+    'run `remotes::install_version("PMCMR", "4.3")` in R.',
     "PMCMRplus": 'Run `install.packages("PMCMRplus")` in R, '
     "or `conda install -c conda-forge r-pmcmrplus`.",
     "CmdStan": "Run `conda install -c conda-forge cmdstan`, or `python -m "

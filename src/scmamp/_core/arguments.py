@@ -3,6 +3,7 @@
 import difflib
 import inspect
 import math
+import secrets
 from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, TypeVar, cast
@@ -10,13 +11,16 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from scmamp._alerts import listing, warn
+from scmamp._options import named, option
 
 _Option = TypeVar("_Option", bound=str)
+#: R takes seeds below 2^31, and CmdStan below 2^32.
+_FRESH_SEEDS, _SEEDS = 2**31, 2**32
 
 
 def suggestion(word: object, options: Iterable[object]) -> str:
     """`` Did you mean ...?`` when an option is close to `word`, else nothing."""
-    by_lower = {str(option).lower(): str(option) for option in options}
+    by_lower = {str(known).lower(): str(known) for known in options}
     close = difflib.get_close_matches(str(word).lower(), by_lower, n=1)
     return f" Did you mean {by_lower[close[0]]!r}?" if close else ""
 
@@ -28,11 +32,11 @@ def choose(
     if isinstance(value, str):
         if value in options:
             return cast(_Option, value)
-        matches = [option for option in options if partial and option.startswith(value)]
+        matches = [known for known in options if partial and known.startswith(value)]
         if len(matches) == 1:
             return matches[0]
     raise ValueError(
-        f"{name}={value!r} is not known. Choose one of {listing(options, 30)}."
+        f"{option(name, value)} is not known. Choose one of {listing(options, 30)}."
         + suggestion(value, options)
     )
 
@@ -40,9 +44,9 @@ def choose(
 def as_number(value: object, name: str) -> float:
     """A finite real number."""
     if isinstance(value, bool) or not isinstance(value, (float, Real)):
-        raise TypeError(f"{name} must be a number, not {value!r}.")
+        raise TypeError(f"{named(name)} must be a number, not {value!r}.")
     if not math.isfinite(value):
-        raise ValueError(f"{name} must be finite, not {value}.")
+        raise ValueError(f"{named(name)} must be finite, not {value}.")
     return float(value)
 
 
@@ -50,7 +54,7 @@ def as_positive(value: object, name: str) -> float:
     """A finite number above 0."""
     number = as_number(value, name)
     if number <= 0:
-        raise ValueError(f"{name} must be positive, not {value}.")
+        raise ValueError(f"{named(name)} must be positive, not {value}.")
     return number
 
 
@@ -58,14 +62,16 @@ def as_count(value: object, name: str, minimum: int = 1) -> int:
     """A whole number of at least `minimum`. R's ``2000.0`` is one."""
     number = as_number(value, name)
     if not number.is_integer() or number < minimum:
-        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value}.")
+        raise ValueError(
+            f"{named(name)} must be a whole number of at least {minimum}, not {value}."
+        )
     return int(value) if isinstance(value, Integral) else int(number)
 
 
 def as_flag(value: object, name: str) -> bool:
     """True or False. Text is refused, because ``"FALSE"`` would count as true."""
     if not isinstance(value, (bool, np.bool_)):
-        raise TypeError(f"{name} must be True or False, not {value!r}.")
+        raise TypeError(f"{named(name)} must be True or False, not {value!r}.")
     return bool(value)
 
 
@@ -73,21 +79,31 @@ def as_alpha(value: object, name: str = "alpha") -> float:
     """A significance level, strictly between 0 and 1."""
     alpha = as_number(value, name)
     if not 0 < alpha < 1:
-        raise ValueError(f"{name} must lie strictly between 0 and 1, such as 0.05, not {value}.")
+        raise ValueError(
+            f"{named(name)} must lie strictly between 0 and 1, such as 0.05, not {value}."
+        )
     return alpha
 
 
 def as_rho(value: object) -> float:
     """The correlation between the folds of a cross-validation."""
+    remedy = f"For k-fold cross-validation, {named('rho')} is 1/k."
     if value is None:
-        raise TypeError("This test needs rho. For k-fold cross-validation use rho=1/k.")
+        raise TypeError(f"This test needs {named('rho')}. {remedy}")
     rho = as_number(value, "rho")
     if not 0 <= rho < 1:
-        raise ValueError(
-            f"rho must be at least 0 and below 1, not {value}. "
-            "For k-fold cross-validation use rho=1/k."
-        )
+        raise ValueError(f"{named('rho')} must be at least 0 and below 1, not {value}. {remedy}")
     return rho
+
+
+def as_seed(seed: object) -> int:
+    """The seed to use and to record: a fresh one for None."""
+    if seed is None:
+        return secrets.randbelow(_FRESH_SEEDS)
+    number = as_count(seed, "seed", minimum=0)
+    if number >= _SEEDS:
+        raise ValueError(f"{named('seed')} must be below 2**32, not {seed}.")
+    return number
 
 
 def declared(function: Callable[..., object], **settings: object) -> dict[str, object]:

@@ -5,8 +5,9 @@ from numbers import Real
 
 import pandas as pd
 
-from scmamp._alerts import listing, quote
+from scmamp._alerts import listing
 from scmamp._core.arguments import suggestion
+from scmamp._options import option
 
 
 def column_position(columns: pd.Index, wanted: object, name: str) -> int:
@@ -15,8 +16,8 @@ def column_position(columns: pd.Index, wanted: object, name: str) -> int:
         labels = [str(label) for label in columns.tolist()]
         if wanted not in labels:
             raise ValueError(
-                f"{name}={quote(wanted)} is not a column. The columns are {listing(labels, 30)}."
-                + suggestion(wanted, labels)
+                f"{option(name, str(wanted))} is not a column. "
+                f"The columns are {listing(labels, 30)}." + suggestion(wanted, labels)
             )
         return labels.index(wanted)
     if isinstance(wanted, bool) or not isinstance(wanted, Real) or not float(wanted).is_integer():

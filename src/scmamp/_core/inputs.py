@@ -59,9 +59,14 @@ def as_frame(data: TableLike, name: str = "data") -> pd.DataFrame:
 
 
 def as_table(
-    data: TableLike, name: str = "data", *, min_rows: int = 2, min_columns: int = 2
+    data: TableLike,
+    name: str = "data",
+    *,
+    min_rows: int = 2,
+    min_columns: int = 2,
+    infinite: bool = False,
 ) -> Table:
-    """A table of finite or missing numbers. Its values are a copy."""
+    """A copy of a table of numbers, which may be missing and, with `infinite`, infinite."""
     frame = as_frame(data, name)
     try:
         values = frame.to_numpy()
@@ -75,7 +80,7 @@ def as_table(
             "otherwise correct it or leave it out."
         ) from None
     values = np.array(values, dtype=np.float64, order="C")
-    if np.isinf(values).any():
+    if not infinite and np.isinf(values).any():
         i, j = np.argwhere(np.isinf(values))[0]
         raise ValueError(
             f"{name} has an infinite value in column {quote(frame.columns[j])}, "
@@ -91,9 +96,11 @@ def as_table(
     return Table(values, frame.index, frame.columns)
 
 
-def as_results(data: TableLike, name: str = "data", *, min_rows: int = 2) -> Table:
+def as_results(
+    data: TableLike, name: str = "data", *, min_rows: int = 2, infinite: bool = False
+) -> Table:
     """A table of problems by algorithms, with a warning if its first column counts the rows."""
-    table = as_table(data, name, min_rows=min_rows)
+    table = as_table(data, name, min_rows=min_rows, infinite=infinite)
     if table.columns.nlevels > 1:
         raise ValueError(
             f"The columns of {name} have {table.columns.nlevels} levels of names. "
@@ -103,7 +110,7 @@ def as_results(data: TableLike, name: str = "data", *, min_rows: int = 2) -> Tab
         label = quote(table.columns[int(empty.argmax())])
         raise ValueError(f"Column {label} of {name} has no values. Leave it out.")
     first = table.values[:, 0]
-    if len(first) >= 5 and first[0] in (0, 1) and (first[1:] - first[:-1] == 1).all():
+    if len(first) >= 5 and first[0] in (0, 1) and (first[1:] == first[:-1] + 1).all():
         warn(
             f"Column {quote(table.columns[0])} looks like a row number, but is compared as an "
             "algorithm. If it is one, make it the index or leave it out."

@@ -16,4 +16,6 @@ def progress_bar(task: str, total: int | None, progress: bool | None) -> Any:
 
     hidden = None if progress is None else not progress
     layout = None if total else "{desc}"
-    return tqdm(desc=task, total=total, disable=hidden, leave=False, bar_format=layout)
+    # Unless a bar was asked for, work that ends within a second shows none.
+    delay = 1 if total and progress is None else 0
+    return tqdm(desc=task, total=total, disable=hidden, leave=False, bar_format=layout, delay=delay)

@@ -3,7 +3,7 @@
 import html
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, ClassVar, Generic, TypeVar, cast, dataclass_transform
 
 import numpy as np
@@ -11,14 +11,18 @@ import pandas as pd
 
 from scmamp._alerts import listing
 from scmamp._core import printing
+from scmamp._rlang.numbers import format_number, format_numbers, format_p_value
 
 _Class = TypeVar("_Class")
 _Value = TypeVar("_Value")
 
 
-def extra() -> Any:
-    """Declare a field that R's result lacks. Such fields come after R's own."""
-    return field(metadata={"extra": True})
+def extra(*, default: Any = MISSING) -> Any:
+    """Declare a field that R's result lacks. Such fields come after R's own.
+
+    A field that an earlier release lacked needs a `default`, which that release's pickles get.
+    """
+    return field(default=default, metadata={"extra": True})
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field, extra))
@@ -123,12 +127,12 @@ class HTest(Result):
     statistic_name: str
 
     def __repr__(self) -> str:
-        parts = [f"{self.statistic_name} = {printing.format_number(self.statistic, 5)}"]
+        parts = [f"{self.statistic_name} = {format_number(self.statistic, 5)}"]
         parameters = getattr(self, "parameters", getattr(self, "parameter", None))
         if parameters is not None:
-            parts += map("{} = {}".format, parameters.index, printing.format_numbers(parameters, 5))
+            parts += map("{} = {}".format, parameters.index, format_numbers(parameters, 5))
         if "p_value" in self:
-            parts.append(f"p-value {printing.format_p_value(self['p_value'])}")
+            parts.append(f"p-value {format_p_value(self['p_value'])}")
         title = [line for part in self._titles() for line in printing.wrap(part.strip(), "\t")]
         body = [f"data:  {self.data_name}", *printing.wrap(", ".join(parts)), *self._details()]
         return "\n".join(["", *title, "", *body, ""])
@@ -161,5 +165,5 @@ def to_plain(value: Any) -> Any:
     if value is None or pd.isna(value):
         return None
     if isinstance(value, float) and math.isinf(value):
-        return printing.format_number(value)
+        return format_number(value)
     return value if isinstance(value, str | int | float) else str(value)

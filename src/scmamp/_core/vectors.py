@@ -11,8 +11,8 @@ from scmamp._core.cells import INFINITE_REMEDY, NotNumbers, numbers_of, report_d
 from scmamp._core.types import Floats, VectorLike
 
 
-def as_vector(x: VectorLike, name: str) -> Floats:
-    """One sample of finite or missing numbers, as a new array."""
+def as_vector(x: VectorLike, name: str, *, infinite: bool = False) -> Floats:
+    """A copy of one sample of numbers, which may be missing and, with `infinite`, infinite."""
     plain = x.values if isinstance(x, pd.Series) else x
     if type(plain) is np.ndarray and plain.ndim == 1 and plain.dtype.kind in "fiub":
         values = plain.astype(np.float64)
@@ -21,16 +21,16 @@ def as_vector(x: VectorLike, name: str) -> Floats:
             values = numbers_of(_to_series(x, name), name)
         except NotNumbers as error:
             raise ValueError(str(error)) from None
-    if np.count_nonzero(infinite := np.isinf(values)):
+    if not infinite and np.count_nonzero(found := np.isinf(values)):
         raise ValueError(
-            f"{name} has an infinite value at position {infinite.argmax() + 1}. {INFINITE_REMEDY}"
+            f"{name} has an infinite value at position {found.argmax() + 1}. {INFINITE_REMEDY}"
         )
     return values
 
 
-def as_sample(x: VectorLike, name: str, min_size: int = 1) -> Floats:
+def as_sample(x: VectorLike, name: str, min_size: int = 1, *, infinite: bool = False) -> Floats:
     """One sample without its missing values, which a warning names."""
-    values = as_vector(x, name)
+    values = as_vector(x, name, infinite=infinite)
     if len(values) < min_size:
         raise ValueError(f"{name} needs at least {min_size} values, but has {len(values)}.")
     dropped = np.isnan(values)
@@ -39,9 +39,9 @@ def as_sample(x: VectorLike, name: str, min_size: int = 1) -> Floats:
     return values[~dropped]
 
 
-def as_pair(x: VectorLike, y: VectorLike) -> tuple[Floats, Floats]:
+def as_pair(x: VectorLike, y: VectorLike, *, infinite: bool = False) -> tuple[Floats, Floats]:
     """Two samples paired by position. Missing values stay."""
-    first, second = as_vector(x, "x"), as_vector(y, "y")
+    first, second = as_vector(x, "x", infinite=infinite), as_vector(y, "y", infinite=infinite)
     if len(first) != len(second):
         raise ValueError(
             f"x and y must have the same length, one value for each problem, "
@@ -61,17 +61,17 @@ def as_pair(x: VectorLike, y: VectorLike) -> tuple[Floats, Floats]:
 
 
 def complete_pairs(
-    x: VectorLike, y: VectorLike | None, *, min_pairs: int = 2
+    x: VectorLike, y: VectorLike | None, *, min_pairs: int = 2, infinite: bool = False
 ) -> tuple[Floats, Floats]:
     """Paired samples without their incomplete pairs, which a warning names.
 
     Without `y`, `x` holds the differences, and zeros stand in for `y`.
     """
     if y is None:
-        first = as_vector(x, "x")
+        first = as_vector(x, "x", infinite=infinite)
         second = np.zeros_like(first)
     else:
-        first, second = as_pair(x, y)
+        first, second = as_pair(x, y, infinite=infinite)
     if len(first) < min_pairs:
         raise ValueError(f"x needs at least {min_pairs} values, but has {len(first)}.")
     dropped = np.isnan(np.maximum(first, second))

@@ -3,21 +3,22 @@
 import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, Unpack, get_args
 
 import pandas as pd
 
 from scmamp._alerts import quote, warn
-from scmamp._core.arguments import as_rho, choose
+from scmamp._core.arguments import as_rho, as_seed, choose
 from scmamp._core.progress import as_progress, progress_bar
 from scmamp._core.types import Columns, TableLike
 from scmamp.bayes._batch import Batch, sampling_figures
 from scmamp.bayes._correlated import bCorrelatedTtest
 from scmamp.bayes._hierarchical import bHierarchicalTest
-from scmamp.bayes._inputs import as_rope, as_seed
+from scmamp.bayes._inputs import as_rope
 from scmamp.bayes._problems import Scores, as_scores
 from scmamp.bayes._regions import REGIONS
 from scmamp.bayes._results import PairResult
+from scmamp.bayes._run import Engine, Sampling
 from scmamp.bayes._signed_rank import bSignedRankTest
 
 Test: TypeAlias = Literal["signed-rank", "correlated", "hierarchical"]
@@ -32,6 +33,25 @@ _DETAILS = {
 _FOLD_WORDS = ("fold", "split", "rep", "repeat", "repetition", "run", "seed")
 
 
+class TestOptions(Sampling, total=False):
+    """The further arguments of the three tests."""
+
+    nsim: int
+    r_compat: bool
+    s: float
+    z0: float
+    engine: Engine
+    nchains: int
+    parallel: bool
+    std_upper: float
+    d0_lower: float
+    d0_upper: float
+    alpha_lower: float
+    alpha_upper: float
+    beta_lower: float
+    beta_upper: float
+
+
 def bAllPairs(
     data: TableLike,
     test: Test = "signed-rank",
@@ -43,7 +63,7 @@ def bAllPairs(
     rope: Sequence[float] = (-0.01, 0.01),
     seed: int | None = None,
     progress: bool | None = None,
-    **options: Any,
+    **options: Unpack[TestOptions],
 ) -> pd.DataFrame:
     """Run a Bayesian test for every pair of algorithms.
 
@@ -80,6 +100,12 @@ def bAllPairs(
         Left (y is larger), Rope and Right (x is larger). Sampled tests add the largest Monte Carlo
         error, their diagnostics and the seed. `warnings` holds each row's own warnings. A pair
         that has no posterior, such as two identical algorithms in "hierarchical", has NaN.
+
+    References
+    ----------
+    Benavoli, A., Corani, G., Demsar, J. and Zaffalon, M. (2017). Time for a change: a tutorial for
+    comparing multiple classifiers through Bayesian analysis. Journal of Machine Learning Research
+    18(77), 1-36.
 
     Examples
     --------

@@ -64,6 +64,11 @@ def bCorrelatedTtest(
     BayesianCorrelatedTtestResult
         `posterior_probabilities` holds Left (`y` is larger), Rope and Right (`x` is larger).
 
+    References
+    ----------
+    Corani, G. and Benavoli, A. (2015). A Bayesian approach for comparing cross-validated
+    algorithms on multiple data sets. Machine Learning 100, 285-304.
+
     Examples
     --------
     >>> x, y = [0.09, 0.08, 0.07, 0.09, 0.06, 0.08], [0.07, 0.09, 0.04, 0.05, 0.05, 0.03]

@@ -11,6 +11,7 @@ from scipy import fft, special
 
 from scmamp._alerts import listing, warn
 from scmamp._core.types import Bools, Floats
+from scmamp._options import is_flag, named, option
 from scmamp.bayes._draws import Draws, Sample, flatten
 
 _LARGEST_R_HAT = 1.01
@@ -104,14 +105,15 @@ def _ess(chains: Floats) -> float:
 
 
 def _warn_if_poor(table: pd.DataFrame, divergences: int) -> None:
-    faults, remedy = [], "Raise nsim."
+    faults, remedy = [], f"Raise {named('nsim')}."
     ess = table[["ess_bulk", "ess_tail"]].min(axis=1)
     if len(unmixed := table.index[table["r_hat"] > _LARGEST_R_HAT]):
         faults.append(f"R-hat is up to {table['r_hat'].max():.3f} for {listing(unmixed, 3)}")
     if len(few := table.index[ess < _SMALLEST_ESS]):
         faults.append(f"the effective sample size is down to {ess.min():.0f} for {listing(few, 3)}")
     if divergences:
-        cure = 'Pass control={"adapt_delta": 0.99} or engine="numpy".'
+        smaller_steps = "" if is_flag("engine") else 'control={"adapt_delta": 0.99} or '
+        cure = f"Pass {smaller_steps}{option('engine', 'numpy')}."
         remedy = f"{remedy} {cure}" if faults else cure
         faults.append(f"{divergences} of Stan's transitions diverged")
     if faults:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from scmamp.bayes._folds import fold_differences
 from scmamp.bayes._inputs import as_rope, pair_names
 from scmamp.bayes._regions import REGIONS, by_region, largest_region, region_of, student_masses
 from scmamp.bayes._results import HierarchicalDetails, HierarchicalParameters, HierarchicalResult
-from scmamp.bayes._run import Engine, plan_run
+from scmamp.bayes._run import Engine, Sampling, plan_run
 from scmamp.bayes.samplers._engines import sample
 from scmamp.bayes.samplers._hierarchical_model import HierarchicalModel
 
@@ -45,7 +45,7 @@ def bHierarchicalTest(
     names: Sequence[str] | None = None,
     engine: Engine = "auto",
     progress: bool | None = None,
-    **sampling: Any,
+    **sampling: Unpack[Sampling],
 ) -> HierarchicalResult:
     """Compare two algorithms on the cross-validation folds of several data sets.
 
@@ -92,6 +92,12 @@ def bHierarchicalTest(
     -----
     ConvergenceWarning
         If R-hat or an effective sample size is poor, or Stan's sampler diverged.
+
+    References
+    ----------
+    Corani, G., Benavoli, A., Demsar, J., Mangili, F. and Zaffalon, M. (2017). Statistical
+    comparison of classifiers through Bayesian hierarchical modelling. Machine Learning 106,
+    1817-1837.
 
     Examples
     --------

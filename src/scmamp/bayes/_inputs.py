@@ -1,6 +1,5 @@
-"""The arguments that the Bayesian tests share: the rope, the seed and the algorithms' names."""
+"""The arguments that the Bayesian tests share: the rope and the algorithms' names."""
 
-import secrets
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -8,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from scmamp._alerts import warn
-from scmamp._core.arguments import as_count, as_number
+from scmamp._core.arguments import as_number
+from scmamp._core.arguments import as_seed as as_seed
 from scmamp._core.types import Floats
+from scmamp._options import is_flag
 
-#: R takes seeds below 2^31, and CmdStan below 2^32.
-_FRESH_SEEDS, _SEEDS = 2**31, 2**32
 #: How far apart binary rounding alone can put differences, as a share of the largest score.
 ROUNDING = 16 * sys.float_info.epsilon
 
@@ -53,14 +52,20 @@ def check_rope_scale(rope: tuple[float, float], x: Floats, y: Floats, largest: f
         beside = "wider than the scores" if scores_given else "many times wider than they are"
         fault, remedy = f"holds every difference, and is {beside}", ""
     elif 0 < width < size / 1000 and (1 < size <= 100 or width < typical / 10):
-        fault, remedy = "is tiny beside the scores", ", or (0, 0) for no rope"
+        fault, remedy = "is tiny beside the scores", f", or {_spelt_rope(0, 0)} for no rope"
     else:
         return
     warn(
-        f"rope=({low:g}, {high:g}) {fault}: a typical difference is {typical:.3g}. Is it on "
-        "another scale than the data? Give it in the data's units: one point of accuracy is "
-        f"(-0.01, 0.01) for fractions and (-1, 1) for percent{remedy}."
+        f"{'--rope ' if is_flag('rope') else 'rope='}{_spelt_rope(low, high)} {fault}: a typical "
+        f"difference is {typical:.3g}. Is it on another scale than the data? Give it in the data's "
+        f"units: one point of accuracy is {_spelt_rope(-0.01, 0.01)} for fractions and "
+        f"{_spelt_rope(-1, 1)} for percent{remedy}."
     )
+
+
+def _spelt_rope(low: float, high: float) -> str:
+    """The command takes a rope as one number, where the tests take its two limits."""
+    return f"{high:g}" if is_flag("rope") else f"({low:g}, {high:g})"
 
 
 def warn_if_identical(differences: Floats, names: tuple[str, str]) -> None:
@@ -70,16 +75,6 @@ def warn_if_identical(differences: Floats, names: tuple[str, str]) -> None:
             f"{names[0]} and {names[1]} are identical in every pair, so the probabilities carry "
             "no uncertainty. Check that the same results were not passed twice."
         )
-
-
-def as_seed(seed: object) -> int:
-    """The seed to use and to record: a fresh one for None."""
-    if seed is None:
-        return secrets.randbelow(_FRESH_SEEDS)
-    number = as_count(seed, "seed", minimum=0)
-    if number >= _SEEDS:
-        raise ValueError(f"seed must be below 2**32, not {seed}.")
-    return number
 
 
 def pair_names(names: Sequence[str] | None, x: object, y: object) -> tuple[str, str]:

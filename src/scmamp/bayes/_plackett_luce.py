@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from scmamp._differences.bayes import MATRIX_INPUT, MISSING_PLACED_LAST, SCRATCH
 from scmamp.bayes._diagnostics import diagnose, mc_error
 from scmamp.bayes._draws import join_chains, write_chains
 from scmamp.bayes._results import PlackettLuceParameters, PlackettLuceResult
-from scmamp.bayes._run import Engine, plan_run
+from scmamp.bayes._run import Engine, Sampling, plan_run
 from scmamp.bayes.samplers._engines import sample
 from scmamp.bayes.samplers._plackett_luce_model import PlackettLuceModel
 
@@ -36,7 +36,7 @@ def bPlackettLuceModel(
     engine: Engine = "auto",
     progress: bool | None = None,
     r_compat: bool = True,
-    **sampling: Any,
+    **sampling: Unpack[Sampling],
 ) -> PlackettLuceResult:
     """Estimate each algorithm's probability of being the best, from its ranks on many problems.
 
@@ -63,6 +63,11 @@ def bPlackettLuceModel(
     -----
     ConvergenceWarning
         If R-hat or an effective sample size is poor, or Stan's sampler diverged.
+
+    References
+    ----------
+    Calvo, B., Ceberio, J. and Lozano, J. A. (2018). Bayesian inference for algorithm ranking
+    analysis. Proceedings of the Genetic and Evolutionary Computation Conference Companion, 324-325.
 
     Examples
     --------

@@ -9,6 +9,7 @@ import pandas as pd
 from scmamp._core import printing
 from scmamp._core.results import NamedVector, Result, extra, result
 from scmamp._core.types import Bools, Floats
+from scmamp._rlang.numbers import format_number
 from scmamp.bayes._diagnostics import worst
 from scmamp.bayes._draws import Draws, to_arviz
 from scmamp.bayes._regions import REGIONS
@@ -25,7 +26,7 @@ class PairResult(Result):
 
     def __repr__(self) -> str:
         x, y = self.names
-        low, high = map(printing.format_number, self.parameters.rope)
+        low, high = map(format_number, self.parameters.rope)
         meanings = f"{y} is larger than {x}", "practically equivalent", f"{x} is larger than {y}"
         figures, draws = [f"{p:.4f}" for p in self.posterior_probabilities], None
         if "mc_error" in self:
@@ -38,7 +39,13 @@ class PairResult(Result):
 
 @result
 class CorrelatedParameters(Result):
-    """The settings of `bCorrelatedTtest`."""
+    """The settings of `bCorrelatedTtest`.
+
+    Attributes
+    ----------
+    rope : (float, float)
+    rho : float
+    """
 
     rope: tuple[float, float]
     rho: float
@@ -46,7 +53,15 @@ class CorrelatedParameters(Result):
 
 @result
 class CorrelatedDetails(Result):
-    """The Student posterior of the mean difference. `posterior_sd` is its scale."""
+    """The Student posterior of the mean difference.
+
+    Attributes
+    ----------
+    pposterior, qposterior : callable
+        Its distribution function and its quantile function.
+    posterior_df, posterior_mean, posterior_sd : float
+        Its degrees of freedom, location and scale.
+    """
 
     pposterior: Callable[[Any], Any]
     qposterior: Callable[[Any], Any]
@@ -57,7 +72,22 @@ class CorrelatedDetails(Result):
 
 @result
 class BayesianCorrelatedTtestResult(PairResult):
-    """The result of `bCorrelatedTtest`. `posterior` is the density of the mean difference."""
+    """The result of `bCorrelatedTtest`.
+
+    Attributes
+    ----------
+    method : str
+    parameters : CorrelatedParameters
+    posterior_probabilities : Series
+        The probabilities of Left (y is larger), Rope and Right (x is larger).
+    approximate : bool
+        Whether the posterior is sampled.
+    posterior : callable
+        The density of the mean difference.
+    additional : CorrelatedDetails
+    names : (str, str)
+        The algorithms' names: x's, then y's.
+    """
 
     method: str
     parameters: CorrelatedParameters
@@ -70,7 +100,13 @@ class BayesianCorrelatedTtestResult(PairResult):
 
 @result
 class SignedRankParameters(Result):
-    """The settings of `bSignedRankTest`."""
+    """The settings of `bSignedRankTest`.
+
+    Attributes
+    ----------
+    rope : (float, float)
+    s, z0 : float
+    """
 
     rope: tuple[float, float]
     s: float
@@ -79,7 +115,24 @@ class SignedRankParameters(Result):
 
 @result
 class SignedRankResult(PairResult):
-    """The result of `bSignedRankTest`. `posterior` has a row of three masses for each draw."""
+    """The result of `bSignedRankTest`.
+
+    Attributes
+    ----------
+    method : str
+    parameters : SignedRankParameters
+    posterior_probabilities : Series
+        The probabilities of Left (y is larger), Rope and Right (x is larger).
+    approximate : bool
+        Whether the posterior is sampled.
+    posterior : DataFrame
+        A row of the three regions' masses for each draw.
+    names : (str, str)
+        The algorithms' names: x's, then y's.
+    mc_error : Series
+        The Monte Carlo standard error of each of `posterior_probabilities`.
+    seed : int
+    """
 
     method: str
     parameters: SignedRankParameters
@@ -87,7 +140,6 @@ class SignedRankResult(PairResult):
     approximate: bool
     posterior: pd.DataFrame
     names: tuple[str, str] = extra()
-    #: The Monte Carlo standard error of each of `posterior_probabilities`.
     mc_error: "pd.Series[float]" = extra()
     seed: int = extra()
 
@@ -99,7 +151,14 @@ class SignedRankResult(PairResult):
 
 @result
 class HierarchicalParameters(Result):
-    """The settings of `bHierarchicalTest`, in the units of the data."""
+    """The settings of `bHierarchicalTest`, in the units of the data.
+
+    Attributes
+    ----------
+    rho, std_upper, d0_lower, d0_upper, alpha_lower, alpha_upper, beta_lower, beta_upper : float
+    rope : (float, float)
+    nsim, nchains : int
+    """
 
     rho: float
     std_upper: float
@@ -116,11 +175,20 @@ class HierarchicalParameters(Result):
 
 @result
 class HierarchicalDetails(Result):
-    """What `bHierarchicalTest` says of each data set and of the sign of the mean difference."""
+    """What `bHierarchicalTest` says of each data set and of the sign of the mean difference.
+
+    Attributes
+    ----------
+    per_dataset : DataFrame
+        Each data set's mean difference, and its probabilities of the three regions.
+    global_sign : Series
+        The probabilities that the mean difference is negative and positive.
+    stan_results : dict of arrays
+        The draws as R has them: chains joined, and in units of the result's `scale`.
+    """
 
     per_dataset: pd.DataFrame
     global_sign: "pd.Series[float]"
-    #: The draws as R has them: chains joined, and in units of the result's `scale`.
     stan_results: dict[str, Floats]
 
     def __repr__(self) -> str:
@@ -131,7 +199,36 @@ class HierarchicalDetails(Result):
 
 @result
 class HierarchicalResult(PairResult):
-    """The result of `bHierarchicalTest`. `posterior` has a row of three masses for each draw."""
+    """The result of `bHierarchicalTest`.
+
+    Attributes
+    ----------
+    method : str
+    parameters : HierarchicalParameters
+    posterior_probabilities : Series
+        The probabilities of Left (y is larger), Rope and Right (x is larger).
+    approximate : bool
+        Whether the posterior is sampled.
+    posterior : DataFrame
+        A row of the three regions' masses for each draw.
+    additional : HierarchicalDetails
+    names : (str, str)
+        The algorithms' names: x's, then y's.
+    scale : float
+        The mean of the data sets' standard deviations.
+    mc_error : Series
+        The Monte Carlo standard error of each of `posterior_probabilities`.
+    engine : str
+    seed : int
+    diagnostics : DataFrame
+        R-hat and the effective sample sizes, with a row for each parameter.
+    divergences : int
+        How many of Stan's transitions diverged.
+    draws : dict of arrays
+        Each parameter's draws by chain, in the units of the data.
+    diverging : array of bool
+        Which draws followed a divergent transition.
+    """
 
     method: str
     parameters: HierarchicalParameters
@@ -140,18 +237,13 @@ class HierarchicalResult(PairResult):
     posterior: pd.DataFrame
     additional: HierarchicalDetails
     names: tuple[str, str] = extra()
-    #: The mean of the data sets' standard deviations.
     scale: float = extra()
-    #: The Monte Carlo standard error of each of `posterior_probabilities`.
     mc_error: "pd.Series[float]" = extra()
     engine: str = extra()
     seed: int = extra()
-    #: R-hat and the effective sample sizes, with a row for each parameter.
     diagnostics: pd.DataFrame = extra()
     divergences: int = extra()
-    #: Each parameter's draws by chain, in the units of the data.
     draws: Draws = extra()
-    #: Which draws followed a divergent transition.
     diverging: Bools = extra()
 
     def to_arviz(self) -> Any:
@@ -161,7 +253,13 @@ class HierarchicalResult(PairResult):
 
 @result
 class PlackettLuceParameters(Result):
-    """The settings of `bPlackettLuceModel`."""
+    """The settings of `bPlackettLuceModel`.
+
+    Attributes
+    ----------
+    prior : array
+    nchains, nsim : int
+    """
 
     prior: Floats
     nchains: int
@@ -170,29 +268,49 @@ class PlackettLuceParameters(Result):
 
 @result
 class PlackettLuceResult(Result):
-    """The result of `bPlackettLuceModel`. `posterior_weights` has a row for each draw."""
+    """The result of `bPlackettLuceModel`.
+
+    Attributes
+    ----------
+    method : str
+    parameters : PlackettLuceParameters
+    posterior_weights : DataFrame
+        A row of the algorithms' weights for each draw.
+    expected_win_prob : Series
+        Each algorithm's probability of being the best on a new problem: its mean weight.
+    expected_mode_rank : Series
+        The mean rank of each algorithm's weight, where 1 is the largest.
+    additional : dict of arrays
+        The draws as R has them: the weights, the log likelihood and the log posterior.
+    min : bool
+        Whether the smallest value of a problem counted as the best.
+    mc_error : Series
+        The Monte Carlo standard error of each of `expected_win_prob`.
+    engine : str
+    seed : int
+    diagnostics : DataFrame
+        R-hat and the effective sample sizes, with a row for each parameter.
+    divergences : int
+        How many of Stan's transitions diverged.
+    draws : dict of arrays
+        Each parameter's draws by chain.
+    diverging : array of bool
+        Which draws followed a divergent transition.
+    """
 
     method: str
     parameters: PlackettLuceParameters
     posterior_weights: pd.DataFrame
-    #: Each algorithm's probability of being the best on a new problem: its mean weight.
     expected_win_prob: "pd.Series[float]"
-    #: The mean rank of each algorithm's weight, where 1 is the largest.
     expected_mode_rank: "pd.Series[float]"
-    #: The draws as R has them: the weights, the log likelihood and the log posterior.
     additional: dict[str, Floats]
-    #: Whether the smallest value of a problem counted as the best.
     min: bool = extra()
-    #: The Monte Carlo standard error of each of `expected_win_prob`.
     mc_error: "pd.Series[float]" = extra()
     engine: str = extra()
     seed: int = extra()
-    #: R-hat and the effective sample sizes, with a row for each weight.
     diagnostics: pd.DataFrame = extra()
     divergences: int = extra()
-    #: The draws of the weights by chain.
     draws: Draws = extra()
-    #: Which draws followed a divergent transition.
     diverging: Bools = extra()
 
     def to_arviz(self) -> Any:

@@ -4,15 +4,15 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, TypedDict, get_args
 
 import numpy as np
 
 from scmamp._alerts import listing, warn
-from scmamp._core.arguments import as_count, as_flag, as_number, choose, ignore
+from scmamp._core.arguments import as_count, as_flag, as_number, as_seed, choose, ignore
 from scmamp._core.files import as_path
 from scmamp._core.progress import as_progress
-from scmamp.bayes._inputs import as_seed
+from scmamp._options import option
 
 Engine: TypeAlias = Literal["auto", "stan", "numpy"]
 
@@ -20,6 +20,14 @@ Engine: TypeAlias = Literal["auto", "stan", "numpy"]
 _FEWEST_DRAWS = 4
 #: Arguments of rstan that scripts pass, and that do not change its draws.
 _RSTAN_DISPLAY = ("refresh", "verbose", "cores")
+
+
+class Sampling(TypedDict, total=False):
+    """The options that R passes on to rstan."""
+
+    warmup: int
+    thin: int
+    control: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -71,8 +79,9 @@ def plan_run(
     draws = -((discarded - iterations) // step)
     if draws < _FEWEST_DRAWS:
         raise ValueError(
-            f"nsim={iterations} leaves {max(draws, 0)} draws in each chain after {discarded} "
-            f"iterations of warm-up, and at least {_FEWEST_DRAWS} are needed. The default is 2000."
+            f"{option('nsim', iterations)} leaves {max(draws, 0)} draws in each chain after "
+            f"{discarded} iterations of warm-up, and at least {_FEWEST_DRAWS} are needed. "
+            "The default is 2000."
         )
     return Run(
         engine=choose(engine, get_args(Engine), "engine"),

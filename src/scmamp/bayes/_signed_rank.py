@@ -6,12 +6,11 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from scmamp._core.arguments import as_count, as_flag, as_number
+from scmamp._core.arguments import as_count, as_flag, as_number, as_seed
 from scmamp._core.types import Floats, Ints, VectorLike
 from scmamp._core.vectors import complete_pairs
 from scmamp.bayes._inputs import (
     as_rope,
-    as_seed,
     check_rope_scale,
     largest_score,
     pair_names,
@@ -60,6 +59,12 @@ def bSignedRankTest(
     SignedRankResult
         `posterior` holds each draw's mass in Left (`y` is larger), Rope and Right (`x` is
         larger). `posterior_probabilities` is how often each of the three is the largest.
+
+    References
+    ----------
+    Benavoli, A., Corani, G., Mangili, F., Zaffalon, M. and Ruggeri, F. (2014). A Bayesian Wilcoxon
+    signed-rank test based on the Dirichlet process. Proceedings of the 31st International
+    Conference on Machine Learning, 1026-1034.
 
     Examples
     --------

@@ -12,6 +12,7 @@ from pathlib import Path
 from scmamp._alerts import warn
 from scmamp._core.advice import advice
 from scmamp._core.progress import progress_bar
+from scmamp._options import option
 from scmamp.bayes.samplers._stan_process import StanError, work
 
 _MODELS = Path(__file__).parents[1] / "stan"
@@ -32,8 +33,8 @@ def compiled(model: str, progress: bool | None = None) -> Path:
     cmdstan = find_cmdstan()
     if cmdstan is None:
         raise StanError(
-            f'engine="stan" needs CmdStan, which was not found. {advice("CmdStan")} '
-            'engine="numpy" needs nothing.'
+            f"{option('engine', 'stan')} needs CmdStan, which was not found. {advice('CmdStan')} "
+            f"{option('engine', 'numpy')} needs nothing."
         )
     source = _MODELS / f"{model}.stan"
     name = f"{model}-{_build_key(source, cmdstan)}{'.exe' if sys.platform == 'win32' else ''}"

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from scmamp._core.results import to_plain
+from scmamp._options import option
 
 _WORKER = Path(__file__).with_name("_stan_worker.py")
 
@@ -48,6 +49,6 @@ def work(
             raise
     if worker.returncode:
         raise StanError(
-            f'CmdStan failed to {task}. engine="numpy" samples the same posterior without it. '
-            f"Its last lines:\n{''.join(last_lines)}"
+            f"CmdStan failed to {task}. {option('engine', 'numpy')} samples the same posterior "
+            f"without it. Its last lines:\n{''.join(last_lines)}"
         )

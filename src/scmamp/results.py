@@ -1,0 +1,75 @@
+"""Every type of result, for annotations, ``isinstance`` and ``help``.
+
+A result is frozen. Its fields are attributes, and can also be read as in R (``res["p.value"]``) or
+as with rpy2 (``res[2]``). It prints as R's does, pickles, and has ``to_dict()`` for JSON.
+"""
+
+from scmamp._core.reports import HTestResult
+from scmamp._core.results import HTest, Result
+from scmamp.bayes._results import (
+    BayesianCorrelatedTtestResult,
+    CorrelatedDetails,
+    CorrelatedParameters,
+    HierarchicalDetails,
+    HierarchicalParameters,
+    HierarchicalResult,
+    PlackettLuceParameters,
+    PlackettLuceResult,
+    SignedRankParameters,
+    SignedRankResult,
+)
+from scmamp.bridge._compare import FieldCheck
+from scmamp.bridge._record import Verification, VerificationLog
+from scmamp.frequentist._critical import CriticalDifferenceResult, NemenyiResult
+from scmamp.frequentist._effects import CliffsDeltaResult
+from scmamp.frequentist._omnibus import AnovaResult, RankTestResult
+from scmamp.frequentist._pairwise import (
+    CorrelatedTtestResult,
+    PairedResult,
+    TwoSampleResult,
+    WilcoxonResult,
+)
+from scmamp.frequentist._post_hoc_test import PostHocResult
+from scmamp.frequentist._table import PostHocTableResult
+from scmamp.pmcmrplus._result import PMCMR
+from scmamp.pmcmrplus._summaries import Summary
+from scmamp.report._result import Comparison
+from scmamp.report.analysis._bayes import BayesianComparison
+from scmamp.report.analysis._settings import Settings
+from scmamp.rstats._pairwise import PairwiseHTest
+
+__all__ = [
+    "PMCMR",
+    "AnovaResult",
+    "BayesianComparison",
+    "BayesianCorrelatedTtestResult",
+    "CliffsDeltaResult",
+    "Comparison",
+    "CorrelatedDetails",
+    "CorrelatedParameters",
+    "CorrelatedTtestResult",
+    "CriticalDifferenceResult",
+    "FieldCheck",
+    "HTest",
+    "HTestResult",
+    "HierarchicalDetails",
+    "HierarchicalParameters",
+    "HierarchicalResult",
+    "NemenyiResult",
+    "PairedResult",
+    "PairwiseHTest",
+    "PlackettLuceParameters",
+    "PlackettLuceResult",
+    "PostHocResult",
+    "PostHocTableResult",
+    "RankTestResult",
+    "Result",
+    "Settings",
+    "SignedRankParameters",
+    "SignedRankResult",
+    "Summary",
+    "TwoSampleResult",
+    "Verification",
+    "VerificationLog",
+    "WilcoxonResult",
+]
