@@ -6,9 +6,11 @@ import numpy as np
 
 from r_reference.benchmarks._peers import close, same_p, scipy
 from r_reference.benchmarks._rows import at_sizes
-from r_reference.benchmarks.pmcmrplus import friedman, kruskal, samples
+from r_reference.benchmarks._standard import samples, with_standard_rows
+from r_reference.benchmarks.pmcmrplus import friedman, kruskal
 from r_reference.cases._designs import table
 from scmamp import rstats
+from scmamp.bridge._mirrors.rstats import DECLARED
 
 TITLE = "Base R"
 
@@ -39,7 +41,7 @@ def discoveries(p, method):
     return [scipy(lambda stats: stats.false_discovery_control(p), close)]
 
 
-def rows():
+def special_rows():
     yield from at_sizes(rstats.friedman_test, blocks, friedman)
     yield from at_sizes(rstats.quade_test, blocks)
     yield from at_sizes(rstats.kruskal_test, samples(), kruskal)
@@ -48,3 +50,7 @@ def rows():
     yield from two(rstats.wilcox_test, pair, wilcoxon)
     yield from two(rstats.t_test, pair, student)
     yield from at_sizes(rstats.p_adjust, family, discoveries, unit="{} p-values")
+
+
+def rows():
+    return with_standard_rows(DECLARED, special_rows())

@@ -13,19 +13,18 @@ from r_reference.cases._designs import (
     PRINTED,
     VERBATIM,
     label,
-    long_frame,
     runs,
     stacked,
     table,
     vectors,
 )
+from r_reference.cases._standard import LONG, TIED, standard_cases
 from scmamp import rstats
 from scmamp._differences.pmcmrplus import LEVEL_ORDER, NO_VARIANCE
 from scmamp._differences.rstats import QUADE_MISSING
 from scmamp.bridge._compare import Tolerance
+from scmamp.bridge._mirrors.rstats import DECLARED
 
-TIED = table(7, 4, 2, decimals=0)
-LONG = long_frame(table(5, 3, 3, decimals=1))
 GAP = LONG.assign(score=LONG["score"].mask(LONG.index == 2))
 TWO = pd.DataFrame(runs([7, 5], 1)).astype({"g": str})
 UNNAMED = {"data.name": Tolerance(unchecked=True, reason="The formulas are spelt differently.")}
@@ -47,33 +46,24 @@ def as_r_reads(formula, data):
 
 def omnibus_cases():
     for test in (rstats.friedman_test, rstats.quade_test):
-        yield case(test, "no ties", {"y": table(8, 5, 1)})
-        yield case(test, "ties", {"y": TIED})
-        yield case(test, "two groups", {"y": table(6, 2, 5).to_numpy()})
         yield case(test, "missing values", {"y": TIED.mask(TIED == 3)})
-        yield case(test, "perfect agreement", {"y": np.outer([1, 2, 3, 4], [1, 2, 3])})
         yield case(test, "vectors", vectors(LONG), mirror_with=VERBATIM)
         yield case(test, "missing value in vectors", vectors(GAP))
-        yield case(test, "formula", {"y": "score ~ method | problem", "data": LONG})
         yield case(
             test, "R's formula", as_r_reads("score ~ method | problem", LONG), mirror_with=VERBATIM
         )
         yield case(test, "all equal", {"y": np.ones((3, 3))}, NO_VARIANCE)
-        yield case(test, "printed", {"y": TIED}, mirror_with=PRINTED)
     yield case(
         rstats.friedman_test, "formula with NA", {"y": "score ~ method | problem", "data": GAP}
     )
     yield case(rstats.quade_test, "missing value", vectors(GAP), QUADE_MISSING, r_compat=False)
     yield case(rstats.quade_test, "identical rows", {"y": [[1, 2, 3]] * 3}, NO_VARIANCE)
     test = rstats.kruskal_test
-    yield case(test, "no ties", runs([5, 5, 5], 1))
-    yield case(test, "ties", runs([4, 6, 1, 5], 2, decimals=0))
+    yield case(test, "sample of one", runs([4, 6, 1, 5], 2, decimals=0))
     yield case(test, "list", {"x": [[1, 2, NAN], [2, 5, 7, 9]]}, mirror_with=VERBATIM)
     yield case(test, "table", {"x": TIED})
-    yield case(test, "formula", {"x": "x ~ g", "data": TWO})
     yield case(test, "R's formula", as_r_reads("x ~ g", TWO), mirror_with=VERBATIM)
     yield case(test, "all equal", stacked([1, 1], [1, 1]), NO_VARIANCE)
-    yield case(test, "printed", runs([5, 5, 5], 1), mirror_with=PRINTED)
 
 
 def location_cases():
@@ -139,10 +129,11 @@ def pairwise_cases():
         test, "options", runs([6, 6, 6], 3), exact=False, correct=False, mu=0.5, digits_rank=2
     )
     yield case(test, "missing values", {"x": TIED.mask(TIED == 3)}, paired=True)
-    yield case(test, "two groups", {"x": "x ~ g", "data": TWO})
-    yield case(test, "text", {"x": TWO["x"], "g": TWO["g"]}, mirror_with=VERBATIM, p_adj="bonf")
+    yield case(test, "R's text", {"x": TWO["x"], "g": TWO["g"]}, mirror_with=VERBATIM, p_adj="bonf")
     yield case(test, "equal groups", stacked([0, 0], [0, 0], [1, 2]), NO_VARIANCE)
-    yield case(test, "printed", runs([30, 60, 70, 40], 2, step=1.5), mirror_with=PRINTED)
+    yield case(
+        test, "small p-values, printed", runs([30, 60, 70, 40], 2, step=1.5), mirror_with=PRINTED
+    )
 
 
 def adjustment_cases():
@@ -155,7 +146,10 @@ def adjustment_cases():
     yield case(rstats.p_adjust, "matrix", {"p": pd.DataFrame(np.reshape(p, (2, 4)))})
 
 
+#: Pairing needs groups of one size, so `pairwise_cases` tries the options on a table.
+UNEQUAL = [(rstats.pairwise_wilcox_test, name) for name in ("ties", "printed")]
 CASES = [
+    *standard_cases(DECLARED, without=UNEQUAL),
     *omnibus_cases(),
     *location_cases(),
     *wilcoxon_cases(),

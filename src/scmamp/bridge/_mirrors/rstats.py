@@ -1,6 +1,7 @@
 """How to call base R's tests, and how closely they agree."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import pandas as pd
 
 from scmamp import rstats
 from scmamp.bridge._compare import Tolerance, Tolerances
-from scmamp.bridge._designs import BlockedMirror, DesignMirror, Inputs, SamplesMirror
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
+from scmamp.bridge._mirrors._declarations import Design, Purpose, declare
+from scmamp.bridge._mirrors._designs import DesignMirror, Inputs
 from scmamp.rstats._samples import read_one_or_two
 
 _CANCELLED = "A difference that should be zero is rounding noise."
@@ -53,12 +55,28 @@ def _location_tolerances(result: Any, arguments: Arguments) -> Tolerances:
     return {"estimate": located, "conf.int": located, **_OMNIBUS}
 
 
-MIRRORS = [
-    BlockedMirror(rstats.friedman_test, "stats", _OMNIBUS, has_formula=True),
-    BlockedMirror(rstats.quade_test, "stats", _OMNIBUS, has_formula=True),
-    SamplesMirror(rstats.kruskal_test, "stats", _OMNIBUS, has_formula=True),
-    SamplesMirror(rstats.pairwise_wilcox_test, "stats"),
-    _OneOrTwoMirror(rstats.wilcox_test, "stats", _location_tolerances),
-    _OneOrTwoMirror(rstats.t_test, "stats", _location_tolerances),
-    _AdjustMirror(rstats.p_adjust, "stats", view=_as_r_vector),
+_declare = partial(declare, package="stats")
+_omnibus = partial(_declare, purpose=Purpose.OMNIBUS, tolerances=_OMNIBUS, has_formula=True)
+_location = partial(
+    _declare,
+    design=Design.TWO_SAMPLES,
+    purpose=Purpose.OMNIBUS,
+    tolerances=_location_tolerances,
+    mirror=_OneOrTwoMirror,
+)
+DECLARED = [
+    _omnibus(rstats.friedman_test, design=Design.BLOCKS),
+    _omnibus(rstats.quade_test, design=Design.BLOCKS),
+    _omnibus(rstats.kruskal_test, design=Design.RANKED_SAMPLES),
+    _declare(rstats.pairwise_wilcox_test, design=Design.RANKED_SAMPLES, purpose=Purpose.ALL_PAIRS),
+    _location(rstats.wilcox_test),
+    _location(rstats.t_test),
+    _declare(
+        rstats.p_adjust,
+        design=Design.P_VALUES,
+        purpose=Purpose.ADJUSTMENT,
+        mirror=_AdjustMirror,
+        view=_as_r_vector,
+    ),
 ]
+MIRRORS = [declared.mirror for declared in DECLARED]
