@@ -8,8 +8,11 @@ import numpy as np
 import scmamp as s
 from r_reference.benchmarks._peers import close, in_r, posthocs, same_p, scipy
 from r_reference.benchmarks._rows import HUGE, USUAL, Row, at_sizes
+from r_reference.benchmarks._standard import with_standard_rows
 from r_reference.cases import Both, Case
 from r_reference.cases._frequentist_inputs import drawn, p_matrix
+from scmamp.bridge._mirrors._declarations import Design
+from scmamp.bridge._mirrors.frequentist import DECLARED
 
 TITLE = "scmamp's frequentist functions"
 MEAN_GAP = Both(
@@ -89,15 +92,8 @@ def dominance(x, y):
 def of_tables():
     yield from at_sizes(s.friedmanTest, table(), omnibus("friedmanchisquare"))
     yield from at_sizes(s.anovaTest, table(), omnibus("f_oneway"))
-    for function in (s.friedmanAlignedRanksTest, s.quadeTest, s.nemenyiTest, s.tukeyPost):
-        yield from at_sizes(function, table())
-    yield from at_sizes(s.contrastEstimationMatrix, table())
-    yield from at_sizes(s.postHocTable, table())
-    for function in (
-        s.imanDavenportTest, s.tukeyTest, s.rankMatrix, s.friedmanPost, s.friedmanAlignedRanksPost,
-        s.quadePost, s.multipleComparisonTest,
-    ):  # fmt: skip
-        yield from at_sizes(function, table(), sizes=[USUAL])
+    for function in (s.nemenyiTest, s.tukeyPost, s.contrastEstimationMatrix, s.postHocTable):
+        yield from at_sizes(function, table(), sizes=[HUGE])
     yield from at_sizes(s.customPost, table(test=MEAN_GAP), sizes=[USUAL])
     post_hoc = partial(at_sizes, s.postHocTest)
     yield from post_hoc(table(correct="holm"), siegel, label=", Holm")
@@ -113,7 +109,6 @@ def of_tables():
 def of_pairs():
     two = partial(at_sizes, unit="{} pairs")
     yield from two(s.wilcoxonSignedTest, pair(), signed_ranks)
-    yield from two(s.correlatedTtest, pair(rho=0.1))
     yield from two(s.signTest, pair(), signs, sizes=[USUAL])
     yield from two(s.rankSumTest, pair(), rank_sums, sizes=[USUAL])
     yield from two(s.cliffsDelta, pair(), dominance, sizes=[USUAL])
@@ -130,8 +125,6 @@ def adjustments():
         return row(s.adjustBergmannHommel, f"k = {k}", raw_matrix=s.friedmanPost(drawn(128, k, 2)))
 
     p = s.friedmanPost(drawn(*USUAL, seed=1))
-    for function in (s.adjustHolland, s.adjustFinner, s.adjustRom, s.adjustLi):
-        yield row(function, "10 p-values", pvalues=p.to_numpy()[np.triu_indices(5, 1)] / 2)
     yield row(s.exhaustiveSets, "k = 5", set=[1, 2, 3, 4, 5])
     yield row(s.adjustShaffer, "k = 5", raw_matrix=p)
     yield Row("`adjustShaffer`", "k = 200", partial(s.adjustShaffer, p_matrix(200, seed=1)))
@@ -145,6 +138,6 @@ def adjustments():
 
 
 def rows():
-    yield from of_tables()
-    yield from of_pairs()
-    yield from adjustments()
+    # R takes a minute for Shaffer's correction of 20 algorithms, and refuses Bergmann-Hommel's.
+    usual = [declared for declared in DECLARED if declared.design is not Design.P_MATRIX]
+    return with_standard_rows(usual, [*of_tables(), *of_pairs(), *adjustments()])

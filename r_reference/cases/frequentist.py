@@ -25,14 +25,17 @@ from r_reference.cases._frequentist_inputs import (
     p_matrix,
     with_gaps,
 )
+from r_reference.cases._standard import standard_cases
 from scmamp._differences import common
 from scmamp._differences import frequentist as d
+from scmamp.bridge._mirrors.frequentist import DECLARED
 from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS
 
 RANK_TESTS = [s.friedmanTest, s.imanDavenportTest, s.friedmanAlignedRanksTest, s.quadeTest]
 RANK_POSTS = [s.friedmanPost, s.friedmanAlignedRanksPost, s.quadePost]
 ADJUSTMENTS = [s.adjustHolland, s.adjustFinner, s.adjustRom, s.adjustLi]
 OF_A_TABLE = [s.anovaTest, s.nemenyiTest, s.tukeyTest, s.tukeyPost, s.contrastEstimationMatrix]
+FAIL_ON_TWO = [*RANK_POSTS, *OF_A_TABLE[1:], s.postHocTest, s.multipleComparisonTest]
 ANY_FAMILY = [name for name in CORRECTIONS if name not in ALL_PAIRS_ONLY]
 POST_HOC_TESTS = ["friedman", "aligned ranks", "quade", "tukey", "wilcoxon", "t-test"]
 PAIRED_T = Both(stats.ttest_rel, "function(x, y, ...) t.test(x, y, paired = TRUE, ...)")
@@ -64,14 +67,10 @@ def single_functions():
         yield case(function, "all tied", data=CONSTANT)
     for function in [*RANK_TESTS, s.rankMatrix]:
         yield case(function, "lower is better", data=GAPS, decreasing=False)
-        yield case(function, "two algorithms", data=PAIR)
         yield case(function, "array", data=TIED.to_numpy())
     for function in RANK_POSTS:
         yield case(function, "named control", data=TIED, control="a3")
         yield case(function, "two algorithms, control", data=PAIR, control=2)
-    for alternative in ("greater", "less"):
-        arguments = {"x": SMOOTH.a1, "y": SMOOTH.a2, "rho": 0.2, "alternative": alternative}
-        yield case(s.correlatedTtest, alternative, **arguments)
     yield case(s.wilcoxonSignedTest, "identical", x=SMALL.A, y=SMALL.A)
     yield case(s.wilcoxonSignedTest, "alternative", x=SMALL.A, y=SMALL.B, alternative="less")
     yield case(s.nemenyiTest, "lower is better", data=SMOOTH, decreasing=False)
@@ -83,8 +82,6 @@ def single_functions():
     for function in [*RANK_TESTS, *OF_A_TABLE[:3], s.postHocTest, s.multipleComparisonTest]:
         for label in ("small", "far apart")[: 1 if function is s.postHocTest else 2]:
             yield case(function, f"printed, {label}", mirror_with=PRINTED, data=TABLES[label])
-    yield case(s.wilcoxonSignedTest, "printed", mirror_with=PRINTED, x=SMALL.A, y=SMALL.B)
-    yield case(s.correlatedTtest, "printed", mirror_with=PRINTED, x=SMALL.A, y=SMALL.B, rho=0.1)
 
 
 def adjustments():
@@ -187,9 +184,6 @@ def differences():
         (d.CONTROL_DIRECTION, s.postHocTest, by_kind | lowest_rank),
         (d.EXTRA_ARGUMENTS_IN_SUMMARY, s.postHocTest, {"data": -SMALL, "paired": True} | largest),
         (d.ALTERNATIVE_IGNORED, s.postHocTest, {"data": SMALL} | one_sided),
-        *((d.TWO_ALGORITHMS, f, {"data": PAIR}) for f in [*RANK_POSTS, *OF_A_TABLE[1:]]),
-        (d.TWO_ALGORITHMS, s.postHocTest, {"data": PAIR}),
-        (d.TWO_ALGORITHMS, s.multipleComparisonTest, {"data": PAIR}),
         (d.TWO_ALGORITHMS, s.adjustShaffer, {"raw_matrix": p_matrix(2, seed=1)}),
         (d.MANY_ALGORITHMS, s.adjustBergmannHommel, {"raw_matrix": p_matrix(10, seed=1)}),
         (d.CONTROL_FAILS, s.tukeyPost, {"data": SMALL, "control": "A"}),
@@ -210,4 +204,10 @@ def differences():
     yield case(s.exhaustiveSets, "repeats", d.REPEATED_SETS, as_listed, set=[1, 2, 3, 4, 5])
 
 
-CASES = [*single_functions(), *adjustments(), *whole_analyses(), *differences()]
+STANDARD = standard_cases(
+    DECLARED,
+    {(function, "two groups"): d.TWO_ALGORITHMS for function in FAIL_ON_TWO},
+    # `whole_analyses` tries each option of these two, without the hundreds of combinations.
+    without=[(s.postHocTest, "ties"), (s.multipleComparisonTest, "ties")],
+)
+CASES = [*STANDARD, *single_functions(), *adjustments(), *whole_analyses(), *differences()]

@@ -139,7 +139,7 @@ def _rom_multipliers(m: int, alpha: float) -> Floats:
     c = np.full(m + 1, alpha)
     for i in range(2, m + 1):
         r = np.arange(1, min(i, _ROM_TERMS))
-        binomials = np.cumprod((i - r + 1) / r / i)[1:]  # Over i^r, which keeps them finite.
+        binomials = np.cumprod((i - r + 1) / r / i)[1:]  # Divided by i^r, to stay finite.
         earlier = binomials @ (i * c[i - r[1:] + 1]) ** r[1:]
         c[i] = (alpha * (1 - alpha ** (i - 1)) / (1 - alpha) - earlier) / i
     return np.asarray(alpha / c[1:])

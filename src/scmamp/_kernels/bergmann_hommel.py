@@ -36,14 +36,16 @@ def bergmann_hommel(p: Floats, k: int, *, share_ties: bool) -> Floats:
         raise TooLarge
     order = p.argsort(kind="stable")
     ascending = p[order]
+    # Tied p-values share a level, and the levels count up from 0.
     levels = np.concatenate([[0], np.cumsum(np.diff(ascending) > _ROUNDING * ascending[1:])])
     bounds = np.ones(len(p))
-    done = 0
+    start = 0
     for sizes in _set_sizes(k, order, levels):
-        part = slice(done, done := done + len(sizes))
-        bounds[part] = ascending[part] * sizes
-        if bounds[part].max() >= 1:
+        stop = start + len(sizes)
+        bounds[start:stop] = ascending[start:stop] * sizes
+        if bounds[start:stop].max() >= 1:  # Every later pair is then adjusted to 1.
             break
+        start = stop
     running = np.minimum(np.maximum.accumulate(bounds), 1.0)
     adjusted = np.empty(len(p))
     adjusted[order] = running[levels.searchsorted(levels, "right") - 1] if share_ties else running

@@ -47,10 +47,10 @@ def _cut_line(closeness: Ints, u: Ints, v: Ints) -> Ints:
     others = others + (others >= u)
     others += others >= v
     threshold, each = closeness[u, v], np.arange(len(u))
-    # The leftmost neighbour of each vertex, and the leftmost of `others` that this is or precedes.
+    # `reach` is each vertex's leftmost neighbour, and `first` is its position among `others`.
     reach = np.array([row[: i + 1].searchsorted(threshold) for i, row in enumerate(closeness)])
     first = reach - (reach > u) - (reach > v)
-    # The most pairs among the first i of `others`: apart from u and v, and with them placed.
+    # Row i has the best count for the first i of `others`, without u and v and with them placed.
     apart = np.zeros((len(others) + 1, len(u)), dtype=np.int32)
     placed = np.ones_like(apart)
     for end, last in enumerate(others, 1):

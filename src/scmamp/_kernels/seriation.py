@@ -23,9 +23,9 @@ def line_order(similarity: Ints) -> Ints | None:
 
 
 def _sweep(similarity: Ints, start: Ints) -> Ints:
-    """Visit next whichever is most similar to those visited; the earliest counts first."""
+    """Order by similarity to the first item, break ties by similarity to the second, and so on."""
     order = start.copy()
-    cells = np.zeros(len(order), dtype=np.intp)  # Those not yet told apart share a number.
+    cells = np.zeros(len(order), dtype=np.intp)  # Items that are still tied share a cell.
     span = similarity.max() + 1
     for i in range(1, len(order)):
         keys = cells[i:] * span - similarity[order[i - 1], order[i:]]

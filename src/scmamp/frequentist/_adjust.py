@@ -26,6 +26,11 @@ def adjustShaffer(raw_matrix: TableLike) -> pd.DataFrame:
     raw_matrix : table
         A square matrix of p-values. Only the part above the diagonal is read.
 
+    References
+    ----------
+    Shaffer, J. P. (1986). Modified sequentially rejective multiple test procedures. Journal of the
+    American Statistical Association, 81, 826-831.
+
     Examples
     --------
     >>> p = {"A": [None, 0.01, 0.02], "B": [0.01, None, 0.04], "C": [0.02, 0.04, None]}
@@ -51,6 +56,15 @@ def adjustBergmannHommel(raw_matrix: TableLike, *, r_compat: bool = True) -> pd.
     r_compat : bool
         If False, tied pairs get the same value, so that the order of the columns has no effect.
 
+    References
+    ----------
+    Bergmann, B. and Hommel, G. (1988). Improvements of general multiple test procedures for
+    redundant systems of hypotheses. In Multiple Hypotheses Testing, 100-115. Springer.
+
+    Garcia, S. and Herrera, F. (2008). An extension on "Statistical comparisons of classifiers over
+    multiple data sets" for all pairwise comparisons. Journal of Machine Learning Research, 9,
+    2677-2694.
+
     Examples
     --------
     >>> p = {"A": [None, 0.01, 0.02], "B": [0.01, None, 0.04], "C": [0.02, 0.04, None]}
@@ -75,6 +89,11 @@ def adjustHolland(pvalues: Any, *, r_compat: bool = True) -> Any:
     ndarray, Series or DataFrame
         Of the shape of `pvalues`, with its labels.
 
+    References
+    ----------
+    Holland, B. S. and Copenhaver, M. D. (1987). An improved sequentially rejective Bonferroni test
+    procedure. Biometrics, 43, 417-423.
+
     Examples
     --------
     >>> adjustHolland([0.01, 0.02, 0.04])
@@ -87,6 +106,11 @@ def adjustFinner(pvalues: Any, *, r_compat: bool = True) -> Any:
     """Finner's (1993) step-down correction. The arguments are those of `adjustHolland`.
 
     It holds the family-wise error rate only when all hypotheses are true.
+
+    References
+    ----------
+    Finner, H. (1993). On a monotonicity problem in step-down multiple test procedures. Journal of
+    the American Statistical Association, 88, 920-923.
 
     Examples
     --------
@@ -101,6 +125,11 @@ def adjustRom(pvalues: Any, alpha: float = 0.05, *, r_compat: bool = True) -> An
 
     R steps down instead. Pass ``r_compat=False`` for Rom's values; see also `adjustHolland`.
 
+    References
+    ----------
+    Rom, D. M. (1990). A sequentially rejective test procedure based on a modified Bonferroni
+    inequality. Biometrika, 77, 663-665.
+
     Examples
     --------
     >>> adjustRom([0.03, 0.04, 0.045], r_compat=False)
@@ -113,6 +142,11 @@ def adjustLi(pvalues: Any, *, r_compat: bool = True) -> Any:
     """Li's (2008) two-step correction. The arguments are those of `adjustHolland`.
 
     It assumes independent tests, and warns if the largest p-value is above 0.5.
+
+    References
+    ----------
+    Li, J. D. (2008). A two-step rejection procedure for testing multiple hypotheses. Journal of
+    Statistical Planning and Inference, 138, 1521-1527.
 
     Examples
     --------
@@ -133,13 +167,16 @@ def _adjust(pvalues: Any, name: str, r_compat: bool, alpha: float = 0.05) -> Any
     table = as_table(pvalues, "pvalues", min_rows=1, min_columns=1)
     p = check_p_values(table.values, "pvalues")
     blocks = _symmetric_blocks(p)
-    # Repeats leave Li's values as they are, but a filled diagonal need not.
+    # Counting each pair twice leaves Li's values as they are, unless the diagonal is filled.
     harmless = name == "li" and blocks is not None and np.isnan(blocks.diagonal(0, 1, 2)).all()
     if blocks is None or harmless or PAIRS_COUNTED_TWICE.follow_r(r_compat):
         return table.frame(correct_family(p.T, name, alpha, r_compat).T)
     pairs = pairs_of(p.shape[1])
     adjusted = correct_family(blocks[:, pairs.first, pairs.second], name, alpha, r_compat)
-    return table.frame(np.concatenate(list(map(_like, blocks, map(pairs.matrix, adjusted)))))
+    matrices = [
+        _with_diagonal_of(b, pairs.matrix(q)) for b, q in zip(blocks, adjusted, strict=True)
+    ]
+    return table.frame(np.concatenate(matrices))
 
 
 def _symmetric_blocks(p: Floats) -> Floats | None:
@@ -172,12 +209,13 @@ def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFr
         )
     if (np.abs(table.values[pairs.second, pairs.first] - p) > 1e-9).any():
         warn("raw_matrix is not symmetric. Only the part above its diagonal is used.")
-    adjusted = _like(table.values, pairs.matrix(correct_all_pairs(p, k, name, r_compat)))
+    matrix = pairs.matrix(correct_all_pairs(p, k, name, r_compat))
+    adjusted = _with_diagonal_of(table.values, matrix)
     unlabelled = isinstance(table.rows, pd.RangeIndex)
     return table.square(adjusted) if unlabelled else table.frame(adjusted)
 
 
-def _like(raw: Floats, adjusted: Floats) -> Floats:
+def _with_diagonal_of(raw: Floats, adjusted: Floats) -> Floats:
     """`adjusted` with the diagonal of `raw`, as in R."""
     np.fill_diagonal(adjusted, raw.diagonal())
     return adjusted

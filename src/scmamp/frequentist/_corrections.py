@@ -16,6 +16,7 @@ from scmamp._differences.frequentist import (
     SMALL_P_VALUES,
 )
 from scmamp._kernels import adjust, bergmann_hommel
+from scmamp._options import option
 
 CorrectionName: TypeAlias = (
     Literal["shaffer", "bergmann", "holland", "finner", "rom", "li"] | adjust.PAdjustMethod
@@ -55,7 +56,7 @@ def correct_all_pairs(p: Floats, k: int, name: str, r_compat: bool) -> Floats:
         raise ValueError(
             f"The Bergmann-Hommel correction takes at most {bergmann_hommel.LIMIT_LINE} algorithms "
             f"after a rank test or Tukey's, and {bergmann_hommel.LIMIT_ANY} for other p-values, "
-            f"but there are {k}. Use Shaffer's correction (adjustShaffer, or correct='shaffer')."
+            f"but there are {k}. Use Shaffer's correction, {option('correct', 'shaffer')}."
         ) from None
     if k > _R_BERGMANN_LIMIT:
         MANY_ALGORITHMS.note()

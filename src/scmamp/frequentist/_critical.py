@@ -20,28 +20,52 @@ from scmamp.frequentist._ranking import best_first, rankable
 
 @result
 class CriticalDifferenceResult(HTest):
-    """A critical difference, as `statistic`, and the differences to hold against it."""
+    """A critical difference, as `statistic`, and the differences to hold against it.
+
+    Attributes
+    ----------
+    statistic : float
+        The critical difference.
+    parameter : Series
+        The number of algorithms and the degrees of freedom.
+    diff_matrix : DataFrame
+        The symmetric matrix of differences. Tukey's are absolute. Nemenyi's are signed, as in R:
+        the earlier column's mean rank minus the later one's.
+    method, data_name, statistic_name : str
+        The names of the test, the data and the statistic, as R prints them.
+    """
 
     statistic: float
     parameter: NamedVector["pd.Series[float]"] = NamedVector()
     method: str
     data_name: str
-    #: Symmetric. Nemenyi's is signed, as in R: the earlier column's mean rank minus the later's.
     diff_matrix: pd.DataFrame
     statistic_name: str = extra()
 
 
 @result
 class NemenyiResult(CriticalDifferenceResult):
-    """Nemenyi's critical difference, with the verdict on each pair."""
+    """Nemenyi's critical difference, with the verdict on each pair.
 
-    #: The critical difference in standard errors.
+    Attributes
+    ----------
+    q : float
+        The critical difference in standard errors.
+    mean_ranks : Series
+        The best algorithm has the smallest.
+    pairs : DataFrame
+        A row for each pair, with the columns first, second, rank_difference, statistic (on the
+        scale of `q`), p_value and significant.
+    cliques : tuple of tuples
+        The longest runs of two or more algorithms, best first, whose ends do not differ
+        significantly. These are the bars of the diagram.
+    n_used, n_dropped : int
+        The numbers of problems that were ranked, and that were left out as incomplete.
+    """
+
     q: float = extra()
     mean_ranks: "pd.Series[float]" = extra()
-    #: A row for each pair: first, second, rank_difference, statistic (on the scale of q),
-    #: p_value and significant.
     pairs: pd.DataFrame = extra()
-    #: The longest runs of two or more, best first, whose ends do not differ significantly.
     cliques: tuple[tuple[Hashable, ...], ...] = extra()
     n_used: int = extra()
     n_dropped: int = extra()
@@ -67,6 +91,13 @@ def nemenyiTest(
         Whether higher is better.
     r_compat : bool
         If False, use infinite degrees of freedom as Demsar (2006) does, and drop incomplete rows.
+
+    References
+    ----------
+    Nemenyi, P. B. (1963). Distribution-free Multiple Comparisons. PhD thesis, Princeton University.
+
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
 
     Examples
     --------
@@ -114,6 +145,11 @@ def nemenyiCriticalValue(k: int, alpha: float = 0.05) -> float:
 
     The critical difference for N problems is ``q * sqrt(k * (k + 1) / (6 * N))``.
 
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
+
     Examples
     --------
     >>> round(nemenyiCriticalValue(4), 3)
@@ -137,6 +173,11 @@ def tukeyTest(
         The family-wise significance level.
     r_compat : bool
         R's critical difference is far too small. Pass False for the right one.
+
+    References
+    ----------
+    Tukey, J. W. (1949). Comparing individual means in the analysis of variance. Biometrics, 5,
+    99-114.
 
     Examples
     --------

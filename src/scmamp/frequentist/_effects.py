@@ -6,21 +6,29 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.inputs import as_results
-from scmamp._core.printing import format_number
 from scmamp._core.results import Result, result
 from scmamp._core.types import TableLike, VectorLike
 from scmamp._core.vectors import as_sample
 from scmamp._kernels.two_sample import rank_sum
+from scmamp._rlang.numbers import format_number
 from scmamp.frequentist._pair_tests import family
 from scmamp.frequentist._ranking import best_first
 
 Magnitude = Literal["negligible", "small", "medium", "large"]
-_BELOW: dict[Magnitude, float] = {"negligible": 0.147, "small": 0.33, "medium": 0.474}
+_UPPER_BOUNDS: dict[Magnitude, float] = {"negligible": 0.147, "small": 0.33, "medium": 0.474}
 
 
 @result
 class CliffsDeltaResult(Result):
-    """Cliff's delta, from -1 to 1 and positive when x is better, and its size in words."""
+    """The result of `cliffsDelta`.
+
+    Attributes
+    ----------
+    delta : float
+        From -1 to 1, and positive when x is better.
+    magnitude : {"negligible", "small", "medium", "large"}
+        The size of `delta` in words.
+    """
 
     delta: float
     magnitude: Magnitude
@@ -41,6 +49,11 @@ def cliffsDelta(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> Cli
     decreasing : bool
         Whether higher is better.
 
+    References
+    ----------
+    Cliff, N. (1993). Dominance statistics: Ordinal analyses to answer ordinal questions.
+    Psychological Bulletin, 114, 494-509.
+
     Examples
     --------
     >>> cliffsDelta([7, 8, 9, 10, 11], [1, 2, 3, 8.5])
@@ -50,7 +63,7 @@ def cliffsDelta(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> Cli
     worse, _ = rank_sum(best_first(first, decreasing), best_first(second, decreasing))
     pairs = len(first) * len(second)
     delta = (pairs - 2 * worse) / pairs
-    sizes = (word for word, bound in _BELOW.items() if abs(delta) < bound)
+    sizes = (word for word, bound in _UPPER_BOUNDS.items() if abs(delta) < bound)
     return CliffsDeltaResult(delta=delta, magnitude=next(sizes, "large"))
 
 
@@ -61,6 +74,12 @@ def contrastEstimationMatrix(data: TableLike) -> pd.DataFrame:
     ----------
     data : table
         Problems in rows, algorithms in columns. Incomplete rows are dropped with a warning.
+
+    References
+    ----------
+    Garcia, S., Fernandez, A., Luengo, J. and Herrera, F. (2010). Advanced nonparametric tests for
+    multiple comparisons in the design of experiments in computational intelligence and data mining.
+    Information Sciences, 180, 2044-2064.
 
     Examples
     --------

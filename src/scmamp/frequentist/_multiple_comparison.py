@@ -55,6 +55,11 @@ def multipleComparisonTest(
     test result or DataFrame
         With `group_by`, the group columns, ``Raw_p-val_<test>`` and ``Corrected_p-val_<correct>``.
 
+    References
+    ----------
+    Calvo, B. and Santafe, G. (2016). scmamp: Statistical comparison of multiple algorithms in
+    multiple problems. The R Journal, 8(1), 248-256.
+
     Examples
     --------
     >>> data = {"g": list("uuuvvv"), "A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3],

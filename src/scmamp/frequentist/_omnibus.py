@@ -20,7 +20,25 @@ _IGNORED = ("alpha", "control", "correct", "use_rank", "na_rm")
 
 @result
 class RankTestResult(HTest):
-    """A rank-based omnibus test."""
+    """A rank-based omnibus test.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+        The test statistic and its p-value.
+    parameter : Series
+        The degrees of freedom.
+    method, data_name, statistic_name : str
+        The names of the test, the data and the statistic, as R prints them.
+    mean_ranks : Series
+        Under the test's own scheme of ranks. The best algorithm has the smallest.
+    ranks : DataFrame
+        The ranks in each problem. Quade's test weights them by the rank of the problem's range.
+    standard_error : float
+        Of a difference of two mean ranks, as the matching post-hoc test uses it.
+    n_used, n_dropped : int
+        The numbers of problems that were ranked, and that were left out as incomplete.
+    """
 
     statistic: float
     parameter: NamedVector["pd.Series[float]"] = NamedVector()
@@ -28,11 +46,8 @@ class RankTestResult(HTest):
     method: str
     data_name: str
     statistic_name: str = extra()
-    #: Under the test's own scheme of ranks. The best algorithm has the smallest.
     mean_ranks: "pd.Series[float]" = extra()
-    #: The ranks in each problem. Quade's test weights them by the rank of the problem's range.
     ranks: pd.DataFrame = extra()
-    #: Of a difference of two mean ranks, as the matching post-hoc test uses it.
     standard_error: float = extra()
     n_used: int = extra()
     n_dropped: int = extra()
@@ -40,7 +55,17 @@ class RankTestResult(HTest):
 
 @result
 class AnovaResult(HTest):
-    """A one-way analysis of variance."""
+    """A one-way analysis of variance.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+        The test statistic and its p-value.
+    parameters : Series
+        The degrees of freedom between and within the algorithms.
+    method, data_name, statistic_name : str
+        The names of the test, the data and the statistic, as R prints them.
+    """
 
     statistic: float
     p_value: float
@@ -64,6 +89,11 @@ def friedmanTest(
     r_compat : bool
         If False, correct for ties, and drop incomplete rows rather than rank NaN last.
 
+    References
+    ----------
+    Friedman, M. (1937). The use of ranks to avoid the assumption of normality implicit in the
+    analysis of variance. Journal of the American Statistical Association, 32, 675-701.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -81,6 +111,11 @@ def imanDavenportTest(
     """Iman and Davenport's F version of Friedman's test, which is less conservative.
 
     The arguments are those of `friedmanTest`.
+
+    References
+    ----------
+    Iman, R. L. and Davenport, J. M. (1980). Approximations of the critical region of the Friedman
+    statistic. Communications in Statistics: Theory and Methods, 9, 571-595.
 
     Examples
     --------
@@ -104,6 +139,11 @@ def friedmanAlignedRanksTest(
 
     The arguments are those of `friedmanTest`.
 
+    References
+    ----------
+    Hodges, J. L. and Lehmann, E. L. (1962). Rank methods for combination of independent experiments
+    in analysis of variance. Annals of Mathematical Statistics, 33, 482-497.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -123,6 +163,11 @@ def quadeTest(
     The arguments are those of `friedmanTest`. The statistic is an F on k - 1 and (k - 1)(N - 1)
     degrees of freedom; as in R, `parameter` holds only the first.
 
+    References
+    ----------
+    Quade, D. (1979). Using weighted rankings in the analysis of complete blocks with additive block
+    effects. Journal of the American Statistical Association, 74, 680-683.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -141,6 +186,10 @@ def anovaTest(data: TableLike, **ignored: object) -> AnovaResult:
     ----------
     data : table
         One column for each algorithm. Incomplete rows are dropped with a warning.
+
+    References
+    ----------
+    Fisher, R. A. (1925). Statistical Methods for Research Workers. Oliver and Boyd.
 
     Examples
     --------

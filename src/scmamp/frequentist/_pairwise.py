@@ -19,20 +19,35 @@ from scmamp.frequentist._ranking import best_first
 
 @result
 class TwoSampleResult(HTest):
-    """A rank-based test of two algorithms."""
+    """A rank-based test of two algorithms.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+        The test statistic and its p-value.
+    method, data_name, statistic_name : str
+        The names of the test, the data and the statistic, as R prints them.
+    p_one_sided : float
+        The p-value against the alternative that x is better than y.
+    """
 
     statistic: float
     p_value: float
     method: str
     data_name: str
     statistic_name: str = extra()
-    #: Against the alternative that x is better than y.
     p_one_sided: float = extra()
 
 
 @result
 class PairedResult(TwoSampleResult):
-    """A test on paired values, with the counts of problems that x wins, loses and ties."""
+    """A rank-based test of two algorithms on the same problems.
+
+    Attributes
+    ----------
+    wins, losses, ties : int
+        The numbers of problems on which x is better than y, worse, and equal.
+    """
 
     wins: int = extra()
     losses: int = extra()
@@ -41,16 +56,31 @@ class PairedResult(TwoSampleResult):
 
 @result
 class WilcoxonResult(PairedResult):
-    """Wilcoxon's test. `statistic` is the smaller of the two rank sums."""
+    """Wilcoxon's test. `statistic` is the smaller of the two rank sums.
 
-    #: The rank sums of the problems that x wins and loses, each with half those of the ties.
+    Attributes
+    ----------
+    r_plus, r_minus : float
+        The rank sums of the problems that x wins and loses, each with half those of the ties.
+    """
+
     r_plus: float = extra()
     r_minus: float = extra()
 
 
 @result
 class CorrelatedTtestResult(HTest):
-    """The t-test for correlated folds."""
+    """The t-test for correlated folds.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+        The test statistic and its p-value.
+    parameters : Series
+        The degrees of freedom.
+    method, data_name, statistic_name : str
+        The names of the test, the data and the statistic, as R prints them.
+    """
 
     statistic: float
     parameters: NamedVector["pd.Series[float]"] = NamedVector()
@@ -81,6 +111,13 @@ def wilcoxonSignedTest(
         Whether higher is better. It orients R+, the wins and the one-sided p-value.
     r_compat : bool
         R's p-value is half the two-sided one. Pass False for the right one.
+
+    References
+    ----------
+    Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin, 1, 80-83.
+
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
 
     Examples
     --------
@@ -121,6 +158,11 @@ def signTest(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> Paired
     decreasing : bool
         Whether higher is better.
 
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
+
     Examples
     --------
     >>> test = signTest([1] * 11 + [0] * 3, [0.5] * 14)
@@ -154,6 +196,10 @@ def rankSumTest(x: VectorLike, y: VectorLike, *, decreasing: bool = True) -> Two
         Each algorithm's runs on one problem; the lengths may differ. Missing runs are dropped.
     decreasing : bool
         Whether higher is better.
+
+    References
+    ----------
+    Wilcoxon, F. (1945). Individual comparisons by ranking methods. Biometrics Bulletin, 1, 80-83.
 
     Examples
     --------
@@ -190,6 +236,11 @@ def correlatedTtest(
         The correlation between folds, which is required: 1/k for k-fold cross-validation.
     alternative : {"two.sided", "greater", "less"}
         Of x against y.
+
+    References
+    ----------
+    Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. Machine Learning, 52,
+    239-281.
 
     Examples
     --------

@@ -46,6 +46,11 @@ def friedmanPost(
     DataFrame
         Symmetric with a NaN diagonal; with a control, one row with NaN at the control.
 
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -63,6 +68,12 @@ def friedmanAlignedRanksPost(
     """As `friedmanPost`, for aligned ranks.
 
     R's standard error is too small. Pass ``r_compat=False`` for a test that holds its level.
+
+    References
+    ----------
+    Garcia, S., Fernandez, A., Luengo, J. and Herrera, F. (2010). Advanced nonparametric tests for
+    multiple comparisons in the design of experiments in computational intelligence and data mining.
+    Information Sciences, 180, 2044-2064.
 
     Examples
     --------
@@ -82,6 +93,12 @@ def quadePost(
     R's standard error is right only for three algorithms. Pass ``r_compat=False`` for a test that
     holds its level.
 
+    References
+    ----------
+    Garcia, S., Fernandez, A., Luengo, J. and Herrera, F. (2010). Advanced nonparametric tests for
+    multiple comparisons in the design of experiments in computational intelligence and data mining.
+    Information Sciences, 180, 2044-2064.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -98,6 +115,11 @@ def tukeyPost(data: TableLike, control: Column | None = None, **ignored: object)
 
     They are already adjusted for all pairs, even with a control. As in R, the test ignores that
     the rows pair the values.
+
+    References
+    ----------
+    Tukey, J. W. (1949). Comparing individual means in the analysis of variance. Biometrics, 5,
+    99-114.
 
     Examples
     --------
@@ -128,6 +150,11 @@ def customPost(
     test : callable
         Called as ``test(x, y, **options)`` once for each pair, where x is the earlier column or
         the control. It returns a p-value or a result that holds one, as SciPy's tests do.
+
+    References
+    ----------
+    Calvo, B. and Santafe, G. (2016). scmamp: Statistical comparison of multiple algorithms in
+    multiple problems. The R Journal, 8(1), 248-256.
 
     Examples
     --------

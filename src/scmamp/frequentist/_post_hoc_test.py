@@ -13,7 +13,7 @@ from scmamp._core.arguments import as_flag, choose, declared, ignore
 from scmamp._core.columns import as_list, column_position
 from scmamp._core.inputs import Table
 from scmamp._core.results import Result, result
-from scmamp._core.types import Column, Columns, Floats, TableLike
+from scmamp._core.types import Alternative, Column, Columns, Floats, TableLike
 from scmamp._differences import frequentist as differences
 from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp._kernels.blocked import Scheme
@@ -34,7 +34,15 @@ _EXTREMES = {"max": np.argmax, "min": np.argmin}
 
 @result
 class PostHocResult(Result):
-    """The result of `postHocTest`, which describes the shapes of the fields."""
+    """The result of `postHocTest`, which describes the shapes of the fields.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        The summary of each algorithm's values or ranks.
+    raw_pval, corrected_pval : DataFrame
+        The p-values before and after the correction for multiple comparisons.
+    """
 
     summary: pd.DataFrame
     raw_pval: pd.DataFrame
@@ -62,6 +70,7 @@ def postHocTest(
     *,
     decreasing: bool = True,
     r_compat: bool = True,
+    alternative: Alternative | None = None,
     **options: Any,
 ) -> PostHocResult:
     """Compare all pairs of algorithms, or each with a control, and correct the p-values.
@@ -95,8 +104,10 @@ def postHocTest(
         Whether higher is better, for `use_rank`.
     r_compat : bool
         Whether to give R's numbers even where they are wrong, with a warning.
+    alternative : {"two.sided", "greater", "less"}, optional
+        Of the earlier column or the control against the other, for "t-test" and "wilcoxon".
     **options
-        For `test`: anything that a function takes, or `alternative` for "t-test" and "wilcoxon".
+        Passed to `test` if it is a function, as `alternative` is.
 
     Returns
     -------
@@ -104,6 +115,15 @@ def postHocTest(
         `summary` has one row; `raw_pval` and `corrected_pval` have the shapes of `friedmanPost`.
         With groups, `summary` and the p-values against a control have the group columns and a row
         for each group, and the p-values of all pairs have the row index (groups..., algorithm).
+
+    References
+    ----------
+    Calvo, B. and Santafe, G. (2016). scmamp: Statistical comparison of multiple algorithms in
+    multiple problems. The R Journal, 8(1), 248-256.
+
+    Garcia, S. and Herrera, F. (2008). An extension on "Statistical comparisons of classifiers over
+    multiple data sets" for all pairwise comparisons. Journal of Machine Learning Research, 9,
+    2677-2694.
 
     Examples
     --------
@@ -115,6 +135,8 @@ def postHocTest(
     C  0.0117  0.1489     NaN
     """
     test = test if callable(test) else choose(test, get_args(TestName), "test")
+    if alternative is not None:
+        options["alternative"] = alternative
     selection = Selection.of(data, algorithms, group_by)
     given = selection.table()
     k = len(given.columns)
@@ -236,7 +258,7 @@ def _correct(
         return raw, np.minimum(raw * len(raw), 1.0)
     if test != "t-test" or not np.isnan(raw).any():
         return raw, corrector.of_pairs(raw)
-    # Identical columns get p = 1. As in R, they are no part of the family, where it can lack them.
+    # Identical columns get p = 1. As in R, they are left out of the family if the method allows.
     filled = np.nan_to_num(raw, nan=1.0)
     family = filled if corrector.method in ALL_PAIRS_ONLY else raw
     return filled, np.nan_to_num(corrector.of_pairs(family), nan=1.0)

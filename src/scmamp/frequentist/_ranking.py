@@ -23,6 +23,11 @@ def rankMatrix(
     r_compat : bool
         Whether to rank a missing value last, as R does, rather than drop its row.
 
+    References
+    ----------
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
+
     Examples
     --------
     >>> rankMatrix({"A": [0.9, 0.8], "B": [0.7, 0.8], "C": [0.4, 0.9]})

@@ -33,12 +33,28 @@ _ALL_PAIRS = ("nemenyi", "holm", "shaffer", "bergmann")
 
 @result
 class PostHocTableResult(Result):
-    """One row for each hypothesis, in order of p."""
+    """One row for each hypothesis, in order of p.
 
-    #: Columns better, worse, rank_difference, z, p_value, then one for each procedure.
+    Attributes
+    ----------
+    table : DataFrame
+        The columns are better, worse, rank_difference, z, p_value, and one for each procedure.
+    scheme : str
+        The ranks that were compared.
+    control : str or None
+        The control, or None for all pairs.
+    procedures : tuple of str
+        The corrections in the table.
+    mean_ranks : Series
+        The best algorithm has the smallest.
+    standard_error : float
+        Of a difference of two mean ranks.
+    n_used, n_dropped : int
+        The numbers of problems that were ranked, and that were left out as incomplete.
+    """
+
     table: pd.DataFrame
     scheme: Scheme
-    #: None for all pairs.
     control: Hashable
     procedures: tuple[str, ...]
     mean_ranks: "pd.Series[float]"
@@ -100,6 +116,12 @@ def postHocTable(
         Whether to use the published formulas. Those of the aligned and Quade
         standard errors and of Li's correction do not hold the level.
 
+    References
+    ----------
+    Derrac, J., Garcia, S., Molina, D. and Herrera, F. (2011). A practical tutorial on the use of
+    nonparametric statistical tests as a methodology for comparing evolutionary and swarm
+    intelligence algorithms. Swarm and Evolutionary Computation, 1, 3-18.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -122,7 +144,7 @@ def postHocTable(
     means = ranking.means
     pairs = pairs_of(len(labels), _control(labels, control, means))
     test = RankPairs.set_up(scheme, pairs.k, as_flag(r_compat, "r_compat"))
-    z, p = test.z_and_p(downwards, pairs)  # So that the last bits are those of postHocTest.
+    z, p = test.z_and_p(downwards, pairs)  # postHocTest ranks downwards, and must round alike.
 
     first_better = pairs.gaps(means) <= 0
     better = labels[np.where(first_better, pairs.first, pairs.second)]

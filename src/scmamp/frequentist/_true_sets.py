@@ -21,6 +21,11 @@ _SETS_LIMIT = 10
 def shafferCounts(k: int) -> list[int]:
     """How many of the hypotheses about pairs of `k` algorithms can be true at once.
 
+    References
+    ----------
+    Shaffer, J. P. (1986). Modified sequentially rejective multiple test procedures. Journal of the
+    American Statistical Association, 81, 826-831.
+
     Examples
     --------
     >>> shafferCounts(4)
@@ -36,6 +41,11 @@ def exhaustiveSets(set: Iterable[Hashable]) -> list[NDArray[Any]]:
 
     Each is an array with two rows and a column for each pair. `adjustBergmannHommel` does not
     need them.
+
+    References
+    ----------
+    Bergmann, B. and Hommel, G. (1988). Improvements of general multiple test procedures for
+    redundant systems of hypotheses. In Multiple Hypotheses Testing, 100-115. Springer.
 
     Examples
     --------

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import scmamp
 from scmamp._core.inputs import as_frame, as_table
 from scmamp.bridge._compare import Tolerance, Tolerances
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
+from scmamp.bridge._mirrors._declarations import Design, Purpose, declare
 from scmamp.bridge._mirrors._range import ptukey_tolerance, qtukey_tolerance
 from scmamp.frequentist._groups import Selection, with_group_columns
 
@@ -74,7 +76,7 @@ def _multiple(result: Any, arguments: Arguments) -> Tolerances:
 
 
 def _split_groups(result: Any, arguments: Arguments) -> Any:
-    """Apart, so that a known difference in one column cannot excuse the other."""
+    """The groups and the two columns of p-values as three fields, each with its own tolerance."""
     if arguments.get("group_by") is None:
         return result
     parts = result.iloc[:, :-2], result.iloc[:, -2:-1], result.iloc[:, -1:]
@@ -107,45 +109,48 @@ class _Downwards(Mirror):
         return super().r_call(given)
 
 
-_RANK_TESTS = (
-    scmamp.friedmanTest,
-    scmamp.imanDavenportTest,
-    scmamp.friedmanAlignedRanksTest,
-    scmamp.quadeTest,
-)
-_RANK_POST_HOCS = (scmamp.friedmanPost, scmamp.friedmanAlignedRanksPost, scmamp.quadePost)
-_ADJUSTMENTS = (scmamp.adjustHolland, scmamp.adjustFinner, scmamp.adjustRom, scmamp.adjustLi)
+def _adjusted(result: Any, arguments: Arguments) -> Tolerances:
+    return {"": _corrected(result, _SUBTRACTION, None)}
 
-MIRRORS = [
-    *(Mirror(test, tolerances=_OMNIBUS) for test in (*_RANK_TESTS, scmamp.anovaTest)),
-    *(Mirror(test, tolerances={"": _TAIL}) for test in _RANK_POST_HOCS),
-    *(
-        Mirror(
-            adjust,
-            matrices=("pvalues",),
-            tolerances=lambda result, _: {"": _corrected(result, _SUBTRACTION, None)},
-        )
-        for adjust in _ADJUSTMENTS
-    ),
-    Mirror(scmamp.adjustShaffer, matrices=("raw_matrix",)),
-    Mirror(scmamp.adjustBergmannHommel, matrices=("raw_matrix",)),
-    Mirror(scmamp.exhaustiveSets, r_template=_CANONICAL_SETS, view=_canonical_sets),
-    Mirror(scmamp.rankMatrix),
-    _Downwards(scmamp.nemenyiTest, tolerances=_critical_difference),
-    Mirror(scmamp.tukeyTest, tolerances=_critical_difference),
-    Mirror(scmamp.tukeyPost, tolerances=_tukey_post),
-    Mirror(scmamp.customPost, tolerances={"": _TAIL}),
-    Mirror(scmamp.wilcoxonSignedTest),
-    Mirror(scmamp.correlatedTtest, tolerances=_OMNIBUS),
-    Mirror(
-        scmamp.contrastEstimationMatrix,
-        tolerances=lambda result, _: {"": _cancellation(np.abs(result.to_numpy()).max())},
-    ),
-    _Grouped(scmamp.postHocTest, tolerances=_post_hoc),
-    _Grouped(
-        scmamp.multipleComparisonTest,
-        tolerances=_multiple,
-        r_template=_SPLIT_GROUPS,
-        view=_split_groups,
-    ),
-]
+
+def _contrasts(result: Any, arguments: Arguments) -> Tolerances:
+    return {"": _cancellation(np.abs(result.to_numpy()).max())}
+
+
+_omnibus = partial(declare, package="scmamp", design=Design.TABLE, purpose=Purpose.OMNIBUS)
+_pairs = partial(declare, package="scmamp", design=Design.TABLE, purpose=Purpose.ALL_PAIRS)
+_two = partial(declare, package="scmamp", design=Design.TWO_SAMPLES, purpose=Purpose.OTHER)
+_adjustment = partial(declare, package="scmamp", purpose=Purpose.ADJUSTMENT)
+_of_any = partial(_adjustment, design=Design.P_VALUES, tolerances=_adjusted, matrices=("pvalues",))
+_of_all_pairs = partial(_adjustment, design=Design.P_MATRIX, matrices=("raw_matrix",))
+_other = partial(declare, package="scmamp", design=Design.OTHER, purpose=Purpose.OTHER)
+
+DECLARED = [
+    _omnibus(scmamp.friedmanTest, tolerances=_OMNIBUS),
+    _omnibus(scmamp.imanDavenportTest, tolerances=_OMNIBUS),
+    _omnibus(scmamp.friedmanAlignedRanksTest, tolerances=_OMNIBUS),
+    _omnibus(scmamp.quadeTest, tolerances=_OMNIBUS),
+    _omnibus(scmamp.anovaTest, tolerances=_OMNIBUS),
+    _omnibus(scmamp.multipleComparisonTest, tolerances=_multiple, mirror=_Grouped,
+             r_template=_SPLIT_GROUPS, view=_split_groups),
+    _pairs(scmamp.friedmanPost, tolerances={"": _TAIL}),
+    _pairs(scmamp.friedmanAlignedRanksPost, tolerances={"": _TAIL}),
+    _pairs(scmamp.quadePost, tolerances={"": _TAIL}),
+    _pairs(scmamp.nemenyiTest, tolerances=_critical_difference, mirror=_Downwards),
+    _pairs(scmamp.tukeyTest, tolerances=_critical_difference),
+    _pairs(scmamp.tukeyPost, tolerances=_tukey_post),
+    _pairs(scmamp.postHocTest, tolerances=_post_hoc, mirror=_Grouped),
+    _pairs(scmamp.contrastEstimationMatrix, tolerances=_contrasts),
+    _two(scmamp.wilcoxonSignedTest),
+    _two(scmamp.correlatedTtest, tolerances=_OMNIBUS, given={"rho": 0.1}),
+    _of_any(scmamp.adjustHolland),
+    _of_any(scmamp.adjustFinner),
+    _of_any(scmamp.adjustRom),
+    _of_any(scmamp.adjustLi),
+    _of_all_pairs(scmamp.adjustShaffer),
+    _of_all_pairs(scmamp.adjustBergmannHommel),
+    _other(scmamp.rankMatrix, design=Design.TABLE),
+    _other(scmamp.customPost, tolerances={"": _TAIL}),
+    _other(scmamp.exhaustiveSets, r_template=_CANONICAL_SETS, view=_canonical_sets),
+]  # fmt: skip
+MIRRORS = [declared.mirror for declared in DECLARED]
