@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from scmamp._differences import Difference
-from scmamp.bridge._checking import Made
+from scmamp.bridge._checking import OurCall
 from scmamp.bridge._compare import FieldCheck, Verdict
 from scmamp.bridge._mirrors import Mirror, RCall, mirrors
 from scmamp.bridge._session import Outcome
@@ -65,8 +65,8 @@ class Case:
         """Make our call, and compare its result with R's."""
         arguments = self.python_arguments
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            made = Made.by(self.mirror, arguments, lambda: self.function(**arguments))
-        return made.against(outcome, only=[self.differs], keep_figure=False)
+            ours = OurCall.make(self.mirror, arguments)
+        return ours.compare_with(outcome, only=[self.differs], keep_figure=False)
 
     def problems(self, outcome: Outcome) -> list[str]:
         """All that is not as this case expects."""

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from scmamp._alerts import RCompatWarning, listing, warn
+from scmamp._options import is_flag
 
 
 class Kind(Enum):
@@ -53,7 +54,8 @@ class Difference:
             for trace in _traces.get():
                 trace.repeated.add(self)
             where = f" in rows {listing(rows)}" if len(rows) else ""
-            remedy = f"With r_compat=False: {self.here}"
+            how = "Without --r-compat" if is_flag("r_compat") else "With r_compat=False"
+            remedy = f"{how}: {self.here}"
             warn(f"{self.in_r} This result repeats that{where}. {remedy}", RCompatWarning)
         return r_compat
 

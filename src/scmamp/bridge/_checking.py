@@ -1,4 +1,4 @@
-"""One call, made here and judged against R's. `verify`, `port` and the test suite share this."""
+"""One call, made here and compared with R's. `verify`, `port` and the test suite share this."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from scmamp.bridge._session import Outcome
 
 
 @dataclass(frozen=True, eq=False)
-class Made:
+class OurCall:
     """A call of one of our functions, with its result and the differences from R that it met."""
 
     mirror: Mirror
@@ -21,11 +21,14 @@ class Made:
     trace: Trace
 
     @classmethod
-    def by(cls, mirror: Mirror, arguments: Arguments, call: Callable[[], Any]) -> "Made":
+    def make(
+        cls, mirror: Mirror, arguments: Arguments, call: Callable[[], Any] | None = None
+    ) -> "OurCall":
+        """Call the mirror's function with the arguments, or let `call` do so."""
         with tracing() as trace:
-            return cls(mirror, arguments, call(), trace)
+            return cls(mirror, arguments, call() if call else mirror.function(**arguments), trace)
 
-    def against(
+    def compare_with(
         self,
         outcome: Outcome,
         *,
@@ -34,12 +37,13 @@ class Made:
     ) -> list[FieldCheck]:
         """Compare with what R did.
 
-        Only a difference that this call met can explain anything, and of those `only` these.
+        A mismatch can be put down only to a difference that this call met. `only` narrows those
+        further, so that a test can demand one difference in particular.
         """
         if outcome.error is not None:
             met = self._met(only)
             # Where R is known to fail, the other differences say nothing about why it did.
-            causes = in_order({d for d in met if d.kind is Kind.FAILS} or met)
+            causes = sorted_by_key({d for d in met if d.kind is Kind.FAILS} or met)
             return [FieldCheck("", Verdict.NOT_CHECKED, f"R failed: {outcome.error}", causes)]
         arguments = dict(self.arguments)
         if keep_figure and self.mirror.is_plot:
@@ -55,11 +59,16 @@ class Made:
     def _met(self, only: Collection[Difference | None] | None) -> set[Difference]:
         return {d for d in self.trace.departed if only is None or d in only}
 
+    by, against = make, compare_with
 
-def unchecked(reason: str) -> FieldCheck:
+
+def not_checked(reason: str) -> FieldCheck:
     """The verdict on a call that was not put to R."""
     return FieldCheck("", Verdict.NOT_CHECKED, reason)
 
 
-def in_order(differences: set[Difference]) -> tuple[Difference, ...]:
+def sorted_by_key(differences: set[Difference]) -> tuple[Difference, ...]:
     return tuple(sorted(differences, key=lambda difference: difference.key))
+
+
+Made, unchecked, in_order = OurCall, not_checked, sorted_by_key

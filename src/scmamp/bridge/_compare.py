@@ -94,7 +94,7 @@ def _explained(
 
 
 def _gaps(check: FieldCheck, statistic: FieldCheck | None) -> Any:
-    """The cells, flat, where R has no value or ours is infinite, here or in their statistic."""
+    """Which cells R lacks or we have as infinite, in the field itself or in the statistic."""
     gaps = np.zeros(np.size(check.ours), dtype=bool)
     for one in filter(None, (check, statistic)):
         mine, its = (np.asarray(value, dtype=object).ravel() for value in (one.ours, one.theirs))

@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 from scmamp._core.arguments import as_flag
-from scmamp.bridge._export import to_r
+from scmamp.bridge._convert import encode
 from scmamp.bridge._import import to_python
 from scmamp.bridge._session import from_sexp, rinterface, to_sexp
 
@@ -35,7 +35,8 @@ def toR(value: Any, *, matrix: bool | None = None) -> Any:
     0.25   NA
     """
     rinterface()
-    exported = to_r(value, None if matrix is None else as_flag(matrix, "matrix"))
+    as_matrix = None if matrix is None else as_flag(matrix, "matrix")
+    exported = encode(value, matrix=as_matrix, exact=True)
     converter = importlib.import_module("rpy2.robjects").default_converter
     with converter.context():  # An active pandas converter would turn a data frame straight back.
         return converter.rpy2py(to_sexp(exported))

@@ -9,28 +9,25 @@ import pandas as pd
 from scmamp._core.results import HTest, Result, to_plain
 from scmamp._designs.families import Family
 from scmamp.bayes._results import PairResult
-from scmamp.bridge._convert import decode
+from scmamp.bridge._convert import AXIS_NAMES, decode, encode
 from scmamp.bridge._session import evaluate
-from scmamp.bridge._values import RValue
+from scmamp.bridge._values import FromR, RValue
 from scmamp.pmcmrplus._result import PMCMR
 
-#: The attribute of a data frame that holds the names of pandas' two axes.
-AXIS_NAMES = "axis.names"
 #: Classes whose bare numbers mean something else.
 _CODED = {"Date", "POSIXct", "POSIXlt", "difftime", "integer64"}
 _DATA = ("logical", "integer", "double", "character", "list", "NULL")
 
 
-class RFunction:
+class RFunction(FromR):
     """A function of R's, such as a posterior density, that takes and gives Python values."""
 
     def __init__(self, value: RValue) -> None:
         self.value = value
 
     def __call__(self, *args: Any) -> Any:
-        from scmamp.bridge._export import to_r  # That module builds on this one.
-
-        values = {"f": self.value, "arguments": RValue("list", [to_r(arg) for arg in args])}
+        arguments = RValue("list", [encode(arg, matrix=None, exact=True) for arg in args])
+        values = {"f": self.value, "arguments": arguments}
         outcome = evaluate("do.call(f, arguments)", values, whole=True)
         if outcome.error is not None:
             raise RuntimeError(f"R failed: {outcome.error}")
@@ -39,8 +36,11 @@ class RFunction:
     def __repr__(self) -> str:
         return "<R function>"
 
+    def _r_value(self) -> RValue:
+        return self.value
 
-class RResult(Result):
+
+class RResult(Result, FromR):
     """A result of R's, whose fields are reached as those of ours are."""
 
     def __init__(self, value: RValue, fields: dict[str, Any]) -> None:
@@ -69,6 +69,9 @@ class RResult(Result):
 
     def _r_fields(self) -> dict[str, Any]:
         return dict(self._fields)
+
+    def _r_value(self) -> RValue:
+        return self._value  # type: ignore[no-any-return]
 
 
 class _RTest(RResult):

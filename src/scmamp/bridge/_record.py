@@ -4,7 +4,7 @@ import json
 import platform
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
@@ -20,14 +20,13 @@ from scmamp._core.results import to_plain
 from scmamp._differences import Difference
 from scmamp.bridge import _render
 from scmamp.bridge._compare import FieldCheck, Verdict
+from scmamp.bridge._findings import Findings
 from scmamp.bridge._session import version
 
 #: The version of the JSON records. Their keys are listed in docs/bridge.md.
 FORMAT_VERSION = 1
 #: A larger value is compared in full, but left out of the record.
 _MOST_CELLS = 10_000
-#: Fields that only repeat the input. A call can agree although these could not be compared.
-_ECHOES = ("data.name", "model")
 
 
 class VerificationError(AssertionError):
@@ -94,7 +93,7 @@ class _Record:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Verification(_Record):
+class Verification(Findings, _Record):
     """One call, made here and in R. It is true unless it is a mismatch or was not checked.
 
     Attributes
@@ -112,36 +111,6 @@ class Verification(_Record):
     notes, r_warnings : tuple of str
     r_versions : dict
     """
-
-    call: str
-    r_function: str | None
-    source: str
-    data_sha256: str | None
-    ours: Any
-    theirs: Any
-    fields: tuple[FieldCheck, ...]
-    r_faults: tuple[Difference, ...] = ()
-    notes: tuple[str, ...] = ()
-    r_warnings: tuple[str, ...] = ()
-    r_versions: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def verdict(self) -> Verdict:
-        """The worst verdict of any field."""
-        return max(self._verdicts, key=list(Verdict).index)
-
-    @property
-    def differences(self) -> tuple[Difference, ...]:
-        """The known differences from R that explain any of the fields."""
-        return tuple(dict.fromkeys(d for check in self.fields for d in check.differences))
-
-    @property
-    def _verdicts(self) -> set[Verdict]:
-        return {
-            check.verdict
-            for check in self.fields
-            if check.verdict is not Verdict.NOT_CHECKED or check.field not in _ECHOES
-        } or {Verdict.NOT_CHECKED}
 
     @property
     def _calls(self) -> Sequence["Verification"]:

@@ -4,16 +4,14 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from scmamp._differences import Difference, Kind
 from scmamp.bridge._compare import FieldCheck, Verdict
-
-if TYPE_CHECKING:
-    from scmamp.bridge._record import Verification
+from scmamp.bridge._findings import Findings
 
 _WIDTH = 100
 #: A vector of up to this many values fits on a line, and a table of so many cells on a page.
@@ -21,7 +19,7 @@ _ON_A_LINE, _ON_A_PAGE = 4, 400
 _GOOD = (Verdict.AGREES, Verdict.MONTE_CARLO)
 
 
-def text(call: "Verification") -> str:
+def text(call: Findings) -> str:
     """One call, with a line for each field."""
     rows = [("field", "here", "in R", "verdict"), *_rows(call, 7)]
     rows = [tuple(cell if len(cell) <= 32 else f"{cell[:29]}..." for cell in row) for row in rows]
@@ -31,7 +29,7 @@ def text(call: "Verification") -> str:
     return "\n".join([*heading, *table, *([""] if remarks else []), *remarks])
 
 
-def overview(calls: Sequence["Verification"]) -> str:
+def overview(calls: Sequence[Findings]) -> str:
     """A line for each call, then each distinct remark once, with the calls that it is about."""
     rows = [
         (str(number), one_line(call.source), call.call.partition("(")[0], call.verdict.value)
@@ -46,7 +44,7 @@ def overview(calls: Sequence["Verification"]) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def tally(calls: Sequence["Verification"]) -> str:
+def tally(calls: Sequence[Findings]) -> str:
     counts = Counter(call.verdict for call in calls)
     if not calls:
         return "No mirrored function was called, so nothing was verified."
@@ -58,7 +56,7 @@ def tally(calls: Sequence["Verification"]) -> str:
 
 def markdown(
     record: dict[str, Any],
-    calls: Sequence["Verification"],
+    calls: Sequence[Findings],
     title: str = "Verification against R",
     preface: Iterable[str] = (),
 ) -> str:
@@ -90,7 +88,7 @@ def explanation(difference: Difference) -> str:
     return f"{difference.in_r} {'With r_compat=False' if by_choice else 'Here'}: {difference.here}"
 
 
-def _section(number: int, call: "Verification") -> Iterator[str]:
+def _section(number: int, call: Findings) -> Iterator[str]:
     yield f"## {number}. {escape(call.call.partition('(')[0])}: {call.verdict.value}"
     yield _block(one_line(call.call))
     facts = {"Source": call.source, "In R": call.r_function, "Data SHA-256": call.data_sha256}
@@ -104,7 +102,7 @@ def _section(number: int, call: "Verification") -> Iterator[str]:
             yield _block(f"{_in_full(check.ours)}\n\n{_in_full(check.theirs)}")
 
 
-def _rows(call: "Verification", digits: int) -> Iterator[tuple[str, ...]]:
+def _rows(call: Findings, digits: int) -> Iterator[tuple[str, ...]]:
     for check in call.fields:
         if check.field or check.verdict is not Verdict.NOT_CHECKED:
             compared = check.ours is not None or check.theirs is not None
@@ -112,7 +110,7 @@ def _rows(call: "Verification", digits: int) -> Iterator[tuple[str, ...]]:
             yield (one_line(_name(check)), *values, check.verdict.value)
 
 
-def _remarks(call: "Verification") -> list[str]:
+def _remarks(call: Findings) -> list[str]:
     remarks = [
         f"{check.verdict.value.capitalize()}{f' ({check.field})' if check.field else ''}: "
         + check.detail

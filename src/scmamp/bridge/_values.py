@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+#: pandas' NaN stands for R's NA. R's own NaN is a NaN with these bits, so that it can go back.
+R_NAN_BITS = np.uint64(0x7FF8_0000_004E_614E)
+
 
 @dataclass(frozen=True)
 class RValue:
@@ -24,6 +27,11 @@ class RValue:
     def attribute(self, name: str) -> list[Any]:
         """The values of an attribute; none if it is not set."""
         return self.attributes[name].values if name in self.attributes else []
+
+    def with_attributes(self, attributes: dict[str, "RValue"]) -> "RValue":
+        """The value with further attributes. As in R, NULL sets none."""
+        given = {name: value for name, value in attributes.items() if value is not NULL}
+        return RValue(self.type, self.values, self.attributes | given)
 
     def to_json(self) -> dict[str, Any]:
         """A form that JSON holds to the last bit."""
@@ -52,6 +60,13 @@ class RCode:
     """An argument that R evaluates from source, such as the name of a function."""
 
     source: str
+
+
+class FromR:
+    """An object that came from R, and goes back as it came."""
+
+    def _r_value(self) -> RValue:
+        raise NotImplementedError
 
 
 NULL = RValue("NULL")

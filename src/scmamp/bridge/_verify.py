@@ -11,11 +11,10 @@ from typing import Any
 
 from scmamp._alerts import collecting
 from scmamp._core.advice import advice
-from scmamp.bridge._checking import Made, in_order, unchecked
-from scmamp.bridge._counterparts import python_name, r_function, r_name
+from scmamp.bridge._checking import OurCall, not_checked, sorted_by_key
 from scmamp.bridge._fingerprint import call_text, data_hash, paths_read
 from scmamp.bridge._import import to_python
-from scmamp.bridge._mirrors import Mirror, RCall, mirrors
+from scmamp.bridge._mirrors import Mirror, RCall, mirrors, python_name, r_function
 from scmamp.bridge._record import Verification, VerificationLog, r_versions
 from scmamp.bridge._render import explanation
 from scmamp.bridge._session import Outcome, evaluate, rinterface, version
@@ -111,45 +110,47 @@ def verifying() -> Iterator[VerificationLog]:
                 _watch.close()
 
 
-def check(made: Made, source: str, ask: Callable[[Made], Outcome] | None = None) -> Verification:
+def verify_call(
+    ours: OurCall, source: str, ask: Callable[[OurCall], Outcome] | None = None
+) -> Verification:
     """The verification of a call that was made. `ask` gets R's outcome; by default, `ask_r`."""
-    mirror, outcome, digest = made.mirror, Outcome(NULL), None
-    avoided = set() if ask else made.trace.departed & mirror.sidesteps
-    made.trace.departed -= avoided
+    mirror, outcome, digest = ours.mirror, Outcome(NULL), None
+    avoided = set() if ask else ours.trace.departed & mirror.sidesteps
+    ours.trace.departed -= avoided
     try:
-        digest = data_hash(mirror.function, made.arguments)
-        outcome = (ask or ask_r)(made)
-        fields = made.against(outcome)
+        digest = data_hash(mirror.function, ours.arguments)
+        outcome = (ask or ask_r)(ours)
+        fields = ours.compare_with(outcome)
     except CannotAsk as reason:
-        fields = [unchecked(str(reason))]
+        fields = [not_checked(str(reason))]
     except Exception as error:  # The user's analysis goes on, and the record shows the gap.
-        fields = [unchecked(f"The comparison failed: {type(error).__name__}: {error}")]
+        fields = [not_checked(f"The comparison failed: {type(error).__name__}: {error}")]
     return Verification(
-        call=call_text(python_name(mirror.function), made.arguments),
-        r_function=r_name(mirror) if mirror.function in mirrors() else None,
+        call=call_text(python_name(mirror.function), ours.arguments),
+        r_function=mirror.qualified_name if mirror.function in mirrors() else None,
         source=source,
         data_sha256=digest,
-        ours=made.result,
+        ours=ours.result,
         theirs=to_python(outcome.value, strict=False),
         fields=tuple(fields),
-        r_faults=in_order(made.trace.repeated),
+        r_faults=sorted_by_key(ours.trace.repeated),
         notes=tuple(
             f"R was called so as to avoid a known difference ({d.key}): {explanation(d)}"
-            for d in in_order(avoided)
+            for d in sorted_by_key(avoided)
         ),
         r_warnings=outcome.warnings,
         r_versions=r_versions((mirror.package, *mirror.needs)),
     )
 
 
-def ask_r(made: Made) -> Outcome:
+def ask_r(ours: OurCall) -> Outcome:
     """Make the same call in R."""
-    mirror = made.mirror
+    mirror = ours.mirror
     if mirror.function not in mirrors():
         raise CannotAsk(
             "R has no such function. To verify the calls that it makes, use `with verifying()`."
         )
-    call = r_call(mirror, made)
+    call = r_call(mirror, ours)
     packages = [mirror.package, *mirror.needs]
     for name, value in call.values.items():
         if isinstance(value, RValue) and value.type == "closure":
@@ -159,13 +160,13 @@ def ask_r(made: Made) -> Outcome:
     for package in packages:
         if version(package) is None:
             raise CannotAsk(f"R lacks the package {package}. {advice(package)}")
-    return run(call)
+    return run_contained(call)
 
 
-def r_call(mirror: Mirror, made: Made) -> RCall:
+def r_call(mirror: Mirror, ours: OurCall) -> RCall:
     """R's call, with R's functions for ours, and with paths that hold in any folder."""
-    arguments = dict(made.arguments)
-    for name, value in made.arguments.items():
+    arguments = dict(ours.arguments)
+    for name, value in ours.arguments.items():
         if callable(value) and (counterpart := r_function(value)):
             arguments[name] = RCode(counterpart)
     paths = paths_read(mirror.function, arguments)
@@ -173,7 +174,7 @@ def r_call(mirror: Mirror, made: Made) -> RCall:
         return mirror.r_call(arguments | {name: p.resolve() for name, p in paths.items()})
 
 
-def run(call: RCall) -> Outcome:
+def run_contained(call: RCall) -> Outcome:
     """Evaluate a call where it can leave nothing behind."""
     with tempfile.TemporaryDirectory() as folder:
         return evaluate(call.source, call.values, folder=folder)
@@ -192,17 +193,19 @@ def _verified(
     kwargs: dict[str, Any],
 ) -> Verification:
     # Both languages must see the items of an iterator.
-    args = tuple(map(_kept, args))
-    kwargs = {name: _kept(value) for name, value in kwargs.items()}
+    args = tuple(map(_listed, args))
+    kwargs = {name: _listed(value) for name, value in kwargs.items()}
     mirror = mirrors().get(function) or Mirror(function, "base")
-    # Inside a function that R lacks, the calls are still there to be verified.
+    # The calls inside a mirrored function are part of it. Those inside any other are verified.
     token = _busy.set(function in mirrors())
     try:
         try:
             arguments = mirror.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{function.__name__}() {error}") from None
-        verification = check(Made.by(mirror, arguments, lambda: call(*args, **kwargs)), _caller())
+        verification = verify_call(
+            OurCall.make(mirror, arguments, lambda: call(*args, **kwargs)), _caller()
+        )
     finally:
         _busy.reset(token)
     for log in tuple(_logs):
@@ -210,7 +213,7 @@ def _verified(
     return verification
 
 
-def _kept(value: Any) -> Any:
+def _listed(value: Any) -> Any:
     return list(value) if isinstance(value, Iterator) and not hasattr(value, "read") else value
 
 
@@ -225,3 +228,6 @@ def _caller() -> str:
             return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
         frame = frame.f_back
     return ""
+
+
+check, run = verify_call, run_contained
