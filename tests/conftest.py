@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from r_reference.tapes import Tape
+from scmamp.bridge import _session
 from scmamp.bridge._session import version
 
 #: R packages that r_reference/environment.yml cannot provide, so that no switch demands them.
-OPTIONAL = {"scmamp", "metRology", "rstan"}
+OPTIONAL = {"scmamp", "metRology", "rstan", "PMCMR"}
 
 
 def pytest_addoption(parser):
@@ -16,6 +18,14 @@ def pytest_addoption(parser):
         "--require-references",
         action="store_true",
         help="fail, rather than skip, when R, PMCMRplus or CmdStan is missing",
+    )
+    parser.addoption("--record", action="store_true", help="store R's answers to recorded tests")
+    parser.addoption("--replay", action="store_true", help="replay them even where R could answer")
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "recorded(*packages): asks R where it has the packages, and else replays"
     )
 
 
@@ -58,10 +68,35 @@ def outside_data():
     return folder
 
 
+@pytest.fixture(autouse=True)
+def answers_of_r(request):
+    """Record or replay R's answers in a test marked ``recorded``. It says which was done."""
+    markers = list(request.node.iter_markers("recorded"))
+    if not markers:
+        yield "live"
+        return
+    packages = ["base", *(package for marker in markers for package in marker.args)]
+    versions = {package: version(package) for package in packages}
+    live = all(versions.values()) and not request.config.getoption("--replay")
+    scratch = request.getfixturevalue("tmp_path_factory").getbasetemp()
+    path, _, name = request.node.nodeid.partition("::")
+    tape = Tape(Path(path).relative_to("tests"), name, scratch, _session._evaluate_in_r)
+    recording = live and request.config.getoption("--record")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_session, "_evaluate_in_r", tape.ask_r if live else tape.replay)
+        version.cache_clear()
+        yield "live" if live else "from records"
+    version.cache_clear()
+    if recording:
+        tape.save(versions)
+    elif live and not tape.is_current() and tape.was_made_with(versions):
+        pytest.fail(tape.advice, pytrace=False)
+
+
 @pytest.fixture
-def compared(record_property):
+def compared(record_property, answers_of_r):
     """Count a comparison with an R package, ``"live"`` or ``"from records"``, for the summary."""
-    return lambda package, how="live": record_property("compared", (package, how))
+    return lambda package, how=answers_of_r: record_property("compared", (package, how))
 
 
 def pytest_terminal_summary(terminalreporter):

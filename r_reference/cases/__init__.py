@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from scmamp._differences import Difference
+from scmamp._differences import Difference, Kind
 from scmamp.bridge._checking import OurCall
 from scmamp.bridge._compare import FieldCheck, Verdict
 from scmamp.bridge._mirrors import Mirror, RCall, mirrors
@@ -40,6 +40,8 @@ class Case:
     mirror_with: dict[str, Any] = field(default_factory=dict)
     #: Too slow in R for every run: replayed only, and run live by the recorder.
     slow: bool = False
+    #: The R that must make the call, such as ``"4.6"``, if not the one that is mirrored.
+    r_version: str | None = None
 
     @property
     def mirror(self) -> Mirror:
@@ -70,6 +72,8 @@ class Case:
 
     def problems(self, outcome: Outcome) -> list[str]:
         """All that is not as this case expects."""
+        if self.differs and self.differs.kind is Kind.REFUSED:
+            return self._problems_of_refusal(outcome)
         checks = self.check(outcome)
         found = [f"{c.field}: {c.detail}" for c in checks if c.verdict is Verdict.MISMATCH]
         shown = any(check.differences for check in checks)
@@ -78,6 +82,14 @@ class Case:
         if not shown and all(check.verdict is Verdict.NOT_CHECKED for check in checks):
             found.append(f"nothing was compared: {' '.join(check.detail for check in checks)}")
         return found
+
+    def _problems_of_refusal(self, outcome: Outcome) -> list[str]:
+        try:
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                self.function(**self.python_arguments)
+        except (TypeError, ValueError):
+            return [] if outcome.error is None else [f"R refuses it too: {outcome.error}"]
+        return ["the input was not refused"]
 
 
 def areas() -> list[str]:

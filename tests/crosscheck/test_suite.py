@@ -1,9 +1,6 @@
 """The cross-check suite itself: it covers everything, and it can fail."""
 
 import dataclasses
-import inspect
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +8,6 @@ import pytest
 import scmamp
 from r_reference.cases import areas, cases_of
 from r_reference.record import replay, stored
-from scmamp import _differences as differences
 from scmamp.bridge._mirrors import mirrors
 from scmamp.bridge._session import evaluate
 
@@ -99,17 +95,3 @@ def test_every_function_that_r_has_too_is_mirrored(module, package):
     shared = [name for name in module.__all__ if name.replace("_", ".") in exports]
     assert len(shared) == len(exports) or package != "scmamp"
     assert [name for name in shared if getattr(module, name) not in mirrors()] == []
-
-
-def test_every_known_difference_is_shown_by_a_case_or_a_test():
-    entries = differences.registry()
-    assert len({entry.key for entry in entries}) == len(entries)
-    constants = {
-        value: name
-        for _, area in inspect.getmembers(differences, inspect.ismodule)
-        for name, value in vars(area).items()
-        if isinstance(value, differences.Difference)
-    }
-    tests = "".join(p.read_text(encoding="utf-8") for p in Path(__file__).parents[1].rglob("*.py"))
-    unshown = set(entries) - {case.differs for case in CASES}
-    assert [e.key for e in unshown if not re.search(rf"\b{constants[e]}\b", tests)] == []

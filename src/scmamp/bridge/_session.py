@@ -93,8 +93,14 @@ def evaluate(
     With a `folder`, R works there and its devices, options and random state stay as they were.
     `whole` is as in `from_sexp`.
     """
+    return _evaluate_in_r(source, values or {}, folder, whole)
+
+
+def _evaluate_in_r(
+    source: str, values: Mapping[str, RValue | RCode], folder: str | None, whole: bool
+) -> Outcome:
+    """All evaluation passes through here, where the test suite records and replays it."""
     r = rinterface()
-    values = values or {}
     with _LOCK:
         run = _function(_EVALUATE)
         run = run if folder is None else _function(_CONTAINED)(run, folder)

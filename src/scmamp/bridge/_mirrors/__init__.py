@@ -16,6 +16,7 @@ import numpy as np
 
 from scmamp._core.inputs import as_frame
 from scmamp._differences import Difference
+from scmamp._rlang.text import backquoted
 from scmamp.bridge._compare import Tolerances
 from scmamp.bridge._convert import encode
 from scmamp.bridge._values import RCode, RValue
@@ -95,7 +96,7 @@ class Mirror:
             for name, value in arguments.items()
             if name not in self.ours_only
         }
-        listed = ", ".join(f"`{name}` = `{name}`" for name in values)
+        listed = ", ".join(f"{backquoted(name)} = {backquoted(name)}" for name in values)
         call = f"{self.qualified_name}({listed})"
         return RCall(self.r_template.replace("{call}", call), values)
 

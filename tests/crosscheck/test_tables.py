@@ -1,4 +1,4 @@
-"""Random and real tables through every frequentist function, against live R."""
+"""Random and real tables through every frequentist function, against R."""
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,6 @@ from r_reference.cases._frequentist_inputs import drawn
 from r_reference.cases.frequentist import OF_A_TABLE, POST_HOC_TESTS, RANK_POSTS, RANK_TESTS
 from r_reference.record import run_in_r
 
-pytestmark = pytest.mark.r("scmamp")
 NAMES = ["k-NN(k=1)", "a b", "1st", "é", "x_y%", "NA", "TRUE", "α", "`q`", "a.b", "'", "\\"]  # noqa: RUF001
 
 
@@ -31,6 +30,7 @@ def check(data, calls, compared):
         compared("scmamp")
 
 
+@pytest.mark.recorded("scmamp")
 @pytest.mark.parametrize("seed", range(40))
 def test_random_tables(seed, compared):
     random = np.random.RandomState(seed)
@@ -43,6 +43,7 @@ def test_random_tables(seed, compared):
     check(data, calls(data), compared)
 
 
+@pytest.mark.r("scmamp")  # R's answers would repeat data that are not ours.
 @pytest.mark.parametrize(
     ("name", "labels"),
     [
