@@ -71,4 +71,5 @@ def sorted_by_key(differences: set[Difference]) -> tuple[Difference, ...]:
     return tuple(sorted(differences, key=lambda difference: difference.key))
 
 
-Made, unchecked, in_order = OurCall, not_checked, sorted_by_key
+Made = OurCall
+unchecked, in_order = not_checked, sorted_by_key

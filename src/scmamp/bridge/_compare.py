@@ -52,14 +52,25 @@ Tolerances = Mapping[str, Tolerance]
 
 @dataclass(frozen=True)
 class FieldCheck:
-    """The comparison of one field. `field` is its path by R's names; empty for a bare value."""
+    """The comparison of one field.
+
+    Attributes
+    ----------
+    field : str
+        Its path by R's names, such as ``"additional/per.dataset"``; empty for a bare value.
+    verdict : Verdict
+    detail : str
+        What differs, why the field was not checked, or why its tolerance is loose.
+    differences : tuple
+        The known differences from R that explain the verdict.
+    ours, theirs
+        The two values that were compared.
+    """
 
     field: str
     verdict: Verdict
     detail: str = ""
-    #: The entries of the registry that explain the verdict.
     differences: tuple[Difference, ...] = ()
-    #: The two values that were compared.
     ours: Any = dataclasses.field(default=None, compare=False, repr=False)
     theirs: Any = dataclasses.field(default=None, compare=False, repr=False)
 
