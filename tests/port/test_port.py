@@ -14,7 +14,7 @@ from scmamp import rstats
 from scmamp._differences.frequentist import TIBBLE_WILCOXON
 from scmamp._port import port_command
 from scmamp._port.translate.references import Results
-from scmamp.bridge import _counterparts, _session
+from scmamp.bridge import _mirrors, _session
 
 pytestmark = [pytest.mark.r(), pytest.mark.filterwarnings("ignore::UserWarning")]
 STUDIES = Path(__file__).with_name("studies")
@@ -229,7 +229,7 @@ def test_a_mismatch_fails_the_command(tmp_path, monkeypatch):
     def wrong(p, method="holm"):
         return rstats.p_adjust(p, method) * 1.001
 
-    mirrors = _counterparts.by_r_name()
+    mirrors = _mirrors.by_r_name()
     monkeypatch.setitem(
         mirrors, "stats::p.adjust", replace(mirrors["stats::p.adjust"], function=wrong)
     )

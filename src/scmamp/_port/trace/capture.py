@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from scmamp.bridge._counterparts import SUMMARIES, by_r_name
+from scmamp.bridge._mirrors import SUMMARIES, by_r_name
 from scmamp.bridge._session import evaluate
 from scmamp.bridge._values import NULL, RValue, strings
 

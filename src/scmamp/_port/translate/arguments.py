@@ -13,9 +13,8 @@ from scmamp._port.trace.capture import Argument, Captured
 from scmamp._port.translate.inputs import Input, Inputs
 from scmamp._port.translate.literals import CannotPort, Names, literal
 from scmamp._port.translate.references import Reference, Results
-from scmamp.bridge._counterparts import SUMMARIES, by_r_name, python_name
 from scmamp.bridge._import import to_python
-from scmamp.bridge._mirrors import Mirror
+from scmamp.bridge._mirrors import SUMMARIES, Mirror, by_r_name, python_name
 from scmamp.bridge._values import RValue
 
 #: The arguments that hold data rather than settings.

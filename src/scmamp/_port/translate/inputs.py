@@ -12,7 +12,7 @@ import pandas as pd
 
 from scmamp._port.translate.literals import CannotPort, Names, call_source, dtype_literal, literal
 from scmamp._port.translate.references import fingerprint
-from scmamp.bridge._export import to_r
+from scmamp.bridge._convert import encode
 from scmamp.bridge._fingerprint import path_hash
 
 
@@ -35,7 +35,7 @@ class Inputs:
 
     def of_value(self, value: Any, wish: str) -> Input:
         try:
-            key = fingerprint(to_r(value, _needs_matrix(value)))
+            key = fingerprint(encode(value, matrix=_needs_matrix(value) or None, exact=True))
         except (TypeError, ValueError) as error:
             raise CannotPort(f"cannot be written exactly ({error})") from None
         if key not in self._known:
@@ -83,7 +83,11 @@ class Inputs:
 
     def _if_exact(self, found: Input, key: str) -> Input | None:
         loaded = self._namespace[found.variable]
-        return found if fingerprint(to_r(loaded, _needs_matrix(loaded))) == key else None
+        return (
+            found
+            if fingerprint(encode(loaded, matrix=_needs_matrix(loaded) or None, exact=True)) == key
+            else None
+        )
 
 
 def _needs_matrix(value: Any) -> bool:

@@ -15,7 +15,7 @@ from scmamp._differences import Difference
 from scmamp._differences.frequentist import SMALL_P_VALUES, TIBBLE_WILCOXON
 from scmamp._port.trace.capture import Captured
 from scmamp._port.translate.arguments import Translation
-from scmamp.bridge._checking import Made, in_order
+from scmamp.bridge._checking import OurCall, sorted_by_key
 from scmamp.bridge._compare import FieldCheck, Tolerance, Verdict, compare
 from scmamp.bridge._convert import encode
 from scmamp.bridge._import import to_python
@@ -23,7 +23,7 @@ from scmamp.bridge._mirrors import Mirror, RCall
 from scmamp.bridge._record import Verification
 from scmamp.bridge._session import Outcome
 from scmamp.bridge._values import NULL, strings
-from scmamp.bridge._verify import ask_r, check, r_call, run
+from scmamp.bridge._verify import ask_r, r_call, run_contained, verify_call
 
 #: What these print is their result, so R prints it again from the study's own arguments.
 PRINTERS = ("scmamp::writeTabular", "base::summary", "PMCMRplus::summaryGroup")
@@ -42,12 +42,12 @@ _CARRIED_NOISE = Tolerance(absolute=1e-6, reason="It is the noise of R's earlier
 _TINY = 1e-9
 
 
-def make(mirror: Mirror, arguments: Mapping[str, Any]) -> Made:
-    return Made.by(mirror, arguments, lambda: mirror.function(**arguments))
+def make(mirror: Mirror, arguments: Mapping[str, Any]) -> OurCall:
+    return OurCall.make(mirror, arguments)
 
 
 def judge(
-    call: Captured, translation: Translation, made: Made, earlier: Sequence[Verification]
+    call: Captured, translation: Translation, made: OurCall, earlier: Sequence[Verification]
 ) -> Verification:
     """The verdict on a call, which can refer to the results of the `earlier` ones."""
     found = _against_study(call, made)
@@ -61,19 +61,19 @@ def judge(
     notes = [*found.notes, *translation.notes]
     if found.verdict is Verdict.MISMATCH and _has_tibble(call):
         notes.append("R was given a tibble, from which R's scmamp can get wrong numbers.")
-    return replace(found, r_faults=in_order(faults), notes=tuple(notes))
+    return replace(found, r_faults=sorted_by_key(faults), notes=tuple(notes))
 
 
-def _against_study(call: Captured, made: Made) -> Verification:
-    found = check(made, call.source, partial(_study_outcome, call))
-    if not found and _is_wilcoxon_on_tibble(call, made) and check(made, call.source):
+def _against_study(call: Captured, made: OurCall) -> Verification:
+    found = verify_call(made, call.source, partial(_study_outcome, call))
+    if not found and _is_wilcoxon_on_tibble(call, made) and verify_call(made, call.source):
         made.trace.departed.add(TIBBLE_WILCOXON)  # R agrees once it has a plain data frame.
-        found = check(made, call.source, partial(_study_outcome, call))
+        found = verify_call(made, call.source, partial(_study_outcome, call))
     # R quotes the study's variables there.
     return replace(found, fields=tuple(f for f in found.fields if f.field != "data.name"))
 
 
-def _study_outcome(call: Captured, made: Made) -> Outcome:
+def _study_outcome(call: Captured, made: OurCall) -> Outcome:
     """What the study's call gave, in the form in which the mirror compares it."""
     if call.error is not None:
         return Outcome(NULL, call.error)
@@ -84,13 +84,13 @@ def _study_outcome(call: Captured, made: Made) -> Outcome:
     template = made.mirror.r_template.replace("{call}", value)
     again = r_call(replace(made.mirror, r_template=template), made)
     file = strings([call.call_file if prints else call.value_file])
-    return run(RCall(again.source, again.values | {".file": file}))
+    return run_contained(RCall(again.source, again.values | {".file": file}))
 
 
 def _on_r_input(
     call: Captured,
     translation: Translation,
-    made: Made,
+    made: OurCall,
     found: Verification,
     used: list[tuple[Verification, str]],
 ) -> Verification:
@@ -118,7 +118,7 @@ def _inherited(used: list[tuple[Verification, str]]) -> FieldCheck:
     """The verdict on a call's input: that on the fields of earlier results which it uses."""
     checks = [field for one in used for field in _checks_of(*one)]
     verdict = max((one.verdict for one in checks), key=list(Verdict).index)
-    causes = in_order({difference for one in checks for difference in one.differences})
+    causes = sorted_by_key({difference for one in checks for difference in one.differences})
     sources = ", ".join(dict.fromkeys(one.source for one, _ in used))
     return FieldCheck("(input)", verdict, f"The input is our result of {sources}.", causes)
 
@@ -149,7 +149,7 @@ def _has_tiny_p(value: Any) -> bool:
     return bool(np.any((cells > 0) & (cells < _TINY)))
 
 
-def _is_wilcoxon_on_tibble(call: Captured, made: Made) -> bool:
+def _is_wilcoxon_on_tibble(call: Captured, made: OurCall) -> bool:
     test = made.arguments.get("test")
     return test in ("wilcoxon", scmamp.wilcoxonSignedTest) and _has_tibble(call)
 

@@ -21,10 +21,9 @@ from scmamp._port.translate.literals import CannotPort, Names, call_source, lite
 from scmamp._port.translate.order import row_order
 from scmamp._port.translate.references import Results
 from scmamp._port.translate.script import OPENING, Step
-from scmamp.bridge._checking import Made, unchecked
+from scmamp.bridge._checking import OurCall, not_checked
 from scmamp.bridge._convert import decode
-from scmamp.bridge._counterparts import by_r_name, python_name
-from scmamp.bridge._mirrors import Mirror
+from scmamp.bridge._mirrors import Mirror, by_r_name, python_name
 from scmamp.bridge._record import Verification
 from scmamp.plots._figure import release
 
@@ -73,7 +72,7 @@ class _Porter:
         inputs, notes = tuple(translation.inputs), tuple(translation.notes)
         return Step(call, verification, statement, variable, ending, inputs, notes)
 
-    def _make(self, call: Captured, mirror: Mirror) -> tuple[Translation, Made]:
+    def _make(self, call: Captured, mirror: Mirror) -> tuple[Translation, OurCall]:
         """The most faithful form of the call that works here."""
         styles = (True, False) if mirror.is_plot else (True,)
         failures: list[str] = []
@@ -92,7 +91,7 @@ class _Porter:
                 return translation, made
         raise CannotPort(failures[len(styles) - 1])
 
-    def _in_r_order(self, call: Captured, translation: Translation, made: Made) -> Made:
+    def _in_r_order(self, call: Captured, translation: Translation, made: OurCall) -> OurCall:
         """A folder's table, with its rows and columns where the study found them."""
         theirs = decode(call.value)
         rows = row_order(made.result, theirs, list(map(str, as_list(made.arguments["names"]))))
@@ -118,7 +117,7 @@ def _left_out(call: Captured, reason: str) -> Step:
         data_sha256=None,
         ours=None,
         theirs=None,
-        fields=(unchecked(f"It is not ported: {reason}"),),
+        fields=(not_checked(f"It is not ported: {reason}"),),
     )
     return Step(call, verification, left_out=reason)
 
