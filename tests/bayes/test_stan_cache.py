@@ -46,7 +46,7 @@ def start(source):
 
 
 def cached(folder):
-    return [path for path in (folder / "the cache").iterdir() if path.name != "build.lock"]
+    return [path for path in (folder / "the cache").iterdir() if not path.suffix]
 
 
 def wait_until(condition):
@@ -121,3 +121,48 @@ def test_without_cmdstan_auto_is_numpy_and_stan_says_how_to_get_it(tmp_path, mon
     assert rank("auto").engine == "numpy"
     with pytest.raises(RuntimeError, match="conda install -c conda-forge cmdstan"):
         rank("stan")
+
+
+def test_an_old_cmdstan_is_named_and_nothing_is_compiled(toolchain, tmp_path):
+    toolchain("true")
+    makefile = tmp_path / "makefile"
+    makefile.write_text(makefile.read_text().replace("2.37.0", "2.30.1"))
+    with pytest.warns(InputWarning, match=r"NumPy engine. CmdStan 2\.30 is too old"):
+        assert rank("auto").engine == "numpy"
+    with pytest.raises(RuntimeError, match=r"too old.*or later.*conda install"):
+        rank("stan")
+    assert not (tmp_path / "builds").exists()
+
+
+@pytest.mark.parametrize(("cmdstanpy", "usable"), [("1.2.5", True), ("2.0.0", False)])
+def test_cmdstanpy_decides_how_old_cmdstan_may_be(monkeypatch, cmdstanpy, usable):
+    monkeypatch.setattr("cmdstanpy.__version__", cmdstanpy)
+    monkeypatch.setattr("cmdstanpy.cmdstan_version", lambda: (2, 36))
+    assert (_stan_cache.version_fault() is None) == usable
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda program: program.write_text("#!/bin"), lambda program: program.chmod(0o644)],
+    ids=["cut short", "not executable"],
+)
+def test_a_damaged_program_is_built_again(toolchain, tmp_path, damage):
+    toolchain("true")
+    program = _stan_cache.compiled("plackett_luce")
+    whole = program.read_bytes()
+    damage(program)
+    assert _stan_cache.compiled("plackett_luce").read_bytes() == whole
+    assert os.access(_stan_cache.compiled("plackett_luce"), os.X_OK)
+    assert len((tmp_path / "builds").read_text().split()) == 2
+
+
+def test_the_worker_does_not_wait_on_standard_input():
+    """On Windows, a thread that did so would make the loading of a library hang."""
+    source = (
+        "import os; from scmamp.bayes.samplers._stan_worker import take_parents_pipe; "
+        "pipe = take_parents_pipe(); print(os.read(0, 4), os.read(pipe, 4))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", source], input=b"stop", capture_output=True, check=True
+    )
+    assert done.stdout.split() == [b"b''", b"b'stop'"]

@@ -28,3 +28,11 @@ def as_path(path: object, name: str) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"{name} must be a path, not {type(path).__name__}.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib fails on a name such as ~draft.)
+
+
+def cache_folder() -> Path:
+    """Where compiled Stan programs and downloaded data sets are kept. It may not exist yet."""
+    import platformdirs
+
+    chosen = os.environ.get("SCMAMP_CACHE_DIR")
+    return Path(chosen or platformdirs.user_cache_dir("pyscmamp")).expanduser().absolute()

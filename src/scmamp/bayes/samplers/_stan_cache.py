@@ -11,11 +11,16 @@ from pathlib import Path
 
 from scmamp._alerts import warn
 from scmamp._core.advice import advice
+from scmamp._core.files import cache_folder, write_whole
 from scmamp._core.progress import progress_bar
 from scmamp._options import option
 from scmamp.bayes.samplers._stan_process import StanError, work
 
 _MODELS = Path(__file__).parents[1] / "stan"
+#: The hierarchical model calls std_normal_log_qf, which came with this CmdStan.
+_OLDEST_FOR_MODELS = (2, 31)
+#: cmdstanpy 2 refuses an older CmdStan, but only once it has compiled the model.
+_OLDEST_FOR_CMDSTANPY = (2, 37)
 
 
 def find_cmdstan() -> Path | None:
@@ -28,36 +33,62 @@ def find_cmdstan() -> Path | None:
         return None
 
 
+def version_fault() -> str | None:
+    """Why the CmdStan that was found is too old to use, if it is."""
+    import cmdstanpy
+
+    found = cmdstanpy.cmdstan_version()
+    needed = _OLDEST_FOR_MODELS if cmdstanpy.__version__.startswith("1.") else _OLDEST_FOR_CMDSTANPY
+    if found is None or found >= needed:
+        return None
+    return (
+        f"CmdStan {found[0]}.{found[1]} is too old: with cmdstanpy {cmdstanpy.__version__}, the "
+        f"models need {needed[0]}.{needed[1]} or later. {advice('CmdStan')}"
+    )
+
+
 def compiled(model: str, progress: bool | None = None) -> Path:
-    """The program for a model, built if the cache lacks it."""
+    """The program for a model, built if the cache lacks it or holds a damaged one."""
     cmdstan = find_cmdstan()
     if cmdstan is None:
         raise StanError(
             f"{option('engine', 'stan')} needs CmdStan, which was not found. {advice('CmdStan')} "
             f"{option('engine', 'numpy')} needs nothing."
         )
+    if fault := version_fault():
+        raise StanError(fault)
     source = _MODELS / f"{model}.stan"
     name = f"{model}-{_build_key(source, cmdstan)}{'.exe' if sys.platform == 'win32' else ''}"
-    if (_cache() / name).exists():
-        return _cache() / name
+    if _is_intact(cache_folder() / name):
+        return cache_folder() / name
     import filelock
 
-    program = _writable(_cache()) / name
+    program = _writable(cache_folder()) / name
     # One lock for all models, since their builds share object files in CmdStan's folder.
     with (
         progress_bar("Compiling the Stan model, once", None, progress),
         filelock.FileLock(program.with_name("build.lock")),
     ):
-        if not program.exists():
+        if not _is_intact(program):
             _build(source, program)
     return program
 
 
-def _cache() -> Path:
-    import platformdirs
+def _is_intact(program: Path) -> bool:
+    """Whether a program can be run, and still has the bytes that its build left."""
+    try:
+        recorded = _checksum_file(program).read_bytes()
+        return recorded == _checksum(program) and os.access(program, os.X_OK)
+    except OSError:
+        return False
 
-    chosen = os.environ.get("SCMAMP_CACHE_DIR")
-    return Path(chosen or platformdirs.user_cache_dir("pyscmamp")).expanduser().absolute()
+
+def _checksum_file(program: Path) -> Path:
+    return program.with_suffix(".sha256")
+
+
+def _checksum(program: Path) -> bytes:
+    return hashlib.sha256(program.read_bytes()).hexdigest().encode()
 
 
 def _writable(cache: Path) -> Path:
@@ -93,6 +124,7 @@ def _build(source: Path, program: Path) -> None:
         work(Path(folder), {"source": shutil.copy(source, folder)}, "compile the model")
         try:
             shutil.copy(Path(folder, "program"), draft)
+            write_whole(_checksum_file(program), _checksum(draft))
             draft.replace(program)
         finally:
             draft.unlink(missing_ok=True)

@@ -25,7 +25,11 @@ def work(
 ) -> None:
     """Have the worker do `job`. However this ends, no process is left."""
     (folder / "job.json").write_text(json.dumps(to_plain(job)), encoding="utf-8")
-    inherited = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "TMPDIR": str(folder)}
+    inherited = {
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "PYTHONIOENCODING": "utf-8",
+        "TMPDIR": str(folder),
+    }
     last_lines: deque[str] = deque(maxlen=20)
     with subprocess.Popen(
         [sys.executable, "-P", "-u", _WORKER, folder],
@@ -33,7 +37,7 @@ def work(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env=os.environ | inherited,
-        text=True,
+        encoding="utf-8",
         errors="replace",
         start_new_session=True,
     ) as worker:

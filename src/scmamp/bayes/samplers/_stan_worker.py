@@ -14,9 +14,24 @@ import threading
 from pathlib import Path
 from typing import Any
 
+import cmdstanpy
+import numpy as np
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+
+def take_parents_pipe() -> int:
+    """Move the parent's pipe to a descriptor of its own, and leave standard input empty.
+
+    On Windows, whatever touches a pipe waits for a read that another thread has begun on it.
+    Loading NumPy's libraries touches standard input, and so would hang (numpy/numpy#24290).
+    """
+    pipe = os.dup(0)
+    with Path(os.devnull).open("rb") as empty:
+        os.dup2(empty.fileno(), 0)
+    return pipe
+
+
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(os.getpid())], check=False)
     else:
@@ -25,9 +40,6 @@ def _end_with_parent() -> None:
 
 
 def _work(folder: Path, job: dict[str, Any]) -> None:
-    import cmdstanpy
-    import numpy as np
-
     if "source" in job:
         built = cmdstanpy.CmdStanModel(stan_file=job["source"]).exe_file
         Path(str(built)).replace(folder / "program")
@@ -38,7 +50,7 @@ def _work(folder: Path, job: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[take_parents_pipe()], daemon=True).start()
     _folder = Path(sys.argv[1])
     _work(_folder, json.loads((_folder / "job.json").read_text(encoding="utf-8")))
     os._exit(0)  # The results are written, and unloading pandas would keep the caller waiting.
