@@ -1,9 +1,11 @@
+import multiprocessing
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import scmamp
-from scmamp import InputWarning, bAllPairs
+from scmamp import InputWarning, bAllPairs, bSignedRankTest
 
 pytestmark = pytest.mark.filterwarnings("ignore::scmamp.ConvergenceWarning")
 
@@ -111,3 +113,27 @@ def test_the_number_of_the_problem_is_no_algorithm():
 def test_options_for_one_pair_are_refused(option, tmp_path):
     with pytest.raises(TypeError, match=f"{option}= is for one pair"):
         bAllPairs(FOLDS, "hierarchical", **BRIEF, **{option: tmp_path / "out"})
+
+
+def three_algorithms_by_folds():
+    rows = pd.MultiIndex.from_product([list("abcde"), range(6)], names=["problem", "fold"])
+    return pd.DataFrame(np.random.RandomState(3).normal(0.8, 0.03, (30, 3)), rows, list("ABC"))
+
+
+@pytest.mark.filterwarnings("ignore::scmamp.ConvergenceWarning")
+def test_other_processes_draw_the_same_digits(monkeypatch):
+    monkeypatch.setattr("loky.cpu_count", lambda: 2)
+    settings = {"rho": 0.2, "engine": "numpy", "nsim": 500, "nchains": 2, "seed": 1}
+    alone = bAllPairs(three_algorithms_by_folds(), "hierarchical", parallel=False, **settings)
+    # The workers import the sampler afresh, so only they can still run it.
+    monkeypatch.delattr("scmamp.bayes.samplers._hierarchical_model.HierarchicalChains")
+    shared = bAllPairs(three_algorithms_by_folds(), "hierarchical", **settings)
+    pd.testing.assert_frame_equal(shared, alone, check_exact=True)
+    assert multiprocessing.active_children() == []
+
+
+def test_pairs_that_share_their_variates_equal_calls_of_their_own():
+    scores = three_algorithms_by_folds().reset_index(drop=True)
+    for row in bAllPairs(scores, seed=5).itertuples():
+        alone = bSignedRankTest(scores[row.x], scores[row.y], seed=5).posterior_probabilities
+        assert [row.Left, row.Rope, row.Right] == alone.tolist()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from scmamp._alerts import quote, warn
 from scmamp._core.arguments import as_rho, as_seed, choose
-from scmamp._core.progress import as_progress, progress_bar
+from scmamp._core.progress import as_progress
 from scmamp._core.types import Columns, TableLike
 from scmamp.bayes._batch import Batch, sampling_figures
 from scmamp.bayes._correlated import bCorrelatedTtest
@@ -19,7 +19,7 @@ from scmamp.bayes._problems import Scores, as_scores
 from scmamp.bayes._regions import REGIONS
 from scmamp.bayes._results import PairResult
 from scmamp.bayes._run import Engine, Sampling
-from scmamp.bayes._signed_rank import bSignedRankTest
+from scmamp.bayes._signed_rank import Generator, bSignedRankTest
 
 Test: TypeAlias = Literal["signed-rank", "correlated", "hierarchical"]
 
@@ -40,6 +40,7 @@ class TestOptions(Sampling, total=False):
     r_compat: bool
     s: float
     z0: float
+    rng: Generator
     engine: Engine
     nchains: int
     parallel: bool
@@ -121,26 +122,23 @@ def bAllPairs(
     if problem is None:
         _warn_if_misread(test, scores)
     run = _bind(test, rho, seed, rope=as_rope(rope), **options)
-    jobs = [
-        (place | {"x": x, "y": y}, columns[x], columns[y])
-        for place, columns in _inputs(test, scores)
-        for x, y in itertools.combinations(scores.table.columns, 2)
-    ]
-    rows, batch = [], Batch()
-    with progress_bar("Comparing pairs", len(jobs), progress) as bar:
-        for labels, first, second in jobs:
-            names = str(labels["x"]), str(labels["y"])
-            found, alerts = batch.attempt(_title(labels), partial(run, first, second, names=names))
-            rows.append(labels | _figures(found) | {"warnings": alerts})
-            bar.update()
+    labels, tests = [], []
+    for place, columns in _inputs(test, scores):
+        for x, y in itertools.combinations(scores.table.columns, 2):
+            labels.append(place | {"x": x, "y": y})
+            call = partial(run, columns[x], columns[y], names=(str(x), str(y)))
+            tests.append((_title(labels[-1]), call))
+    batch = Batch()
+    figures = batch.run(tests, _figures, has_chains=test == "hierarchical", progress=progress)
+    rows = [label | found for label, found in zip(labels, figures, strict=True)]
     for category, messages in batch.alerts.items():
         title, message = next(iter(messages.items()))
         warn(
-            f"{len(messages)} of {len(jobs)} comparisons gave a warning: see the column "
+            f"{len(messages)} of {len(tests)} comparisons gave a warning: see the column "
             f"'warnings'. {title}: {message}",
             category,
         )
-    return pd.DataFrame(rows, columns=[*jobs[0][0], *REGIONS, *_DETAILS[test], "warnings"])
+    return pd.DataFrame(rows, columns=[*labels[0], *REGIONS, *_DETAILS[test], "warnings"])
 
 
 def _warn_if_misread(test: Test, scores: Scores) -> None:
@@ -193,4 +191,6 @@ def _title(labels: dict[str, Any]) -> str:
 
 
 def _figures(found: PairResult | None) -> dict[Any, Any]:
-    return {} if found is None else dict(found.posterior_probabilities) | sampling_figures(found)
+    return (
+        {} if found is None else found.posterior_probabilities.to_dict() | sampling_figures(found)
+    )

@@ -67,7 +67,8 @@ def bHierarchicalTest(
     nsim, nchains : int
         The iterations of each chain, of which half are warm-up, and the number of chains.
     parallel : bool
-        Whether Stan's chains run at the same time. It does not change the result.
+        Whether Stan's chains, or the pairs of `bAllPairs`, run at the same time. It
+        does not change the result.
     stan_output_file : path, optional
         Write each chain's draws to a CSV file: ``"out"`` gives ``out_1.csv`` and so on.
     seed : int, optional

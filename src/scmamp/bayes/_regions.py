@@ -17,9 +17,14 @@ _SLACK = 1e-7
 _NOTICEABLE = 0.01
 
 
+def region_labels() -> pd.Index:
+    """The regions' names as an index of its own, which is quicker than building one."""
+    return _INDEX.view()
+
+
 def by_region(values: Floats) -> "pd.Series[float]":
     """Three values under the regions' names."""
-    return pd.Series(values, index=_INDEX.view(), copy=False)
+    return pd.Series(values, index=region_labels(), copy=False)
 
 
 def student_masses(

@@ -132,6 +132,8 @@ class SignedRankResult(PairResult):
     mc_error : Series
         The Monte Carlo standard error of each of `posterior_probabilities`.
     seed : int
+    rng : {"numpy", "R"}
+        The generator that `seed` was given to.
     """
 
     method: str
@@ -142,6 +144,7 @@ class SignedRankResult(PairResult):
     names: tuple[str, str] = extra()
     mc_error: "pd.Series[float]" = extra()
     seed: int = extra()
+    rng: str = extra(default="numpy")
 
     def to_arviz(self) -> Any:
         """The draws of the three masses, as one chain, for ArviZ."""
@@ -338,6 +341,7 @@ def _report(outcome: Result, body: list[str], draws: int | None = None) -> str:
     lines = ["", f"\t{outcome['method']}", "", *body]
     if draws:
         engine = f", {outcome['engine']} engine" if "engine" in outcome else ""
+        engine += ", R's generator" if getattr(outcome, "rng", None) == "R" else ""
         lines.append(f"{draws} draws{engine}, seed {outcome['seed']}; +/- is Monte Carlo error")
     if "diagnostics" in outcome:
         r_hat, ess = worst(outcome["diagnostics"])

@@ -1,14 +1,16 @@
 """The Bayesian signed-rank test (Benavoli et al. 2014)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.arguments import as_count, as_flag, as_number, as_seed
+from scmamp._core.arguments import as_count, as_flag, as_number, as_seed, choose
 from scmamp._core.types import Floats, Ints, VectorLike
 from scmamp._core.vectors import complete_pairs
+from scmamp.bayes._dirichlet import numpy_weights, r_weights
 from scmamp.bayes._inputs import (
     as_rope,
     check_rope_scale,
@@ -16,11 +18,10 @@ from scmamp.bayes._inputs import (
     pair_names,
     warn_if_identical,
 )
-from scmamp.bayes._regions import REGIONS, by_region, largest_region, working_rope
+from scmamp.bayes._regions import by_region, largest_region, region_labels, working_rope
 from scmamp.bayes._results import SignedRankParameters, SignedRankResult
 
-#: Weights drawn at a time: few enough to stay in the processor's cache.
-_CHUNK = 2**15
+Generator: TypeAlias = Literal["numpy", "R"]
 
 
 def bSignedRankTest(
@@ -34,6 +35,7 @@ def bSignedRankTest(
     *,
     names: Sequence[str] | None = None,
     r_compat: bool = True,
+    rng: Generator = "numpy",
 ) -> SignedRankResult:
     """Compare two algorithms over many problems, with one score for each.
 
@@ -53,6 +55,8 @@ def bSignedRankTest(
         The algorithms' names. By default those of two Series, else "x" and "y".
     r_compat : bool
         With False, a difference on a limit of the rope is inside it, however it rounds in binary.
+    rng : {"numpy", "R"}
+        The random number generator. With "R", a seed gives the very draws that it gives in R.
 
     Returns
     -------
@@ -81,17 +85,19 @@ def bSignedRankTest(
     first, second = complete_pairs(x, y)
     check_rope_scale(prior.rope, first, second, largest_score(first, second))
     warn_if_identical(first - second, pair)
-    masses = _draw_masses(first - second, prior, nsim, np.random.default_rng(seed), r_compat)
-    shares = largest_region(masses).mean(axis=0)
+    weights = r_weights if choose(rng, get_args(Generator), "rng") == "R" else numpy_weights
+    masses = _draw_masses(first - second, prior, partial(weights, nsim=nsim, seed=seed), r_compat)
+    shares = np.array([np.count_nonzero(wins) for wins in largest_region(masses).T]) / nsim
     return SignedRankResult(
         method="Bayesian signed-rank test",
         parameters=prior,
         posterior_probabilities=by_region(shares),
         approximate=True,
-        posterior=pd.DataFrame(masses, columns=list(REGIONS)),
+        posterior=pd.DataFrame(masses, columns=region_labels(), copy=False),
         names=pair,
         mc_error=by_region(np.maximum(np.sqrt(shares * (1 - shares) / nsim), 1 / nsim)),
         seed=seed,
+        rng=rng,
     )
 
 
@@ -117,8 +123,8 @@ class WalshAverages:
         total = sums[:, -1:]
         start, end = sums.take(self._rope_start, axis=1), sums.take(self._rope_end, axis=1)
         partners = start, end - start, total - end
-        masses = np.stack([np.einsum("ij,ij->i", weights, part) for part in partners], axis=1)
-        return np.asarray(masses / masses.sum(axis=1, keepdims=True))
+        masses = np.array([np.einsum("ij,ij->i", weights, part) for part in partners])
+        return np.asarray((masses / masses.sum(axis=0)).T)
 
 
 def _count_partners(ordered: Floats, compare: np.ufunc, limit: float) -> Ints:
@@ -137,19 +143,10 @@ def _count_partners(ordered: Floats, compare: np.ufunc, limit: float) -> Ints:
 def _draw_masses(
     differences: Floats,
     prior: SignedRankParameters,
-    nsim: int,
-    rng: np.random.Generator,
+    draw_weights: Callable[[Floats, float], Iterator[Floats]],
     r_compat: bool,
 ) -> Floats:
-    """Draw Dirichlet(s, 1, ..., 1) weights as gamma variates, a chunk at a time."""
-    ordered = np.sort(np.append(differences, prior.z0))
-    pseudo_observation = np.searchsorted(ordered, prior.z0)
-    split_by = cache(partial(WalshAverages, ordered))
+    values = np.append(prior.z0, differences)
+    split_by = cache(partial(WalshAverages, np.sort(values)))
     averages = split_by(working_rope(prior.rope, lambda r: split_by(r).share_in_rope, r_compat))
-    masses = np.empty((nsim, 3))
-    step = max(1, _CHUNK // len(ordered))
-    for start in range(0, nsim, step):
-        weights = rng.standard_exponential((min(step, nsim - start), len(ordered)))
-        weights[:, pseudo_observation] = rng.standard_gamma(prior.s, len(weights))
-        masses[start : start + step] = averages.masses(weights)
-    return masses
+    return np.concatenate([averages.masses(weights) for weights in draw_weights(values, prior.s)])

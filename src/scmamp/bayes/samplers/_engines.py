@@ -1,6 +1,7 @@
 """One way to sample a model, whichever engine does the work."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -10,9 +11,12 @@ from scmamp._core.progress import progress_bar
 from scmamp._core.types import Floats
 from scmamp.bayes._draws import Sample
 from scmamp.bayes._run import Run
-from scmamp.bayes.samplers import _stan
+from scmamp.bayes.samplers import _ahead, _stan
 from scmamp.bayes.samplers._stan_cache import compiled, find_cmdstan
 from scmamp.bayes.samplers._stan_process import StanError
+
+#: A run of fewer iterations ends sooner than another process starts.
+_FEWEST_FOR_A_WORKER = 500
 
 
 class Chains(Protocol):
@@ -44,8 +48,12 @@ class Model(Protocol):
 
 def sample(model: Model, run: Run) -> Sample:
     """Draw from `model` with the engine that `run` asks for."""
-    rng = run.rng("sampler")
-    if run.engine == "stan" or (run.engine == "auto" and find_cmdstan()):
+    uses_stan = run.engine == "stan" or (run.engine == "auto" and find_cmdstan())
+    draw = partial(_run_chains, model, run)
+    # Stan runs its chains on every core by itself.
+    worth_a_worker = run.parallel and run.iterations >= _FEWEST_FOR_A_WORKER and not uses_stan
+    _ahead.offer(draw if worth_a_worker else None)
+    if uses_stan:
         try:
             program = compiled(model.name, run.progress)
         except StanError as error:
@@ -53,12 +61,14 @@ def sample(model: Model, run: Run) -> Sample:
                 raise
             warn(f"Using the NumPy engine. {error}")
         else:
+            rng = run.rng("sampler")
             starts = [model.stan_start(rng) for _ in range(run.chains)]
             return _stan.sample(program, model.stan_data(), model.parameters, run, starts)
-    return _run_chains(model.chains(run.chains, rng), run)
+    return _ahead.take(draw)
 
 
-def _run_chains(chains: Chains, run: Run) -> Sample:
+def _run_chains(model: Model, run: Run) -> Sample:
+    chains = model.chains(run.chains, run.rng("sampler"))
     draws = {
         name: np.empty((run.chains, run.draws, *value.shape[1:]))
         for name, value in chains.state().items()
