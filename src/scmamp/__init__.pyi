@@ -52,6 +52,7 @@ from .plots._simplex import plotBarycentric as plotBarycentric
 from .plots._simplex import plotSimplex as plotSimplex
 from .report._compare import compare as compare
 from .report._result import Comparison as Comparison
+from .tables._data_sets import loadData as loadData
 from .tables._filter import filterData as filterData
 from .tables._masks import booleanMatrix as booleanMatrix
 from .tables._summaries import summarizeData as summarizeData

@@ -136,7 +136,7 @@ def test_an_old_cmdstan_is_named_and_nothing_is_compiled(toolchain, tmp_path):
 
 @pytest.mark.parametrize(("cmdstanpy", "usable"), [("1.2.5", True), ("2.0.0", False)])
 def test_cmdstanpy_decides_how_old_cmdstan_may_be(monkeypatch, cmdstanpy, usable):
-    monkeypatch.setattr("cmdstanpy.__version__", cmdstanpy)
+    monkeypatch.setattr("importlib.metadata.version", lambda name: cmdstanpy)
     monkeypatch.setattr("cmdstanpy.cmdstan_version", lambda: (2, 36))
     assert (_stan_cache.version_fault() is None) == usable
 

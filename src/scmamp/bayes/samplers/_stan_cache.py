@@ -7,6 +7,7 @@ import platform
 import shutil
 import sys
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 from scmamp._alerts import warn
@@ -37,12 +38,12 @@ def version_fault() -> str | None:
     """Why the CmdStan that was found is too old to use, if it is."""
     import cmdstanpy
 
-    found = cmdstanpy.cmdstan_version()
-    needed = _OLDEST_FOR_MODELS if cmdstanpy.__version__.startswith("1.") else _OLDEST_FOR_CMDSTANPY
+    found, interface = cmdstanpy.cmdstan_version(), metadata.version("cmdstanpy")
+    needed = _OLDEST_FOR_MODELS if interface.startswith("1.") else _OLDEST_FOR_CMDSTANPY
     if found is None or found >= needed:
         return None
     return (
-        f"CmdStan {found[0]}.{found[1]} is too old: with cmdstanpy {cmdstanpy.__version__}, the "
+        f"CmdStan {found[0]}.{found[1]} is too old: with cmdstanpy {interface}, the "
         f"models need {needed[0]}.{needed[1]} or later. {advice('CmdStan')}"
     )
 
