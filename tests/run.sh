@@ -1,24 +1,26 @@
 #!/usr/bin/env bash
 # Builds an environment in the user's cache and runs the tests in it.
 #
-#   tests/run.sh [--require-references] [--no-r] [--lint] [PYTEST ARGUMENTS]
-#   tests/run.sh [--no-r] --exec COMMAND...
+#   tests/run.sh [--require-references] [--no-r | --oldest] [--lint] [PYTEST ARGUMENTS]
+#   tests/run.sh [--no-r | --oldest] --exec COMMAND...
 #
 # With micromamba, mamba or conda on the PATH, the environment has R, PMCMRplus, rpy2 and CmdStan.
 # Otherwise it is a venv, and R's outputs come from their records.
 #
 #   --require-references  a missing R, PMCMRplus or CmdStan is a failure, not a skip
 #   --no-r                use the venv even where conda is present
-#   --lint                also run ruff and mypy
+#   --oldest              use a venv with the oldest Python and dependencies that we declare
+#   --lint                also run ruff, import-linter and mypy
 #   --exec                run COMMAND in the environment instead of the tests
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-require=() lint=false use_conda=true exec_command=false
+require=() lint=false oldest=false use_conda=true exec_command=false
 while [ $# -gt 0 ] && ! $exec_command; do
   case $1 in
     --require-references) require=("$1") ;;
     --no-r) use_conda=false ;;
+    --oldest) use_conda=false oldest=true ;;
     --lint) lint=true ;;
     --exec) exec_command=true ;;
     *) break ;;
@@ -33,7 +35,17 @@ fi
 cache=${PYSCMAMP_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pyscmamp-tests}
 recipe=$(cat pyproject.toml r_reference/environment.yml | cksum)
 
-if [ -n "$conda" ]; then
+wanted=(".[test,lint,docs,benchmark]")
+if $oldest; then
+  prefix=$cache/oldest
+  create() { "python$(sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)" -m venv "$prefix"; }
+  run() { PATH=$prefix/bin:$PATH "$@"; }
+  # Each dependency, at the very version that is its lower bound.
+  wanted=(".[test]")
+  for pin in $(sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml); do
+    wanted+=("$pin")
+  done
+elif [ -n "$conda" ]; then
   prefix=$cache/conda
   create() { "$conda" env create --yes --quiet --prefix "$prefix" --file r_reference/environment.yml; }
   case $(basename "$conda") in
@@ -56,7 +68,7 @@ if [ "$(cat "$prefix/.recipe" 2>/dev/null)" != "$recipe" ]; then
   rm -rf "$prefix"
   mkdir -p "$cache"
   create
-  run python -m pip install --quiet ".[test,lint,benchmark]"
+  run python -m pip install --quiet "${wanted[@]}"
   echo "$recipe" >"$prefix/.recipe"
 fi
 
@@ -69,6 +81,7 @@ fi
 if $lint; then
   run ruff check .
   run ruff format --check .
+  run lint-imports --no-logo
   run mypy
 fi
 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \

@@ -11,7 +11,6 @@ from matplotlib import pyplot
 
 import scmamp
 from docs import generate
-from r_reference.cases import areas, cases_of
 from scmamp.bridge._compare import Verdict, compare
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
@@ -55,10 +54,10 @@ def test_examples(text):
     assert failed == 0
 
 
-@pytest.mark.parametrize("name", generate.PAGES)
-def test_generated_pages_are_current(name):
-    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
-    assert written == generate.PAGES[name](), "run python docs/generate.py"
+def test_generated_text_is_current():
+    pages = generate.pages().items()
+    stale = [path.name for path, text in pages if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "run python docs/generate.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -93,12 +92,3 @@ def test_the_readmes_command_prints_what_it_shows(capsys):
     shown = re.search(r"^```text\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
     flags = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     assert doctest.OutputChecker().check_output(shown, capsys.readouterr().out, flags)
-
-
-def test_the_counts_of_cases_are_current():
-    cases = [case for area in areas() for case in cases_of(area)]
-    parity = (ROOT / "docs" / "parity.md").read_text(encoding="utf-8")
-    for package in {case.mirror.package for case in cases}:
-        own = [case.differs is not None for case in cases if case.mirror.package == package]
-        assert f"| {package} | {len(own)} | {sum(own)} |" in parity
-    assert f"{len(cases):,} calls" in (ROOT / "README.md").read_text(encoding="utf-8")
