@@ -16,7 +16,7 @@ from pandas.testing import assert_frame_equal
 from scmamp import readTable
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
-from scmamp.tables.read import _load, _workbook
+from scmamp.tables.read.formats import _load, _workbook
 
 ROWS = [["problem", "GA", "None"], ["x", 0.123456789012345, 2], ["y", None, 1.234]]
 EXPECTED = pd.DataFrame(

@@ -75,7 +75,7 @@ def test_named_problems_are_averaged_aloud(write):
     [
         (RUNS + "x,NA,2,7\nx,None,2,\n", "'None' has 1 of 2 on 'x'"),
         (RUNS + "x,none,1,7\n", "'None', 'none' are read as two names"),
-        ("p,alg,metric,v\nx,A,f1,1\nx,A,auc,2\nx,B,f1,3\nx,B,auc,4\n", "differ in column 'metric'"),
+        ("p,alg,host,v\nx,A,a,1\nx,A,b,2\nx,B,a,3\nx,B,b,4\n", "differ in column 'host'"),
     ],
 )
 def test_doubtful_means_are_named(write, text, message):

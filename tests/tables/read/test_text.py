@@ -11,7 +11,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from scmamp import InputWarning, readTable
-from scmamp.tables.read import _delimited
+from scmamp.tables.read.formats import _delimited
 
 CLEAN = "dataset,SVM,None,k-NN\niris,0.91,0.5,12.25\nCafé,NA,0.75,-3\nNA,0.125,1,0.001\n"
 HEADER, BODY = CLEAN.split("\n", 1)
@@ -147,7 +147,7 @@ def test_blank_first_header_and_rs_short_one(write, content):
         ("p:A:B\nx:1:2\n", "sep=", {"sep": ":"}, [1, 2]),
         ("p,A,B\nx,1,2\nx,3,5\n", "line 2 and line 3.*repeated=", {"repeated": "mean"}, [2, 3.5]),
         ("p,A,B\nx,1,2\nx,3,5\n", "'x' is repeated", {"repeated": "keep"}, [1, 2]),
-        ("p,A,B,note\nx,1,2,ok\n", "'ok'.*algorithms=", {"algorithms": ["B", "A"]}, [2, 1]),
+        ("p,A,B,note\nx,1,2,ok\n", "'ok'.*exclude=", {"algorithms": ["B", "A"]}, [2, 1]),
         ("p,A,B\n、,1,2\n".encode("shift_jis"), "encoding=", {"encoding": "shift_jis"}, [1, 2]),
     ],
 )
@@ -195,8 +195,8 @@ def test_an_option_settles_what_is_ambiguous(write, content, message, options, f
         (bz2.compress(CLEAN.encode())[:-9], "truncated or corrupt"),
         (lzma.compress(CLEAN.encode())[:-9], "truncated or corrupt"),
         (gzip.compress(gzip.compress(CLEAN.encode())), "twice"),
-        (b"\xd0\xcf\x11\xe0", "old Excel"),
-        ('{"A": [1, 2]}', "JSON"),
+        (b"\xd0\xcf\x11\xe0", "corrupt, has a password"),
+        ('{"A": [1, 2], "B": [3]}', "JSON"),
     ],
 )
 def test_damage_is_named(write, content, message):
@@ -252,8 +252,8 @@ def test_a_number_may_mark_a_gap(write):
         ("p,A,B,Mean\nx,1,2,1.5\n", "'Mean' looks like a summary"),
         ("dim,A\n10,1\n30,2\n", "'dim' looks like a description"),
         ("p,#features,A\nx,4,1\ny,13,2\n", "'#features' looks like a description"),
-        ("p,A,A_std\nx,1,0.1\n", "'A_std' looks like a summary"),
-        ("A,B\ntimeout,1\noom,2\n0.5,3\n", "'A' is read as the problems' names"),
+        ("p,A,A_std\nx,1,0.1\n", "'A_std' looks like a spread"),
+        ("A,B\nslow,1\nstuck,2\n0.5,3\n", "'A' is read as the problems' names"),
         (CLEAN + "#wine,1,2,3\n", "'#wine' looks commented out"),
         ("p,A,B\n#1,1,2\n#2,NA,NA\n", "No algorithm has a result in row '#2'"),
         ("p,A\nшины,1\n".encode("cp1251"), "read as Windows-1252"),
@@ -311,7 +311,7 @@ def test_a_long_file_reads_as_it_would_line_by_line(write, monkeypatch, line, ma
 
 def test_a_regular_long_file_takes_the_quick_way(write, monkeypatch):
     monkeypatch.delattr(_delimited, "to_raw_table")
-    lines = [f'"p, {i}",{(i + 1) / 701},{i % 7},\r\r\n' for i in range(400)]
+    lines = [f'"p, {i}",{(i + 1) / 701},{i % 7 / 7},\r\r\n' for i in range(400)]
     assert readTable(write("Title\r\np,A,B,\r\n" + "".join(lines))).shape == (400, 2)
 
 
@@ -338,5 +338,5 @@ def test_bad_paths(tmp_path):
         readTable(tmp_path / "absent.csv")
     with pytest.raises(IsADirectoryError, match="readComparisonDir"):
         readTable(tmp_path)
-    with pytest.raises(TypeError, match="must be a path"):
-        readTable(EXPECTED)
+    with pytest.raises(TypeError, match="must be a table"):
+        readTable(3)

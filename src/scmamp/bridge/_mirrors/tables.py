@@ -14,8 +14,7 @@ from scmamp._core.inputs import as_frame, is_vector
 from scmamp._differences import Difference
 from scmamp._differences.tables import FILE_ORDER
 from scmamp.bridge._convert import encode
-from scmamp.bridge._counterparts import SUMMARIES, r_function
-from scmamp.bridge._mirrors import Arguments, Mirror, RCall
+from scmamp.bridge._mirrors import SUMMARIES, Arguments, Mirror, RCall, r_function
 from scmamp.bridge._values import NULL, RCode, RValue, strings
 from scmamp.tables._filter import filterData
 from scmamp.tables._labels import label_text, labelled

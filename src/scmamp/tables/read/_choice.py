@@ -9,10 +9,11 @@ import pandas as pd
 
 from scmamp._alerts import listing
 from scmamp._core.columns import as_list, column_position
-from scmamp._options import option
-from scmamp.tables.read._decode import tidy
+from scmamp._options import is_flag, option
+from scmamp.tables.read._names import names_problems
 from scmamp.tables.read._numbers import resembles_number
 from scmamp.tables.read._raw import (
+    FAILURE,
     Cells,
     Format,
     RawTable,
@@ -21,7 +22,7 @@ from scmamp.tables.read._raw import (
     holds_floats,
     texts_of,
 )
-from scmamp.tables.read._roles import names_problems
+from scmamp.tables.read.formats._decode import tidy
 
 
 def positions(names: list[str], wanted: object, argument: str) -> list[int]:
@@ -34,7 +35,7 @@ def positions(names: list[str], wanted: object, argument: str) -> list[int]:
         found = [
             known[tidy(item)]
             if isinstance(item, str) and tidy(item) in known
-            else column_position(columns(), item, argument)
+            else column_position(columns(), _as_position(item, len(names)), argument)
             for item in as_list(wanted)
         ]
     except ValueError as error:
@@ -45,6 +46,12 @@ def positions(names: list[str], wanted: object, argument: str) -> list[int]:
         )
     check_distinct(names, [item for item in as_list(wanted) if isinstance(item, str)])
     return found
+
+
+def _as_position(item: object, width: int) -> object:
+    """A command has only text to give a position in."""
+    fits = isinstance(item, str) and item.isascii() and item.isdigit() and 0 < int(item) <= width
+    return int(str(item)) if fits and is_flag("problem") else item
 
 
 def check_distinct(names: list[str], used: Collection[str]) -> None:
@@ -77,7 +84,9 @@ def is_text(cells: Cells, form: Format) -> bool:
         return False
     missing = form.missing
     texts = [text for text in texts_of(cells[:50]) if text.lower() not in missing]
-    return sum(map(resembles_number, texts)) < len(texts) / 2
+    numbers = sum(map(resembles_number, texts))
+    failures = sum(FAILURE.fullmatch(text) is not None for text in texts) if numbers else 0
+    return numbers < (len(texts) - failures) / 2
 
 
 def is_counter(cells: Cells, *, gaps: bool = False) -> bool:

@@ -7,6 +7,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from scmamp._alerts import warn
 from scmamp._core.columns import as_list
 from scmamp._core.files import as_path
 from scmamp._core.types import Column, Columns
@@ -14,10 +15,10 @@ from scmamp._differences.tables import NAMES_KEPT, READER_FAILS, READER_GARBLES
 from scmamp.tables.read._choice import positions
 from scmamp.tables.read._frames import spread, to_columns
 from scmamp.tables.read._keys import read_key
-from scmamp.tables.read._load import load
 from scmamp.tables.read._r_options import SPELLING, Options, Reader
 from scmamp.tables.read._raw import Format, RawTable, Unreadable, naming
-from scmamp.tables.read._suspects import check_rows
+from scmamp.tables.read.formats._load import load
+from scmamp.tables.read.judge._rows import doubt_last_rows
 
 
 def readComparisonFile(
@@ -239,7 +240,9 @@ def _comparison(raw: RawTable, results: list[int], form: Format) -> pd.DataFrame
         READER_GARBLES.note()
     arrays = list(columns.values())
     labels = arrays[0] if len(results) < len(arrays) else np.array(raw.places)
-    check_rows(labels, np.array(arrays[-len(results) :], dtype=float).T)
+    values = np.array(arrays[-len(results) :], dtype=float).T
+    for doubt in doubt_last_rows(labels, values):
+        warn(doubt.message)
     return pd.DataFrame(columns)
 
 

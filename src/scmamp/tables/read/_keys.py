@@ -9,6 +9,7 @@ import pandas as pd
 
 from scmamp._core.grouping import combined, first_rows
 from scmamp._core.types import Ints
+from scmamp._rlang.text import r_name
 from scmamp.tables.read._raw import RawTable, Unreadable, distinct
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
@@ -25,7 +26,7 @@ class Key:
 def read_key(raw: RawTable, columns: Sequence[int]) -> Key:
     """The labels in some columns. Those of several columns are joined by `` / ``."""
     parts = [_part(raw, j) for j in columns]
-    name = " / ".join(raw.names[j] for j in columns) or None
+    name = " / ".join(raw.names[j] for j in columns if raw.names[j]) or None
     if len(parts) == 1:
         return Key(parts[0].codes, parts[0].labels.rename(name))
     codes = combined([part.codes for part in parts])
@@ -34,12 +35,22 @@ def read_key(raw: RawTable, columns: Sequence[int]) -> Key:
     return Key(codes, pd.Index([" / ".join(map(str, piece)) for piece in pieces], name=name))
 
 
+def as_name(column: str) -> str:
+    """A column's name as a condition of `filterData` spells it."""
+    return column if r_name(column) == column else f"`{column}`"
+
+
 def _part(raw: RawTable, column: int) -> Key:
     codes, texts = distinct(raw.columns[column])
+    if column in raw.originals:
+        labels = [raw.originals[column][text] for text in texts]
+        return Key(codes, pd.Index(labels, tupleize_cols=False))
     if "" in texts:
         place = raw.place(int(np.argmax(codes == texts.index(""))))
         raise Unreadable(
-            f"The label in {place}, {raw.title(column)} is empty. Fill it in, or delete the row."
+            f"The label in {place}, {raw.title(column)} is empty. Fill it in, or leave out the "
+            "row.",
+            {"where": f"!is.na({as_name(raw.names[column])})"} if raw.names[column] else None,
         )
     if all(map(_WHOLE.fullmatch, texts)):
         merged, numbers = pd.factorize(np.array([int(text.removesuffix(".0")) for text in texts]))

@@ -10,7 +10,16 @@ import pandas as pd
 
 from scmamp._core.types import Floats
 from scmamp._options import option
-from scmamp.tables.read._raw import Cells, Format, RawTable, Unreadable, distinct, holds_floats
+from scmamp.tables.read._raw import (
+    FAILURE,
+    Cells,
+    Format,
+    RawTable,
+    Remedy,
+    Unreadable,
+    distinct,
+    holds_floats,
+)
 
 _MINUS = "\N{MINUS SIGN}\N{EN DASH}"
 _GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\u2019"
@@ -27,13 +36,19 @@ _NUMBER = re.compile(
         (?: (?:e|\s*[\xd7·]\s*10(?:\^|(?![0-9])))
             (?P<power>[-+{_MINUS}]?\d{{1,4}}|[⁺⁻]?[{_RAISED[2:]}]{{1,4}}) )? )
     (?:\s*%)? (?:\*\*)?
-    (?: (?: \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?) | \s*\(\s*±?\s*{_SPREAD}\s*\) )
+    (?: (?: \s*(?:±|\+/?-|\$?\\pm\$?)\s*(?:{_SPREAD}|nan?) | (?<=\d)\+\d+[.,]\d+\s*%?
+          | \s*\(\s*±?\s*{_SPREAD}\s*\) )
         (?:\s*[{_VERDICTS}])? )?
     (?:\s*[{_STARS}]+)? [$"]?""",
     re.VERBOSE | re.IGNORECASE,
 )
 #: A decimal number with something attached, such as a unit.
 _MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
+_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d?\.\d\d?")
+_GAP_WITH_SPREAD = re.compile(
+    r"(nan?|n/a|-+)\s*((±|\+/?-)\s*\S+|\(\s*(nan?|n/a|-+|[\d.e+-]+)\s*\))(\s*[-+=≈])?",
+    re.IGNORECASE,
+)
 _PLAIN_POWER = str.maketrans(_RAISED + _MINUS, "+-0123456789--")
 #: The digits that each decimal mark allows, with the other mark between thousands.
 _ALLOWED = {
@@ -45,12 +60,15 @@ _NO_GROUPING = str.maketrans("", "", _GROUPING)
 
 
 def is_number(text: str) -> bool:
-    return text.replace(".", "", 1).isdecimal() or _NUMBER.fullmatch(text) is not None
+    if text.replace(".", "", 1).isdecimal():
+        return True
+    return _NUMBER.fullmatch(text) is not None and not _DOTTED_DATE.fullmatch(text)
 
 
 def resembles_number(text: str) -> bool:
     """Whether `text` is meant as a result, readable or not, and so must not pass for a name."""
-    return is_number(text) or _MARKED_NUMBER.fullmatch(text) is not None
+    marked = _MARKED_NUMBER.fullmatch(text) or _GAP_WITH_SPREAD.fullmatch(text)
+    return is_number(text) or marked is not None
 
 
 def read_numbers(raw: RawTable, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
@@ -65,7 +83,7 @@ def read_numbers(raw: RawTable, columns: Sequence[int], form: Format, advice: st
     if form.decimal == "," or (form.decimal is None and raw.sep == ";"):
         with suppress(ValueError):
             return _without_codes([_with_commas(t, form)[c] for c, t in coded.values()], form)
-    found = list(_parse(raw, coded, form.missing, advice))
+    found = list(_parse(raw, coded, form, advice))
     mark = form.decimal or _decimal_mark(raw, found)
     shift = _percent_shift(raw, found, form)
     values = {j: np.full(len(texts), np.nan) for j, (_, texts) in coded.items()}
@@ -154,12 +172,13 @@ def _cell(raw: RawTable, column: int, code: int) -> str:
 def _parse(
     raw: RawTable,
     coded: Mapping[int, tuple[object, list[str]]],
-    missing: frozenset[str],
+    form: Format,
     advice: str,
 ) -> Iterator[_Written]:
+    missing = form.missing
     for column, (_, texts) in coded.items():
         for code, text in enumerate(texts):
-            if text.lower() in missing:
+            if text.lower() in missing or _GAP_WITH_SPREAD.fullmatch(text):
                 continue
             parts = _NUMBER.fullmatch(text)
             digits = (parts["digits"] or "").translate(_NO_GROUPING) if parts else ""
@@ -168,9 +187,16 @@ def _parse(
                 if resembles_number(text):
                     remedy = "Remove what is attached to it."
                 raise Unreadable(
-                    f"{_cell(raw, column, code)} is not a number. {remedy} {advice}".strip()
+                    f"{_cell(raw, column, code)} is not a number. {remedy} {advice}".strip(),
+                    _as_failures(coded, form) if FAILURE.fullmatch(text) else None,
                 )
             yield _Written(column, code, parts, digits)
+
+
+def _as_failures(coded: Mapping[int, tuple[object, list[str]]], form: Format) -> Remedy:
+    """The options that rank every failed run last. Dropping them would favour whatever failed."""
+    found = (text for _, texts in coded.values() for text in texts if FAILURE.fullmatch(text))
+    return {"na": list(dict.fromkeys([*form.extra_missing, *found])), "missing": "worst"}
 
 
 def _decimal_mark(raw: RawTable, found: list[_Written]) -> str:

@@ -14,9 +14,9 @@ from scmamp._core.progress import as_progress
 from scmamp._differences.tables import FORMAT_FOUND, NAMES_KEPT, READER_FAILS
 from scmamp._rlang.text import r_name
 from scmamp.tables.read._choice import check_distinct
-from scmamp.tables.read._folders import load_folder
 from scmamp.tables.read._keys import read_key
 from scmamp.tables.read._raw import Format, RawTable, Unreadable
+from scmamp.tables.read.formats._folders import load_folder
 
 SPELLING = {
     "na=": "na_strings=",

@@ -1,8 +1,9 @@
 """A file's table before its cells are interpreted, and the options that say how it is written."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,10 +13,14 @@ from numpy.typing import NDArray
 from scmamp._alerts import quote
 from scmamp._core.arguments import as_count, as_flag, choose
 from scmamp._core.columns import as_list
+from scmamp._core.types import Ints
 from scmamp._options import option
 
 #: A column: text as objects or categories, or floats where the file leaves no doubt.
 Cells: TypeAlias = NDArray[Any] | pd.Categorical
+
+#: The options that would read a table rightly, by keyword. None takes an option away.
+Remedy: TypeAlias = dict[str, Any]
 
 #: The most that a file may hold once it is unpacked.
 MAX_BYTES = 256_000_000
@@ -27,10 +32,24 @@ MISSING = frozenset(
     | {"\\n", "missing", "?", ".", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"}
     | {"#nv", "#n/d", "#n/b", "#\u043d/\u0434"}  # Excel's #N/A in other languages.
 )
+#: What a program or a paper writes in place of the result of a run that failed.
+FAILURE = re.compile(
+    r"time[- ]?(d[- ]?)?(out|limit)|mem(ory)?[- ]?out|out of (memory|time)|fail(ed|ure)?|crash(ed)?"
+    r"|error|diverged|infeasible|unsolved|oo[mt]|dnf|[tm]le|[tm][./]?o\.?",
+    re.IGNORECASE,
+)
 
 
 class Unreadable(ValueError):
     """Something is wrong with a file. `naming` puts the file's name before the message."""
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy or {}
+
+
+class Unclear(Unreadable):
+    """The columns do not fit the parts that they were given, but may fit others."""
 
 
 @contextmanager
@@ -102,6 +121,34 @@ class RawTable:
     sep: str | None = None
     #: The file is UTF-8 text with nothing but a header and rows.
     plain: bool = False
+    #: The columns to which the format itself gives a role, by the option that would name them.
+    roles: Mapping[str, list[int]] = field(default_factory=dict)
+    #: The columns that hold no results unless an option says so.
+    aside: tuple[int, ...] = ()
+    #: The metric, if the header names it above all the algorithms.
+    metric: str | None = None
+    #: For a column from a frame's index, the label that each text stands for.
+    originals: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
+    #: Phrases for the rows that have been left out.
+    left_out: tuple[str, ...] = ()
+
+    def take(self, rows: Ints, left_out: str | None = None) -> "RawTable":
+        """Some of the rows. `left_out` describes the others."""
+        columns = [cells[rows] for cells in self.columns]
+        return replace(
+            self,
+            columns=[
+                c.remove_unused_categories() if isinstance(c, pd.Categorical) else c
+                for c in columns
+            ],
+            places=np.asarray(self.places)[rows].tolist(),
+            left_out=(*self.left_out, left_out) if left_out else self.left_out,
+        )
+
+    def as_option(self, columns: Sequence[int]) -> str | int | list[str | int] | None:
+        """Columns as an option takes them: by name, or by position if they have none."""
+        found = [self.names[j] or j + 1 for j in columns]
+        return found if len(found) > 1 else next(iter(found), None)
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"
@@ -122,6 +169,16 @@ def distinct(cells: Cells) -> tuple[NDArray[np.intp], list[str]]:
         return np.array([seen.setdefault(t, len(seen)) for t in cells.tolist()], np.intp), [*seen]
     codes, found = pd.factorize(cells, use_na_sentinel=False)
     return codes, texts_of(found)
+
+
+def codes_of(cells: Cells) -> Ints:
+    """The first result of `distinct`, without the cost of writing numbers as text."""
+    return pd.factorize(cells, use_na_sentinel=False)[0]
+
+
+def count_distinct(codes: Ints) -> int:
+    """The number of distinct codes, given that they count from 0 without gaps."""
+    return int(codes.max()) + 1
 
 
 def texts_of(cells: Cells) -> list[str]:

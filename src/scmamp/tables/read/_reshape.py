@@ -3,61 +3,70 @@
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import listing, quote, warn
+from scmamp._alerts import listing
 from scmamp._core.grouping import combined, first_rows, occurrence
 from scmamp._core.types import Floats, Ints
 from scmamp._kernels.exact_means import cell_means
 from scmamp._options import option
 from scmamp.tables.read._keys import Key
-from scmamp.tables.read._raw import MAX_CELLS, RawTable, Unreadable
+from scmamp.tables.read._raw import MAX_CELLS, RawTable, Unclear, Unreadable
 
 
 def from_wide(
     raw: RawTable, keys: list[Key], values: dict[str, Floats], repeated: str | None
-) -> pd.DataFrame:
-    """One row for each problem, or for each problem and fold. `keys` holds their labels."""
-    if not keys:
-        return pd.DataFrame(values)
+) -> tuple[pd.DataFrame, Ints]:
+    """One row for each problem, or for each problem and fold, and the results behind each cell.
+
+    `keys` holds the labels of the problems, and then any of the folds.
+    """
     rows = combined([key.codes for key in keys])
     count = int(rows.max()) + 1
     if count < len(rows) and repeated is None:
-        raise Unreadable(_repeat(raw, keys, rows))
+        raise _repeat(raw, keys, rows)
+    results = np.column_stack([*values.values()])
     if count == len(rows) or repeated == "keep":
-        return pd.DataFrame(values, index=_index(keys, np.arange(len(rows))))
-    index = _index(keys, first_rows(rows))
-    k = len(values)
-    cells = rows * k + np.arange(k)[:, None]
-    means, runs = _means(np.concatenate([*values.values()]), cells.ravel(), count, k)
-    table = pd.DataFrame(means, index=index, columns=list(values))
-    _check_runs(table, runs)
-    return table
+        table = pd.DataFrame(results, _index(keys, np.arange(len(rows))), list(values))
+        return table, (~np.isnan(results)).astype(np.intp)
+    means, counts = row_means(results, rows)
+    return pd.DataFrame(means, _index(keys, first_rows(rows)), list(values)), counts
 
 
 def from_long(
     raw: RawTable, keys: list[Key], algorithms: Key, values: Floats, repeated: str | None
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, Ints]:
     """The same from a table with one result a row."""
     rows = combined([key.codes for key in keys])
     k = len(algorithms.labels)
     if repeated == "keep":
-        runs = occurrence(rows * k + algorithms.codes)
-        rows = combined([rows, runs])
-        if len(keys) == 1:
-            keys = [*keys, Key(runs, pd.RangeIndex(1, int(runs.max()) + 2, name="run"))]
+        runs = numbered_runs(rows * k + algorithms.codes)
+        rows = combined([rows, runs.codes])
+        keys = keys if len(keys) > 1 else [*keys, runs]
     n = int(rows.max()) + 1
     if n * k > MAX_CELLS:
         raise Unreadable(
-            f"{n:,} problems by {k:,} algorithms exceed the limit of {MAX_CELLS:,} cells. "
-            f"Check that {option('problem')} and {option('algorithm')} name the right columns."
+            f"{n:,} problems by {k:,} algorithms exceed the limit of {MAX_CELLS:,} cells. Check "
+            f"that {option('problem')} and {option('algorithm')} name the right columns."
         )
     cells = rows * k + algorithms.codes
     if repeated is None and np.bincount(cells).max() > 1:
-        raise Unreadable(_repeat(raw, [*keys, algorithms], cells))
-    means, runs = _means(values, cells, n, k)
+        raise _repeat(raw, [*keys, algorithms], cells)
+    means, counts = _means(values, cells, n, k)
+    order = np.argsort(keys[0].codes[first_rows(rows)], kind="stable")
     names = [str(label) for label in algorithms.labels]
-    table = pd.DataFrame(means, index=_index(keys, first_rows(rows)), columns=names)
-    _check_runs(table, runs)
-    return table.iloc[np.argsort(keys[0].codes[first_rows(rows)], kind="stable")]
+    return pd.DataFrame(means[order], _index(keys, first_rows(rows)[order]), names), counts[order]
+
+
+def numbered_runs(cells: Ints) -> Key:
+    """Labels 1, 2, ... for the rows of each cell, in order of appearance."""
+    runs = occurrence(cells)
+    return Key(runs, pd.RangeIndex(1, int(runs.max()) + 2, name="run"))
+
+
+def row_means(results: Floats, rows: Ints) -> tuple[Floats, Ints]:
+    """The means of the rows that share a code, and the number of results in each."""
+    k = results.shape[1]
+    cells = rows[:, None] * k + np.arange(k)
+    return _means(results.ravel(), cells.ravel(), int(rows.max()) + 1, k)
 
 
 def _index(keys: list[Key], rows: Ints) -> pd.Index:
@@ -66,32 +75,18 @@ def _index(keys: list[Key], rows: Ints) -> pd.Index:
 
 
 def _means(values: Floats, cells: Ints, n: int, k: int) -> tuple[Floats, Ints]:
-    """The mean of the results that each cell has, and their number."""
     present = ~np.isnan(values)
     cells = cells[present]
-    runs = np.bincount(cells, minlength=n * k).reshape(n, k)
-    return cell_means(values[present], cells, (n, k)), runs
+    counts = np.bincount(cells, minlength=n * k).reshape(n, k)
+    return cell_means(values[present], cells, (n, k)), counts
 
 
-def _check_runs(table: pd.DataFrame, runs: Ints) -> None:
-    uneven = (runs > 0) & (runs < runs.max(axis=1, keepdims=True))
-    if uneven.any():
-        i, j = np.argwhere(uneven)[0]
-        warn(
-            f"{uneven.sum()} mean(s) rest on fewer runs than others of the same problem: "
-            f"{quote(table.columns[j])} has {runs[i, j]} of {runs[i].max()} on "
-            f"{quote(table.index[i])}."
-        )
-
-
-def _repeat(raw: RawTable, keys: list[Key], codes: Ints) -> str:
+def _repeat(raw: RawTable, keys: list[Key], codes: Ints) -> Unclear:
     second = int(np.argmax(occurrence(codes) > 0))
     first = int(np.argmax(codes == codes[second]))
     labels = listing(key.labels[key.codes[second]] for key in keys)
-    return (
-        f"{labels} is repeated, in {raw.place(first)} and {raw.place(second)}. If the rows are "
-        f"runs, average them with {option('repeated', 'mean')} or name their column with "
-        f"{option('fold')}. If they are different problems, pass {option('repeated', 'keep')} or "
-        f"list more columns in {option('problem')}. For a table with one result a row, pass "
-        f"{option('problem')}, {option('algorithm')} and {option('value')}."
+    return Unclear(
+        f"{labels} is repeated, in {raw.place(first)} and {raw.place(second)}. Such rows may be "
+        f"runs ({option('repeated', 'mean')} or {option('fold')}), or may differ in what another "
+        f"column says."
     )

@@ -11,11 +11,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from scmamp._alerts import listing
 from scmamp._core.arguments import suggestion
 from scmamp._options import option
-from scmamp.tables.read._body import to_raw_table
-from scmamp.tables.read._decode import tidy
-from scmamp.tables.read._header import SAMPLE_ROWS, Row, find_header
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._raw import MAX_CELLS, Format, RawTable, Unreadable, number_text
+from scmamp.tables.read.formats._body import to_raw_table
+from scmamp.tables.read.formats._decode import tidy
+from scmamp.tables.read.formats._header import SAMPLE_ROWS, Row, find_header
 
 
 def read_workbook(data: bytes, form: Format) -> RawTable:

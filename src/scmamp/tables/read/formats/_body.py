@@ -7,9 +7,14 @@ import numpy as np
 
 from scmamp._alerts import listing, warn
 from scmamp._options import option
-from scmamp.tables.read._header import Header, Row, count_filled, count_used, is_rule
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._raw import MISSING, Cells, RawTable, Unreadable, distinct
+from scmamp.tables.read.formats._header import Header, Row, count_filled, count_used, is_rule
+
+#: What Weka and others put in a column beside a result that differs significantly.
+_VERDICTS = {"", "v", "*", "+", "-", "=", "≈"}
+#: Wins, ties and losses, as in ``10/0/2``.
+_TALLY = re.compile(r"\(?\d+ ?/ ?\d+ ?/ ?\d+\)?")
 
 
 def to_raw_table(
@@ -38,10 +43,20 @@ def to_raw_table(
 def named_columns(
     header: Header, columns: list[Cells], places: Sequence[int], unit: str, sep: str | None
 ) -> RawTable:
-    """A raw table of the columns that have a name or any content."""
-    kept = [j for j, name in enumerate(header.names) if name or any(distinct(columns[j])[1])]
-    names = [header.names[j] for j in kept]
-    return RawTable(names, [columns[j] for j in kept], places, unit, header.short, sep)
+    """A raw table of the columns that have a name, or any content but marks of significance."""
+    kept = [
+        j for j, name in enumerate(header.names) if name or {*distinct(columns[j])[1]} - _VERDICTS
+    ]
+    return RawTable(
+        [header.names[j] for j in kept],
+        [columns[j] for j in kept],
+        places,
+        unit,
+        header.short,
+        sep,
+        aside=tuple(kept.index(j) for j in header.aside if j in kept),
+        metric=header.metric,
+    )
 
 
 def _is_decoration(cells: list[str], header: Header) -> bool:
@@ -52,16 +67,17 @@ def _is_decoration(cells: list[str], header: Header) -> bool:
 
 
 def _without_notes(body: list[Row], width: int, unit: str, ends_cleanly: bool) -> list[Row]:
-    """Leave out the text under the table: lone fields, and anything after a blank line."""
+    """Leave out the text under the table: tallies, lone fields, and anything after a blank line."""
     end = len(body)
     while end > 1 and width > 1 and not any(map(is_number, body[end - 1][1][1:])):
         end -= 1
     for at in range(end, len(body)):
         number, cells = body[at]
+        is_tally = any(map(_TALLY.fullmatch, cells[1:]))
         apart = number > body[at - 1][0] + 1 and count_filled(cells) < width
         lone = len(cells) == 1 and ends_cleanly and not re.search(r"[,;\t]\s*\d", cells[0])
-        if (apart or lone) and all(count_filled(rest) < width for _, rest in body[at:]):
-            notes = [" ".join(rest).strip() for _, rest in body[at:]]
+        if is_tally or ((apart or lone) and all(count_filled(c) < width for _, c in body[at:])):
+            notes = [" ".join(filter(None, rest)) for _, rest in body[at:]]
             warn(f"Left out the text under the table, from {unit} {number}: {listing(notes, 3)}.")
             return body[:at]
     return body

@@ -8,9 +8,10 @@ from typing import TypeAlias
 from scmamp._alerts import listing
 from scmamp._core.inputs import default_names
 from scmamp._options import option
+from scmamp.tables.read._names import names_ids, names_problems
 from scmamp.tables.read._numbers import is_number, resembles_number
 from scmamp.tables.read._raw import MISSING, Format, Unreadable
-from scmamp.tables.read._roles import names_ids, names_problems
+from scmamp.tables.read.formats._stacked import filled_rightwards, joined_names
 
 #: A row's number in the file, and its cells without their padding.
 Row: TypeAlias = tuple[int, list[str]]
@@ -31,6 +32,9 @@ class Header:
     body: int
     #: It is one field short, as R's ``write.table`` makes it.
     short: bool = False
+    #: In a header of several rows: the columns beside each mean, and the title above all.
+    aside: tuple[int, ...] = ()
+    metric: str | None = None
 
     def fits(self, cells: list[str]) -> bool:
         """Whether a row has a field for every name, and nothing beyond."""
@@ -48,6 +52,8 @@ def find_header(rows: list[Row], form: Format) -> Header:
     used = length if usual[0][-1] else max(map(count_used, usual))
     if not form.header:
         return Header(default_names(used), [], 0)
+    if stacked := _stacked_header(rows, used):
+        return stacked
     at = 0
     if form.skip is None:
         at = next((i for i in range(len(rows)) if not _is_title(rows, i, filled, length)), 0)
@@ -63,6 +69,38 @@ def find_header(rows: list[Row], form: Format) -> Header:
     if cells[0].startswith("#") and cells[0] != "#" and not cells[0][1:].isdigit():
         names[0] = names[0].removeprefix("#").strip()
     return Header(names + [""] * (min(used, len(cells)) - len(names)), cells, at + 1)
+
+
+def _stacked_header(rows: list[Row], width: int) -> Header | None:
+    """The two rows above the first numbers, if it takes both to name the columns."""
+    body = next((i for i, (_, cells) in enumerate(rows) if any(map(is_number, cells[1:]))), 0)
+    above = [[*cells, *[""] * width][:width] for _, cells in rows[max(body - 3, 0) : body]]
+    # Under such a header, pandas gives the names of the index a row of their own.
+    has_index_row = len(above) == 3 and not above[2][-1] and _is_index_row(above[2], rows[body][1])
+    index_names = above.pop() if has_index_row else []
+    if len(above) < 2 or is_rule(above[-1]) or is_rule(above[-2]):
+        return None
+    upper, lower = above[-2:]
+    lower_names = [name for name in lower[1:] if name]
+    if not lower[-1] or all(n.lower() in MISSING or resembles_number(n) for n in lower_names):
+        return None
+    spans = 1 < len(set(filter(None, upper[1:]))) < len(lower_names)
+    repeats = len(set(lower_names)) < len(lower_names) and spans
+    one_title = len(set(upper[1:])) == 1 and all(upper[1:]) and width > 2
+    if not (repeats or one_title or (has_index_row and any(upper[1:]))):
+        return None
+    labels = count_used(index_names) or 1
+    names, aside, metric = joined_names([filled_rightwards(upper[labels:]), lower[labels:]])
+    first = index_names[:labels] or [lower[0] or upper[0]]
+    shifted = tuple(j + labels for j in aside)
+    return Header([*first, *names], lower, body, aside=shifted, metric=metric)
+
+
+def _is_index_row(cells: list[str], results: list[str]) -> bool:
+    used = count_used(cells)
+    return all(cells[:used]) and all(
+        cell.lower() in MISSING or resembles_number(cell) for cell in results[used:]
+    )
 
 
 def short_header(fields: int) -> Unreadable:

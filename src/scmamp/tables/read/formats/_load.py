@@ -12,32 +12,54 @@ from typing import Any
 
 from scmamp._alerts import listing
 from scmamp._options import option
-from scmamp.tables.read._delimited import read_delimited
-from scmamp.tables.read._r_files import is_r_file, read_r_file
 from scmamp.tables.read._raw import MAX_BYTES, Format, RawTable, Unreadable
-from scmamp.tables.read._workbook import read_workbook
+from scmamp.tables.read.formats._decode import decode
+from scmamp.tables.read.formats._delimited import read_delimited
+from scmamp.tables.read.formats._r_files import is_r_file, read_r_file
+from scmamp.tables.read.formats._typed_files import (
+    FEATHER,
+    PARQUET,
+    is_arff,
+    is_json,
+    read_arff,
+    read_arrow,
+    read_json,
+)
+from scmamp.tables.read.formats._workbook import read_workbook
 
-_ZIP = b"PK\x03\x04"
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\x00": lzma.open} | {
     b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)
 }
 _FOREIGN = {
-    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password",
-    b"PAR1": "a Parquet file",
     b"%PDF-": "a PDF document",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
 }
-_BINARY_SUFFIXES = {".xlsx", ".xlsm", ".rdata", ".rda", ".rds"}
+_BINARY_SUFFIXES = {
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".feather",
+    ".rdata",
+    ".rda",
+    ".rds",
+}
 
 
 def load(path: Path, form: Format) -> RawTable:
     """The table in a file of any supported format."""
-    data = _contents(path)
+    return parse(contents(path), form, path.suffix)
+
+
+def parse(data: bytes, form: Format, suffix: str = "") -> RawTable:
+    """The table in a file's bytes. The `suffix` of its name only helps to explain a failure."""
     try:
         data = _unpacked(data)
     except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as e:
         raise Unreadable(f"It cannot be unpacked, so it is truncated or corrupt ({e}).") from None
-    if data.startswith(_ZIP):
+    if data.startswith((_ZIP, _XLS)):
         return read_workbook(data, form)
     if is_r_file(data):
         return read_r_file(data, form)
@@ -46,16 +68,19 @@ def load(path: Path, form: Format) -> RawTable:
             raise Unreadable(f"It is {kind}. Save it as CSV or as plain .xlsx.")
     if data[257:262] == b"ustar":
         raise Unreadable("It is a tar archive. Unpack it first.")
-    if path.suffix.lower() in _BINARY_SUFFIXES and b"\n" not in data:
-        raise Unreadable(
-            f"It is truncated or corrupt: it does not start as {path.suffix} files do."
-        )
+    if suffix.lower() in _BINARY_SUFFIXES and b"\n" not in data:
+        raise Unreadable(f"It is truncated or corrupt: it does not start as {suffix} files do.")
     if form.sheet is not None:
-        raise Unreadable(f"It is a text file, which has no sheets. Leave out {option('sheet')}.")
-    return read_delimited(data, form)
+        raise Unreadable(f"It has no sheets. Leave out {option('sheet')}.")
+    if data.startswith((PARQUET, FEATHER)) and b"\0" in data[:200]:
+        return read_arrow(data, MAX_BYTES)
+    text = decode(data, form.encoding)
+    if is_json(text):
+        return read_json(text)
+    return read_arff(text) if is_arff(text) else read_delimited(text, data, form)
 
 
-def _contents(path: Path) -> bytes:
+def contents(path: Path) -> bytes:
     try:
         status = path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -81,7 +106,7 @@ def _unpacked(data: bytes) -> bytes:
     elif data.startswith(_ZIP):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()))
-            if "[Content_Types].xml" in archive.namelist():
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
                 return data
             with archive.open(_only_member(archive)) as member:
                 data = member.read(MAX_BYTES)
@@ -92,8 +117,6 @@ def _unpacked(data: bytes) -> bytes:
 
 def _only_member(archive: zipfile.ZipFile) -> str:
     names = [name for name in archive.namelist() if name[-1:] != "/" and "__MACOSX" not in name]
-    if "mimetype" in names:
-        raise Unreadable("It is an OpenDocument file. Save it as CSV or .xlsx.")
     if len(names) != 1:
         raise Unreadable(f"The archive holds {len(names)} files ({listing(names)}). Unpack it.")
     return names[0]

@@ -8,8 +8,8 @@ import numpy as np
 from scmamp._alerts import listing, warn
 from scmamp._differences.tables import FILE_ORDER, STRAY_FILES
 from scmamp._rlang.text import locale_key, r_pattern
-from scmamp.tables.read._load import check_size, load
 from scmamp.tables.read._raw import Cells, Format, RawTable, Unreadable, holds_floats, texts_of
+from scmamp.tables.read.formats._load import check_size, load
 
 _MANY_FILES = 1000
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from scmamp.tables.read._header import Row
 from scmamp.tables.read._numbers import resembles_number
 from scmamp.tables.read._raw import MISSING, Format, Unreadable
+from scmamp.tables.read.formats._header import Row
 
 #: Three ways to split at blanks: at runs of them, at each, and at each after a problem's name.
 RUNS, BLANKS, PASTED = "  ", " ", "name "

@@ -5,27 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from scmamp.tables.read._body import to_raw_table
-from scmamp.tables.read._bulk import read_bulk
-from scmamp.tables.read._decode import decode
-from scmamp.tables.read._fields import BLANKS, PASTED, RUNS, split_lines, split_rows
-from scmamp.tables.read._header import SAMPLE_ROWS, Header, Row, find_header, short_header
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._raw import Format, RawTable, Unreadable
+from scmamp.tables.read.formats._body import to_raw_table
+from scmamp.tables.read.formats._bulk import read_bulk
+from scmamp.tables.read.formats._fields import BLANKS, PASTED, RUNS, split_lines, split_rows
+from scmamp.tables.read.formats._header import SAMPLE_ROWS, Header, Row, find_header, short_header
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
-_MARKUP = re.compile(
-    r'\s*(\[\s*[\[{]|\{\s*"|<[?!a-zA-Z]\w*[ >].*<|\\begin|.*&.*\\\\ *\n)', re.DOTALL
-)
+_MARKUP = re.compile(r"\s*(<[?!a-zA-Z]\w*[ >].*<|\\begin|.*&.*\\\\ *\n)", re.DOTALL)
 
 
-def read_delimited(data: bytes, form: Format) -> RawTable:
-    text, sep = decode(data, form.encoding), form.sep
+def read_delimited(text: str, data: bytes, form: Format) -> RawTable:
+    """The table in `text`, which was decoded from `data`."""
+    sep = form.sep
     if declared := _DECLARED.match(text):  # Excel's own note of the separator.
         text, sep = text[declared.end() - 1 :], sep or declared[1]
     if _MARKUP.match(text[:200]):
-        raise Unreadable("It looks like JSON, HTML or LaTeX. Save the table as CSV or .xlsx.")
+        raise Unreadable("It looks like HTML or LaTeX. Save the table as CSV or .xlsx.")
     sep = sep or _find_separator(text, form)
     sample = list(islice(split_rows(text, sep, form), SAMPLE_ROWS))
     header = find_header(sample, form)

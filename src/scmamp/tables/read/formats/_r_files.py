@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing
 from scmamp._core.inputs import default_names
 from scmamp._options import option
-from scmamp.tables.read._raw import MAX_CELLS, Cells, Format, RawTable, Unreadable
+from scmamp.tables.read._raw import MAX_CELLS, Format, RawTable, Unreadable
+from scmamp.tables.read.formats._in_memory import cells_of
 
 _START = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0|A\r?\n[23]\r?\n\d{6}\r?\n")
 
@@ -33,10 +33,10 @@ def read_r_file(data: bytes, form: Format) -> RawTable:
     if frame.empty:
         raise Unreadable("Its table is empty.")
     names = [str(name) for name in frame.columns]
-    columns = [_cells(column) for _, column in frame.items()]
+    columns = [cells_of(column) for _, column in frame.items()]
     labelled = not any(frame.index.equals(pd.RangeIndex(i, i + len(frame))) for i in (0, 1))
     if labelled:
-        names, columns = ["", *names], [_cells(frame.index.to_series()), *columns]
+        names, columns = ["", *names], [cells_of(frame.index.to_series()), *columns]
     return RawTable(names, columns, range(1, len(frame) + 1), "row", row_names=labelled)
 
 
@@ -113,11 +113,3 @@ def _as_frame(value: Any) -> pd.DataFrame | None:
     if frame.columns.dtype.kind == "i":
         frame.columns = pd.Index(default_names(frame.shape[1]))
     return frame
-
-
-def _cells(column: "pd.Series[Any]") -> Cells:
-    if column.dtype.kind in "fiu":
-        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-        return np.where(np.isnan(values), np.nan, values)  # R's NA is a NaN that signals.
-    texts = ["" if pd.isna(cell) is True else str(cell).strip() for cell in column.tolist()]
-    return np.array(texts, dtype=object)

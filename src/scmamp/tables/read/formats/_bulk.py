@@ -8,10 +8,10 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from scmamp.tables.read._body import named_columns
-from scmamp.tables.read._header import Header, Row
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._raw import Cells, RawTable
+from scmamp.tables.read.formats._body import named_columns
+from scmamp.tables.read.formats._header import Header, Row
 
 #: With four decimals or more, the mark cannot be a thousands separator.
 _PRECISE = re.compile(r"-?\d+[.,]\d{4,}([eE][-+]?\d+)?")

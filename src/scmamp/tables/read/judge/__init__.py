@@ -1,0 +1,1 @@
+"""Whether a table was read as it is meant, and which options would read it so."""

@@ -1,0 +1,205 @@
+"""Columns that tell rows apart although those rows are pooled: metrics, settings and variants."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import listing, quote
+from scmamp._core.grouping import combined, first_rows
+from scmamp._core.types import Ints
+from scmamp._options import option
+from scmamp.tables.read import _names as names
+from scmamp.tables.read._choice import is_text
+from scmamp.tables.read._keys import as_name
+from scmamp.tables.read._parts import Part
+from scmamp.tables.read._raw import (
+    RawTable,
+    Remedy,
+    Unreadable,
+    codes_of,
+    count_distinct,
+    distinct,
+    texts_of,
+)
+from scmamp.tables.read._request import Request
+from scmamp.tables.read.judge._columns import correlation
+from scmamp.tables.read.judge._doubt import Doubt
+
+
+def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
+    """Whether a column names several metrics."""
+    if not is_text(raw.columns[column], request.form):
+        return False
+    labels = distinct(raw.columns[column])[1]
+    return len(labels) > 1 and names.are_metrics(raw.names[column], labels)
+
+
+def separating(raw: RawTable, column: int, request: Request) -> Remedy:
+    """The options that keep the metrics in a column apart."""
+    if request.for_analysis:
+        return {"metric": raw.as_option([column])}
+    condition = f"{as_name(raw.names[column])} == {texts_of(raw.columns[column][:1])[0]!r}"
+    earlier = f"({request.where}) & " if isinstance(request.where, str) else ""
+    return {"where": earlier + condition}
+
+
+def doubt_metric_columns(part: Part) -> Iterator[Doubt]:
+    """Refuse to average over metrics, and doubt problems that differ in theirs."""
+    layout, raw, request = part.layout, part.layout.raw, part.request
+    for j in [*layout.unused, *layout.fold, *layout.problem]:
+        if j in layout.group or layout.metric or not holds_metrics(raw, j, request):
+            continue
+        remedy = separating(raw, j, request)
+        for role in ("problem", "fold") if request.for_analysis else ():
+            if j in (columns := getattr(layout, role)):
+                remedy[role] = raw.as_option([i for i in columns if i != j])
+        codes, labels = distinct(raw.columns[j])
+        found = f"There are several metrics in {raw.title(j)} ({listing(labels, 5)})"
+        if j not in layout.problem and _count(part.cells, codes) > _count(part.cells):
+            raise Unreadable(f"{found}, which cannot be averaged.", remedy)
+        yield Doubt(f"{found}, but all are ranked together, in one direction.", remedy, strong=True)
+
+
+def run_columns(part: Part) -> list[int]:
+    """The columns that name the runs, whether these are kept or averaged."""
+    layout = part.layout
+    if layout.fold or part.counts.max() < 2:
+        return layout.fold
+    return [j for j in layout.unused if names.names_runs(layout.raw.names[j])]
+
+
+def averaged_columns(part: Part) -> list[int]:
+    """The other columns that the experiment varied within a mean, as opposed to its outcomes."""
+    layout, raw = part.layout, part.layout.raw
+    if part.counts.max() < 2 and not layout.is_long:
+        return []
+    candidates = [j for j in layout.unused if not names.names_runs(raw.names[j])]
+    if not candidates:
+        return []
+    most = np.bincount(part.cells).max()
+    runs = [codes_of(raw.columns[j]) for j in layout.fold or _named_runs(part)]
+    # A seed that is new in every row would tell all rows apart, and so hide any setting.
+    known = combined([part.cells, *(codes for codes in runs if count_distinct(codes) <= most)])
+    if _count(known) == len(known):
+        return []
+    return [j for j in candidates if _is_designed(part, codes_of(raw.columns[j]), known)]
+
+
+def _named_runs(part: Part) -> list[int]:
+    return [j for j in part.layout.unused if names.names_runs(part.layout.raw.names[j])]
+
+
+def doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
+    layout, raw = part.layout, part.layout.raw
+    for j in averaged:
+        codes, labels = distinct(raw.columns[j])
+        name, text = raw.names[j], is_text(raw.columns[j], part.request.form)
+        is_variant = layout.is_long and (
+            names.names_variants(name)
+            or names.names_algorithms(name)
+            or not _is_shared(part, codes, part.problems.codes, part.algorithms.codes)
+        )
+        named = names.names_property(name) or names.names_problems(name)
+        strong = is_variant or named or _changes_results(part, codes)
+        if strong or text:
+            role = "algorithm" if is_variant else "problem"
+            remedy = {role: raw.as_option([*getattr(layout, role), j])}
+            if text and not (is_variant or named) and _changes_scale(part, codes):
+                remedy = separating(raw, j, part.request)
+            yield Doubt(
+                f"Rows that differ in {raw.title(j)} ({listing(labels, 3)}) are averaged as if "
+                "they were runs.",
+                remedy,
+                strong,
+            )
+
+
+def doubt_folds(part: Part) -> Iterator[Doubt]:
+    """A setting, such as the dimension, that is taken for the folds."""
+    layout, raw = part.layout, part.layout.raw
+    for j in layout.fold:
+        if names.names_ids(raw.names[j]) or part.request.transpose:
+            continue
+        codes, labels = distinct(raw.columns[j])
+        counted = {*labels} in ({str(i + first) for i in range(len(labels))} for first in (0, 1))
+        named = names.names_property(raw.names[j]) or names.names_problems(raw.names[j])
+        if named or (not (counted or names.are_runs(labels)) and _changes_results(part, codes)):
+            yield Doubt(
+                f"The labels in {raw.title(j)} ({listing(labels, 3)}) look like a setting, but are "
+                "read as folds, and averaged.",
+                {
+                    "problem": raw.as_option([*layout.problem, j]),
+                    "fold": raw.as_option([i for i in layout.fold if i != j]),
+                },
+                strong=named or part.request.fold is None,
+            )
+
+
+def doubt_reversal(part: Part, scores: pd.DataFrame) -> Iterator[Doubt]:
+    """Two kinds of problem with opposite rankings, as a metric of each direction would give."""
+    layout, raw = part.layout, part.layout.raw
+    if scores.shape[1] < 4 or layout.metric or len(scores) != len(part.problems.labels):
+        return
+    for j in [*layout.unused, *layout.problem]:
+        if j in layout.group or not is_text(raw.columns[j], part.request.form):
+            continue
+        codes, labels = distinct(raw.columns[j])
+        if len(labels) > 4 or _count(part.problems.codes, codes) > len(scores):
+            continue
+        kinds = codes[first_rows(part.problems.codes)]
+        ranks = scores.rank(axis=1).groupby(kinds).mean().dropna(axis=1).to_numpy()
+        other = min(range(len(labels)), key=lambda i: correlation(ranks[0], ranks[i]))
+        if np.bincount(kinds).min() >= 5 and correlation(ranks[0], ranks[other]) < -0.8:
+            yield Doubt(
+                f"The ranking on {quote(labels[0])} is the reverse of that on "
+                f"{quote(labels[other])}, in {raw.title(j)}. If these have different metrics, pass "
+                f"{option('metric', raw.as_option([j]))}, and name with {option('minimize')} the "
+                "one in which lower is better."
+            )
+
+
+def _count(*codes: Ints) -> int:
+    """The number of distinct combinations."""
+    return len(pd.unique(combined(codes)))
+
+
+def _is_designed(part: Part, codes: Ints, known: Ints) -> bool:
+    """Whether a column splits the rows that `known` leaves together, evenly and everywhere."""
+    if count_distinct(codes) > len(codes) / 2:
+        return False
+    sizes = np.bincount(combined([known, codes]))
+    if len(sizes) < 1.5 * _count(known) or np.bincount(sizes).max() < 0.7 * len(sizes):
+        return False
+    problems = part.problems.codes
+    if not part.layout.is_long:
+        return bool(count_distinct(codes) <= np.bincount(problems).max() or sizes.min() > 1)
+    algorithms = part.algorithms.codes
+    return _is_shared(part, codes, problems, algorithms) or _is_shared(
+        part, codes, algorithms, problems
+    )
+
+
+def _is_shared(part: Part, codes: Ints, owners: Ints, users: Ints) -> bool:
+    """Whether the labels that go with each of `owners` come again for nearly all its `users`."""
+    users_each = _count(part.cells) / count_distinct(owners)
+    return _count(part.cells, codes) >= 0.8 * users_each * _count(owners, codes)
+
+
+def _row_results(part: Part) -> "pd.Series[float]":
+    return pd.DataFrame(part.values).replace([np.inf, -np.inf], np.nan).mean(axis=1)
+
+
+def _changes_results(part: Part, codes: Ints) -> bool:
+    """Whether some labels give the higher results in most means, as no run's number does."""
+    ranks = _row_results(part).groupby(part.cells).rank()
+    ranks -= ranks.groupby(part.cells).transform("mean")
+    explained, total = (ranks.groupby(codes).transform("mean") ** 2).sum(), (ranks**2).sum()
+    # Ten times the share that chance would explain. One problem's folds may differ in difficulty.
+    by_chance = (count_distinct(codes) - 1) / max(len(codes) - _count(part.cells), 1)
+    return len(part.problems.labels) > 3 and explained > max(0.4, min(10 * by_chance, 0.9)) * total
+
+
+def _changes_scale(part: Part, codes: Ints) -> bool:
+    sizes = _row_results(part).abs().groupby(codes).median()
+    return bool(sizes.max() > 10 * sizes.min())
