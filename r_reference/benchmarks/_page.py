@@ -94,14 +94,14 @@ def _duration(seconds: float) -> str:
 
 
 def _ratio(ratio: float) -> str:
-    decimals = 2 if ratio < 1.2 else 1 if ratio < 20 else 0
+    decimals = 3 if ratio < 0.3 else 2 if ratio < 1.2 else 1 if ratio < 20 else 0
     return f"{ratio:,.{decimals}f}"
 
 
 def _verdict(peer: Peer, ratio: float | str) -> str:
     if isinstance(ratio, str):
         return ratio
-    goal = f", target {peer.target:,.4g}" if peer.target != 1 else ""
+    goal = f", target {round(peer.target, 3):,g}" if peer.target != 1 else ""
     missed = f" {MISSED}" if ratio < peer.target else ""
     return f"**{_ratio(ratio)}x**{goal}{missed}"
 

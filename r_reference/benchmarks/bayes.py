@@ -6,6 +6,7 @@ Only R's sampling is timed, against our whole call. Both run one chain at a time
 
 import functools
 import json
+import operator
 import os
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 import scmamp
+from r_reference.benchmarks._jobs import in_new_process
 from r_reference.benchmarks._peers import Absent, Peer, baycomp
 from r_reference.benchmarks._rows import HUGE, LARGE, USUAL, Row, at_sizes
 from r_reference.benchmarks._timing import Timed
@@ -23,6 +25,28 @@ from scmamp.bayes.samplers import _stan_cache
 
 TITLE = "Bayesian tests"
 BENAVOLI = Path(__file__).parents[3] / "shared" / "data" / "benavoli54.csv"
+HIERARCHICAL_PAIRS = """
+import sys, pandas, scmamp
+table, folder, engine = sys.argv[1:]
+scores = pandas.read_csv(table, index_col=[0, 1])
+pairs = scmamp.bAllPairs(scores, "hierarchical", rho=0.1, rope=(-1, 1), seed=1, engine=engine)
+pairs.to_json(f"{folder}/pairs.txt", orient="records", lines=True, double_precision=15)
+"""
+# These two write how many draws they made, which is all that they have to agree on.
+WITH_A_ROPE = """
+import pathlib, sys, scmamp
+bayes = scmamp.compare(scmamp.readTable(sys.argv[1]), rope=0.01, seed=1).bayes
+pathlib.Path(sys.argv[2], "draws.txt").write_text(str(len(bayes.pairs) * bayes.draws))
+"""
+BARE_DRAWS = """
+import pathlib, sys, numpy
+draws = 0
+for pair in range(80 * 79 // 2):
+    random = numpy.random.default_rng(1)
+    random.standard_gamma(0.5, 10_000)
+    draws += len(random.standard_exponential((10_000, 30)))
+pathlib.Path(sys.argv[2], "draws.txt").write_text(str(draws))
+"""
 
 
 def pair(n, **options):
@@ -36,13 +60,22 @@ def table(n, k):
     return pd.DataFrame(values, columns=[f"A{j}" for j in range(k)])
 
 
-def fold_differences():
-    """Benavoli's nbc against aode, in percent, or a simulated table of the same size."""
+def fold_scores():
+    """Benavoli's five classifiers, in percent, or a simulated table of the same size."""
     if BENAVOLI.exists():
-        scores = pd.read_csv(BENAVOLI)
-        return "Benavoli", pd.DataFrame((scores.nbc - scores.aode).to_numpy().reshape(54, 100))
+        scores = pd.read_csv(BENAVOLI, index_col=["dataset_id", "split"])
+        return "Benavoli", scores.drop(columns="dataset")
     random = np.random.RandomState(54)
-    return "simulated", pd.DataFrame(random.normal(random.standard_t(2, (54, 1)) - 1, 3, (54, 100)))
+    values = random.normal(80 + random.standard_t(2, (54, 1, 5)), 2, (54, 100, 5))
+    rows = pd.MultiIndex.from_product([range(54), range(100)])
+    return "simulated", pd.DataFrame(values.reshape(-1, 5), rows, list("ABCDE"))
+
+
+def fold_differences():
+    """Of the first two classifiers: nbc against aode."""
+    source, scores = fold_scores()
+    differences = (scores.iloc[:, 0] - scores.iloc[:, 1]).to_numpy()
+    return source, pd.DataFrame(differences.reshape(54, 100))
 
 
 def near(tolerance):
@@ -170,7 +203,48 @@ def plackett_luce():
     yield from rank("numpy", HUGE, nsim=200, slow=[HUGE])
 
 
+def with_rs_generator():
+    arguments = lambda n, k: pair(n, nsim=10_000, seed=1, rng="R")  # noqa: E731
+    yield from at_sizes(
+        scmamp.bSignedRankTest,
+        arguments,
+        label=", 10,000 of R's own draws",
+        sizes=[LARGE],
+        unit="{} pairs",
+        targets={LARGE: {"R": 10}},
+    )
+
+
+def all_hierarchical_pairs():
+    source, scores = fold_scores()
+
+    def job(engine, columns):
+        read = lambda folder: (folder / "pairs.txt").read_text().splitlines()  # noqa: E731
+        arguments = "-c", HIERARCHICAL_PAIRS, "TABLE", "FOLDER", engine
+        return functools.partial(in_new_process, scores.iloc[:, :columns], *arguments, read=read)
+
+    for engine in engines("hierarchical"):
+        one = Peer("one pair", job(engine, 2), lambda ten, one: ten[0] == one[0], target=1 / 6)
+        call = f"`bAllPairs`, ten hierarchical pairs, {engine}, fresh process"
+        yield Row(call, f"{source} 54 x 100 x 5", job(engine, 5), [one], slow=True)
+
+
+def comparison_with_a_rope():
+    def job(source):
+        read = lambda folder: (folder / "draws.txt").read_text()  # noqa: E731
+        arguments = "-c", source, "TABLE", "FOLDER"
+        return functools.partial(in_new_process, table(30, 80), *arguments, read=read)
+
+    bare = Peer("the bare draws of its pairs", job(BARE_DRAWS), operator.eq, target=1 / 2)
+    yield Row(
+        "`compare` with a rope, fresh process", "30 x 80", job(WITH_A_ROPE), [bare], slow=True
+    )
+
+
 def rows():
     yield from without_chains()
+    yield from with_rs_generator()
+    yield from comparison_with_a_rope()
+    yield from all_hierarchical_pairs()
     yield from hierarchical()
     yield from plackett_luce()

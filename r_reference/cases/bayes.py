@@ -118,6 +118,10 @@ CASES = [
     Case(bCorrelatedTtest, "density", PAIR | {"r_compat": False}, differences.DENSITY_NOT_SCALED),
     Case(bCorrelatedTtest, "missing value", GAP, INCOMPLETE_DROPPED),
     *(Case(bSignedRankTest, label, given | {"seed": 1}) for label, given in SIGNED_RANK.items()),
+    *(
+        Case(bSignedRankTest, f"{label}, R's draws", given | {"nsim": 60, "seed": 7, "rng": "R"})
+        for label, given in SIGNED_RANK.items()
+    ),
     Case(bSignedRankTest, "on the limit", ON_LIMIT | {"seed": 1}, differences.ROUNDED_OUT_OF_ROPE),
     Case(bCorrelatedTtest, "on the limit", ON_LIMIT, differences.ROUNDED_OUT_OF_ROPE),
     Case(bSignedRankTest, "missing value", GAP | {"seed": 1}, INCOMPLETE_DROPPED),

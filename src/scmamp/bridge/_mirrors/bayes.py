@@ -1,18 +1,21 @@
-"""The Bayesian tests. Draws cannot match R's, so their means and shares are compared."""
+"""The Bayesian tests. Where the draws cannot be R's own, their means and shares are compared."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from scmamp._core.arguments import as_seed
 from scmamp._core.inputs import as_table
+from scmamp._rlang.random import LARGEST_SEED
 from scmamp.bayes._correlated import bCorrelatedTtest
 from scmamp.bayes._hierarchical import bHierarchicalTest
 from scmamp.bayes._plackett_luce import bPlackettLuceModel
 from scmamp.bayes._signed_rank import bSignedRankTest
 from scmamp.bridge._compare import Tolerance, Tolerances
-from scmamp.bridge._mirrors import Arguments, Mirror
+from scmamp.bridge._mirrors import Arguments, Mirror, RCall
 
 #: Standard errors allowed. Even with hundreds of figures, chance exceeds this very rarely.
 _ERRORS = 5
@@ -99,6 +102,38 @@ def _pair_tolerances(result: Any, arguments: Arguments, lag: float = 1) -> Toler
     }
 
 
+def _repeats_rs_draws(arguments: Arguments) -> bool:
+    return arguments.get("rng") == "R" and arguments.get("seed") is not None
+
+
+class _SignedRankMirror(Mirror):
+    """With R's generator and a seed, every draw is compared, and not only their means."""
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        whole = replace(self, r_template="{call}")
+        return Mirror.r_call(whole if _repeats_rs_draws(arguments) else self, arguments)
+
+
+def _signed_rank(result: Any, arguments: Arguments) -> Any:
+    if not _repeats_rs_draws(arguments):
+        return _pair(result, arguments)
+    return dict(result._r_fields(), posterior=result.posterior)
+
+
+def _signed_rank_tolerances(result: Any, arguments: Arguments) -> Tolerances:
+    if not _repeats_rs_draws(arguments):
+        return _pair_tolerances(result, arguments)
+    reason = "A small mass is a difference of two sums of weights, and keeps their rounding."
+    return {"posterior": Tolerance(absolute=1e-15, reason=reason)}
+
+
+def _with_rs_generator(arguments: Arguments) -> Arguments:
+    seed = as_seed(arguments.get("seed"))
+    if arguments.get("rng", "R") != "R" or seed > LARGEST_SEED:
+        return {}
+    return {"rng": "R", "seed": seed}
+
+
 # Scales have heavy tails, so their logarithms are averaged.
 _HEAVY = ("std0", "sigma", "nu")
 _HIERARCHICAL = f"""r <- {{call}}
@@ -181,12 +216,12 @@ MIRRORS = [
         r_template=_CORRELATED,
         view=_correlated,
     ),
-    Mirror(
+    _SignedRankMirror(
         bSignedRankTest,
-        tolerances=_pair_tolerances,
-        ours_only=_OURS_ONLY,
+        tolerances=_signed_rank_tolerances,
+        ours_only=(*_OURS_ONLY, "rng"),
         r_template=f"r <- {{call}}\n{_SUMMARY}\nr",
-        view=_pair,
+        view=_signed_rank,
     ),
     Mirror(
         bHierarchicalTest,
