@@ -27,6 +27,8 @@ GAPS = with_gaps(drawn(9, 4, seed=4), (1, 2), (4, 0), (4, 3))
 ONE_GAP = with_gaps(drawn(9, 4, seed=4), (1, 2))
 ODD_NAMES = drawn(5, 3, seed=5).set_axis(["k-NN(k=1)", "naïve Bayes", "50%"], axis=1)
 ODD_NAMES.index = ["iris", "wine*", "a b", "é", "10"]
+#: A and B are the same numbers, reached by two routes that round differently.
+NOISY = pd.DataFrame({"A": np.arange(1, 13) * 0.1, "B": np.arange(1, 13) / 10, "C": 0.65})
 CONSTANT = pd.DataFrame(np.ones((4, 3)), columns=list("ABC"))
 
 TABLES = {

@@ -13,6 +13,7 @@ from r_reference.cases._frequentist_inputs import (
     GAPS,
     GROUPED,
     GROUPED_BY_KIND,
+    NOISY,
     ONE_GAP,
     P_VECTORS,
     PAIR,
@@ -65,6 +66,8 @@ def single_functions():
     for function in [*RANK_TESTS, *RANK_POSTS, s.nemenyiTest, s.rankMatrix]:
         yield case(function, "missing values", data=GAPS)
         yield case(function, "all tied", data=CONSTANT)
+    for function in [s.friedmanTest, s.quadeTest, s.friedmanPost, s.rankMatrix]:
+        yield case(function, "infinite values", data=SMALL.replace({9: np.inf, 2: -np.inf}))
     for function in [*RANK_TESTS, s.rankMatrix]:
         yield case(function, "lower is better", data=GAPS, decreasing=False)
         yield case(function, "array", data=TIED.to_numpy())
@@ -174,6 +177,14 @@ def differences():
         (d.PAIRS_COUNTED_TWICE, s.adjustHolland, {"pvalues": p_matrix(3, seed=1)} | right),
         (d.MISSING_RANKED_LAST, s.friedmanTest, {"data": GAPS} | right),
         *((d.NO_TIE_CORRECTION, test, {"data": TIED} | right) for test in RANK_TESTS),
+        (d.PAIRS_NO_TIE_CORRECTION, s.friedmanPost, {"data": TIED} | right),
+        (d.PAIRS_NO_TIE_CORRECTION, s.postHocTest, {"data": TIED, "correct": "holm"} | right),
+        (d.PAIRS_NO_TIE_CORRECTION, s.nemenyiTest, {"data": TIED, "tie_correction": True}),
+        (d.BINARY_ROUNDING, s.rankMatrix, {"data": NOISY} | right),
+        (d.BINARY_ROUNDING, s.quadeTest, {"data": TWO_DECIMALS} | right),
+        (d.BINARY_ROUNDING, s.friedmanAlignedRanksTest, {"data": TWO_DECIMALS} | right),
+        (d.BINARY_ROUNDING, s.correlatedTtest, {"x": NOISY.A, "y": NOISY.B, "rho": 0} | right),
+        *((d.SMALL_TABLES, test, {"data": drawn(5, 3, seed=12)} | right) for test in RANK_TESTS),
         (d.NEMENYI_DF, s.nemenyiTest, {"data": SMALL} | right),
         (d.BERGMANN_TIES, s.adjustBergmannHommel, {"raw_matrix": p_matrix(5, 6, 2)} | right),
         (d.LI_DEPENDENT, s.postHocTest, {"data": SMALL, "control": 1, "correct": "li"} | right),
@@ -185,6 +196,8 @@ def differences():
         (d.EXTRA_ARGUMENTS_IN_SUMMARY, s.postHocTest, {"data": -SMALL, "paired": True} | largest),
         (d.ALTERNATIVE_IGNORED, s.postHocTest, {"data": SMALL} | one_sided),
         (d.TWO_ALGORITHMS, s.adjustShaffer, {"raw_matrix": p_matrix(2, seed=1)}),
+        (d.RHO_IGNORED, s.postHocTest, {"data": SMALL, "test": "t-test", "rho": 0.1}),
+        (d.INFINITE_VALUES, s.friedmanAlignedRanksTest, {"data": SMALL.replace(9, np.inf)}),
         (d.MANY_ALGORITHMS, s.adjustBergmannHommel, {"raw_matrix": p_matrix(10, seed=1)}),
         (d.CONTROL_FAILS, s.tukeyPost, {"data": SMALL, "control": "A"}),
         (d.CONTROL_FAILS, s.postHocTest, {"data": SMALL, "control": "max"}),
@@ -198,6 +211,8 @@ def differences():
     ]
     for difference, function, arguments in shown:
         yield case(function, difference.key, difference, **arguments)
+    yield post_hoc("sign", d.METHODS_BEYOND_R, data=TIED, test="sign")
+    yield post_hoc("max-T", d.METHODS_BEYOND_R, data=SMALL, correct="westfall-young", seed=1)
     p_only = {"r_template": "{call}$raw.pval", "view": lambda result, _: result.raw_pval}
     yield case(s.postHocTest, "best has a gap", d.CONTROL_MISSING, p_only, **best_has_gap)
     as_listed = {"r_template": "length({call})", "view": lambda result, _: len(result)}

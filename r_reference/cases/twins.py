@@ -41,7 +41,8 @@ def rank_omnibus(label, data, r_compat):
         (s.friedmanTest, "stats", "friedman.test(m)"),
         (s.friedmanTest, "PMCMRplus", "PMCMRplus::friedmanTest(m)"),
         (s.imanDavenportTest, "PMCMRplus", "PMCMRplus::friedmanTest(m, dist = 'FDist')"),
-        (s.quadeTest, "stats", "quade.test(m)"),
+        # In whole numbers, binary rounding cannot break a tie between two ranges.
+        (s.quadeTest, "stats", "quade.test(round(1e12 * m))"),
     ]:
         yield twin(
             function, label, package, f"{TEST}({call})", figures, data=data, r_compat=r_compat
@@ -93,6 +94,7 @@ def of_any_table(label, data):
     yield of(
         s.nemenyiTest, "p-values", *plus("frdAllPairsNemenyiTest(m)"),
         lambda test: test.pairs["p_value"].to_numpy(), limit, r_compat=False,
+        tie_correction=False,
     )  # fmt: skip
     yield of(
         s.postHocTest, "pairwise.t.test", "stats",

@@ -32,7 +32,7 @@ WRONG = [
     (d.WILCOXON_HALVED, lambda **o: s.wilcoxonSignedTest(SMALL.A, SMALL.A, **o).p_value, 0.5, 1),
     (d.TUKEY_QUANTILE, lambda **o: s.tukeyTest(SMALL, **o).statistic, 0.29227, 2.4844),
     (d.ROM_STEP_DOWN, lambda **o: s.adjustRom([0.03, 0.04, 0.045], **o)[0], 0.088889, 0.045),
-    (d.QUADE_STANDARD_ERROR, lambda **o: s.quadePost(FOUR, **o).A["E"], 0.082814, 0.033635),
+    (d.QUADE_STANDARD_ERROR, lambda **o: s.quadePost(FOUR, **o).A["E"], 0.082814, 0.033148),
     (
         d.ALIGNED_STANDARD_ERROR,
         lambda **o: s.friedmanAlignedRanksPost(SMALL, **o).A["C"],
@@ -49,8 +49,8 @@ WRONG = [
     ),
 ]
 CONVENTIONS = [
-    (lambda **o: s.friedmanTest(TIES, **o).p_value, 0.068051, 0.036601),
-    (lambda **o: s.quadeTest(TIES, **o).p_value, 0.060083, 0.019683),
+    (lambda **o: s.friedmanTest(TIES, exact=False, **o).p_value, 0.068051, 0.036601),
+    (lambda **o: s.quadeTest(TIES, exact=False, **o).p_value, 0.060083, 0.019683),
     (lambda **o: s.nemenyiTest(SMALL, **o).statistic, 1.4997, 1.3531),
     # Li's 0.0038924 / (0.0038924 + 1 - 0.14891), and Hommel's twice 0.0038924.
     (
@@ -89,7 +89,7 @@ def test_missing_values_in_rank_tests(test, in_r, dropped):
     with pytest.warns(s.RCompatWarning, match="ranks a missing value last.* rows 0"):
         assert test(GAP).p_value == approx(in_r, abs=5e-5)
     with pytest.warns(s.InputWarning, match="Dropped 1 of 6 rows with missing values: 0"):
-        found = test(GAP, r_compat=False)
+        found = test(GAP, r_compat=False, exact=False)
     assert (found.p_value, found.n_used, found.n_dropped) == (approx(dropped, abs=5e-5), 5, 1)
 
 

@@ -80,8 +80,9 @@ def test_derracs_all_pairs_table(derrac, derrac_ranks):
     # Rows 15 and 16 tie, so the order of the columns decides Bergmann-Hommel's row 15.
     assert found["p_value"].iloc[14] == approx(found["p_value"].iloc[15], rel=1e-13)
     published.loc[14, "bergmann"] = published.loc[15, "bergmann"]
-    shared = s.postHocTable(derrac_ranks, decreasing=False, r_compat=False).table
-    assert_allclose(shared[published.columns], published, atol=5e-7)
+    shared = s.adjustBergmannHommel(s.friedmanPost(derrac_ranks), r_compat=False)
+    in_order = [shared[a][b] for a, b in zip(found.better, found.worse, strict=True)]
+    assert_allclose(found.assign(bergmann=in_order)[published.columns], published, atol=5e-7)
 
 
 @pytest.mark.parametrize("scheme", RANK_TESTS)
@@ -132,7 +133,7 @@ def test_nemenyi_details():
 
 
 def test_sign_test_splits_ties_and_drops_an_odd_one():
-    test = s.signTest([1] * 9 + [0] * 5 + [-1], [0] * 15)
+    test = s.signTest([1] * 9 + [0] * 5 + [-1], [0] * 15, ties="split")
     assert (test.wins, test.losses, test.ties, test.statistic) == (9, 1, 5, 11)
     assert (round(test.p_one_sided, 3), round(test.p_value, 3)) == (0.029, 0.057)
     assert s.signTest([1, 1], [1, 1]).p_value == 1
@@ -162,15 +163,17 @@ def test_lower_is_better_swaps_the_sides(test):
 def test_wilcoxon_is_scipys_with_split_zeros(n, decimals, alternative):
     x, y = drawn(n, 2, seed=n, decimals=decimals, spread=0.02).to_numpy().T
     expected = stats.wilcoxon(x, y, "zsplit", alternative=alternative.replace(".", "-"))
-    found = s.wilcoxonSignedTest(x, y, alternative=alternative, r_compat=False)
+    found = s.wilcoxonSignedTest(
+        x, y, alternative=alternative, r_compat=False, zero_method="zsplit"
+    )
     assert found.p_value == approx(expected.pvalue, rel=1e-12)
     assert expected.statistic == (found.statistic if alternative == "two.sided" else found.r_plus)
     assert found.wins + found.losses + found.ties == n
 
 
-def test_rank_sum_is_scipys():
+def test_rank_sum_without_the_tie_correction_is_scipys():
     x, y = TIED.a1, TIED.a5[3:]
-    found = s.rankSumTest(x, y)
+    found = s.rankSumTest(x, y, tie_correction=False)
     assert (found.statistic, found.p_value) == approx(tuple(stats.ranksums(x, y)), rel=1e-12)
 
 

@@ -12,8 +12,8 @@ WILCOXON_HALVED = Difference(
     ("wilcoxonSignedTest", "postHocTest"),
     in_r="R's Wilcoxon p-value is half the two-sided one, so the test rejects 10% of the time at "
     "alpha = 0.05. It is always a normal approximation without a tie correction.",
-    here="The p-value is two-sided, exact in small samples and tie-corrected in large ones, as "
-    'that of scipy.stats.wilcoxon with zero_method="zsplit".',
+    here="The p-value is two-sided, allows for ties and zeros, and is exact for up to 50 "
+    "differences that are not zero.",
     fields=("p.value", *_P_VALUES),
 )
 TUKEY_QUANTILE = Difference(
@@ -83,6 +83,33 @@ NO_TIE_CORRECTION = Difference(
     here="The statistic is corrected for ties, as in friedman.test and quade.test.",
     fields=("statistic", "p.value", "raw.pval", "corrected.pval"),
 )
+PAIRS_NO_TIE_CORRECTION = Difference(
+    "pairs-no-tie-correction",
+    Kind.CONVENTION,
+    ("friedmanPost", "friedmanAlignedRanksPost", "quadePost", "postHocTest", "postHocTable",
+     "nemenyiTest", "plotCD"),
+    in_r="R's standard error of a difference of mean ranks takes no account of ties, so an "
+    "algorithm that wins 30 times, never loses and often ties can be not significantly better.",
+    here="The standard error is the one for the ties that the table has.",
+)  # fmt: skip
+BINARY_ROUNDING = Difference(
+    "binary-rounding",
+    Kind.CONVENTION,
+    ("rankMatrix", "the omnibus, post-hoc and paired tests"),
+    in_r="R ties only numbers that are equal in binary, where 0.3 - 0.2 is not 0.2 - 0.1. So "
+    "percent and fractions give different p-values, and rounding noise can be significant.",
+    here="Values and differences are equal if they agree to within 5e-15 of the values' size.",
+)
+SMALL_TABLES = Difference(
+    "small-tables",
+    Kind.CONVENTION,
+    ("friedmanTest", "imanDavenportTest", "friedmanAlignedRanksTest", "quadeTest",
+     "multipleComparisonTest"),
+    in_r="R's omnibus p-values are large-sample approximations at every size. Two problems that "
+    "rank three algorithms alike give an Iman-Davenport p of 0, which happens one time in six.",
+    here="Small tables get the p-value over the arrangements of each row.",
+    fields=("p.value", "raw.pval", "corrected.pval"),
+)  # fmt: skip
 NEMENYI_DF = Difference(
     "nemenyi-finite-df",
     Kind.CONVENTION,
@@ -168,12 +195,28 @@ ALTERNATIVE_IGNORED = Difference(
     here="The test is one-sided, of the earlier column or the control against the other.",
     fields=_P_VALUES,
 )
+RHO_IGNORED = Difference(
+    "rho-ignored",
+    Kind.ACCIDENT,
+    ("postHocTest",),
+    in_r='R ignores rho with test="t-test", and so takes overlapping folds for independent.',
+    here="Each pair gets the t-test for correlated folds.",
+    fields=_P_VALUES,
+)
 REPEATED_SETS = Difference(
     "repeated-exhaustive-sets",
     Kind.ACCIDENT,
     ("exhaustiveSets",),
     in_r="From five elements on, R lists some sets more than once.",
     here="Each set is listed once, in an order of our own.",
+)
+INFINITE_VALUES = Difference(
+    "infinite-values",
+    Kind.ACCIDENT,
+    ("wilcoxonSignedTest", "the aligned-ranks and Quade tests", "postHocTest"),
+    in_r="R subtracts infinity from itself, and then ranks the NaN or gives no result.",
+    here="Equal infinities tie, and any other difference with one is the largest. Aligned ranks "
+    "centre each row on its finite values.",
 )
 TIBBLE_WILCOXON = Difference(
     "tibble-wilcoxon",
@@ -217,6 +260,14 @@ CORRECTION_FUNCTION = Difference(
     ("postHocTest", "multipleComparisonTest"),
     in_r="R fails when correct is a function.",
     here="The function gets the p-values of the family as one vector.",
+    fields=(),
+)
+METHODS_BEYOND_R = Difference(
+    "methods-beyond-r",
+    Kind.FAILS,
+    ("postHocTest",),
+    in_r='R has neither test="sign" nor correct="westfall-young".',
+    here="Both work.",
     fields=(),
 )
 EXTRA_ARGUMENTS_FAIL = Difference(

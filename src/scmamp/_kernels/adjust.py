@@ -52,20 +52,17 @@ def hochberg(p: Floats) -> Floats:
 
 
 def hommel(p: Floats) -> Floats:
-    """The closure of Simes's test (Hommel 1988).
+    """The closure of Simes's test (Hommel 1988), in O(m log m) (Meijer, Krebs and Goeman 2019).
 
-    Of all sets of a given size that hold a hypothesis, the hardest to reject fills up with the
-    largest p-values.
+    Let h be the size of the largest set that Simes's test does not reject at a level. A hypothesis
+    is rejected at that level if h times its p-value does not exceed it.
     """
-    adjusted = p.copy()
-    divisors = np.arange(1.0, len(p) + 1)
-    for size in range(2, len(p) + 1):
-        simes_of_largest = size * (p[-size:] / divisors[:size]).min()
-        simes_without_first = size * (p[1 - size :] / divisors[1:size]).min()
-        candidate = np.minimum(size * p, simes_without_first)
-        candidate[-size:] = simes_of_largest
-        np.maximum(adjusted, candidate, out=adjusted)
-    return adjusted
+    sizes = np.arange(1, len(p) + 1)
+    # h is below s at the levels from jumps[s - 1] up.
+    jumps = np.append(np.maximum.accumulate(_simes_of_largest(p)[::-1])[::-1], 0.0)
+    # For each p-value, the first s at which s * p reaches the level that makes h at most s.
+    size = 1 + np.searchsorted(-jumps[1:] / sizes, -p)
+    return np.asarray(np.minimum(size * p, jumps[size - 1]))
 
 
 def benjamini_hochberg(p: Floats) -> Floats:
@@ -117,6 +114,37 @@ def shaffer_counts(k: int) -> Ints:
 
 def step_down(values: Floats) -> Floats:
     return np.maximum.accumulate(values)
+
+
+def _simes_of_largest(p: Floats) -> Floats:
+    """Simes's p-value of the s largest p-values, for s from 1 to m.
+
+    It is s times the least slope from (m - s, 0) to a later point (j, p_j). That line touches the
+    lower convex hull of the points, at the corner whose two edges, when they are extended, meet
+    the axis on either side of m - s.
+    """
+    corners = _lower_hull(p.tolist())
+    heights, places = p[corners], np.array(corners) + 1
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        crossings = places[:-1] - heights[:-1] / np.diff(heights) * np.diff(places)
+    crossings[np.isnan(crossings)] = -np.inf  # An edge along the axis is never the one.
+    sizes = np.arange(1, len(p) + 1)
+    corner = crossings.searchsorted(len(p) - sizes, side="right")
+    return np.asarray(sizes * (heights[corner] / (places[corner] - (len(p) - sizes))))
+
+
+def _lower_hull(heights: list[float]) -> list[int]:
+    """The positions of the corners of the lower convex hull of equally spaced points."""
+    corners: list[int] = []
+    for new, height in enumerate(heights):
+        while len(corners) > 1:
+            before, last = corners[-2:]
+            rise, next_rise = heights[last] - heights[before], height - heights[last]
+            if rise * (new - last) < next_rise * (last - before):
+                break
+            corners.pop()
+        corners.append(new)
+    return corners
 
 
 def _step_up(values: Floats) -> Floats:

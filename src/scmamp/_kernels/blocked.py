@@ -12,7 +12,8 @@ from scipy import special
 
 from scmamp._kernels.arrays import Floats
 from scmamp._kernels.ranks import rank
-from scmamp._kernels.row_means import row_means
+from scmamp._kernels.rounding import join_sizes, join_ties, slack_of, subtract, tied_differences
+from scmamp._kernels.row_means import double_row_means, row_means
 
 Scheme: TypeAlias = Literal["friedman", "aligned ranks", "quade"]
 
@@ -59,31 +60,55 @@ class Ranking:
         squared_weights = n if self.scheme == "friedman" else n * (n + 1) * (2 * n + 1) // 6
         return float(squared_weights * (k**3 - k) / 12)
 
-    def standard_error(self, published: bool) -> float:
+    def standard_error(self, published: bool, *, tie_correction: bool = False) -> float:
         """Of a difference of two mean ranks: by the published formula, or under the null.
 
-        The two are the same for Friedman ranks, and for Quade ranks if k = 3.
+        Without ties the two are the same for Friedman ranks, and for Quade ranks if k = 3.
         """
         n, k = self.ranks.shape
+        if not published:
+            variance_of_sums = 2 * self.within(tie_correction) / (k - 1)
+            return math.sqrt(variance_of_sums) / float(self.weights.sum())
         if self.scheme == "friedman":
             return math.sqrt(k * (k + 1) / (6 * n))
         if self.scheme == "quade":
-            factor = k - 1 if published else 2
-            return math.sqrt(k * (k + 1) * (2 * n + 1) * factor / (18 * n * (n + 1)))
-        if published:
-            return math.sqrt(k * (k * n + 1) / 6)
-        return math.sqrt(2 * self.within(tie_correction=True) / ((k - 1) * n * n))
+            return math.sqrt(k * (k + 1) * (2 * n + 1) * (k - 1) / (18 * n * (n + 1)))
+        return math.sqrt(k * (k * n + 1) / 6)
 
 
-def rank_blocks(values: Floats, scheme: Scheme) -> Ranking:
-    """Rank a table under one of the three schemes. NaNs rank last."""
+def rank_blocks(
+    values: Floats, scheme: Scheme, *, mend_ties: bool = False, long_double: bool = True
+) -> Ranking:
+    """Rank a table under one of the three schemes. NaNs rank last.
+
+    With `mend_ties`, numbers that only rounding keeps apart tie. `long_double` says how R rounds
+    the row means of the aligned ranks.
+    """
     weights = np.ones(len(values))
+    if mend_ties:
+        values = join_ties(values)
     if scheme == "aligned ranks":
-        centred = values - row_means(values)[:, None]
+        centred = _centred(values, mend_ties, long_double)
         return Ranking(scheme, rank(centred.T.ravel()).reshape(centred.T.shape).T, weights)
     if scheme == "quade":
-        weights = rank(values.max(axis=1) - values.min(axis=1))
+        ranges = tied_differences if mend_ties else subtract
+        weights = rank(ranges(values.max(axis=1), values.min(axis=1)))
     return Ranking(scheme, rank(values), weights)
+
+
+def _centred(values: Floats, mend_ties: bool, long_double: bool) -> Floats:
+    """Each row minus the mean of its values that are not infinite."""
+    infinite = np.isinf(values)
+    others = np.where(infinite, 0.0, values)
+    counts = np.maximum(np.count_nonzero(~infinite, axis=1), 1)
+    means = (row_means if long_double else double_row_means)(others) * (values.shape[1] / counts)
+    centred: Floats = values - means[:, None]
+    centred[infinite.all(axis=1) & (values == values[:, :1]).all(axis=1)] = 0.0  # A tied row.
+    if not mend_ties:
+        return centred
+    slack = slack_of(values)
+    slack += (slack.sum(axis=1) / counts)[:, None]
+    return join_sizes(centred.ravel(), slack.ravel()).reshape(values.shape)
 
 
 def chi_squared_test(ranking: Ranking, tie_correction: bool) -> tuple[float, float]:

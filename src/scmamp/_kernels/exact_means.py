@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from scmamp._kernels.arrays import Floats, Ints
+from scmamp._kernels.rounding import join_ties, slack_of
 
 _BITS = 53
-#: The relative error of a value that R or a spreadsheet has written, with 15 digits.
-_ROUNDING = 5e-15
 
 
 def exact_means(values: Floats, groups: Ints, size: int) -> Floats:
@@ -47,14 +46,5 @@ def cell_means(values: Floats, cells: Ints, shape: tuple[int, int]) -> Floats:
     means = exact_means(values, cells, size).reshape(shape)
     if not len(cells) or (counts := np.bincount(cells, minlength=size)).max() == 1:
         return means
-    slack = np.bincount(cells, _ROUNDING * np.abs(values), size) / np.maximum(counts, 1)
-    order = means.argsort(axis=1)
-    ordered = np.take_along_axis(means, order, axis=1)
-    slack = np.take_along_axis(slack.reshape(shape), order, axis=1)
-    with np.errstate(invalid="ignore", over="ignore"):
-        gaps = np.diff(ordered, axis=1)
-    tied = np.isfinite(gaps) & (gaps <= slack[:, 1:] + slack[:, :-1])
-    leaders = np.where(np.pad(tied, ((0, 0), (1, 0))), 0, np.arange(shape[1]))
-    joined = np.take_along_axis(ordered, np.maximum.accumulate(leaders, axis=1), axis=1)
-    np.put_along_axis(means, order, joined, axis=1)
-    return means
+    slack = np.bincount(cells, slack_of(values), size) / np.maximum(counts, 1)
+    return join_ties(means, slack.reshape(shape))

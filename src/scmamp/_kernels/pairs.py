@@ -28,12 +28,16 @@ class Pairs:
         return scores[self.first] - scores[self.second]
 
     def differences(self, values: Floats) -> Iterator[Floats]:
-        """Each pair's differences as one row, in chunks that fit the processor's cache."""
+        """Each pair's differences as one row, in the chunks of `columns`."""
+        return (x - y for x, y in self.columns(values))
+
+    def columns(self, values: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """Each pair's first and second column as rows, in chunks that fit the processor's cache."""
         columns = np.ascontiguousarray(values.T)
         step = max(1, _CHUNK_CELLS // len(values))
         for start in range(0, len(self), step):
             part = slice(start, start + step)
-            yield columns[self.first[part]] - columns[self.second[part]]
+            yield columns[self.first[part]], columns[self.second[part]]
 
     def matrix(self, values: Floats, fill: float = np.nan) -> Floats:
         """One value for each pair as a symmetric k x k matrix, or as 1 x k with a control."""

@@ -17,18 +17,24 @@ _BITS = 64
 def row_means(values: Floats) -> Floats:
     if np.finfo(np.longdouble).nmant != _BITS - 1:
         return emulated_row_means(values)
-    sums = np.add.accumulate(values, axis=1, dtype=np.longdouble)[:, -1]  # Left to right.
+    with np.errstate(invalid="ignore"):  # Opposite infinities have no mean.
+        sums = np.add.accumulate(values, axis=1, dtype=np.longdouble)[:, -1]  # Left to right.
     return np.asarray(sums / values.shape[1], dtype=np.float64)
 
 
+def double_row_means(values: Floats) -> Floats:
+    """The means of an R that has no longer floats than doubles, as on ARM Macs."""
+    return np.asarray(np.add.accumulate(values, axis=1)[:, -1] / values.shape[1])
+
+
 def emulated_row_means(values: Floats) -> Floats:
-    """The same on platforms without 80-bit floats."""
+    """The means of `row_means` on platforms without 80-bit floats."""
     return np.array([_mean(row) for row in values.tolist()])
 
 
 def _mean(row: list[float]) -> float:
-    if any(map(math.isnan, row)):
-        return math.nan
+    if not all(map(math.isfinite, row)):
+        return sum(row)
     ratios = [value.as_integer_ratio() for value in row]
     scale = max(denominator for _, denominator in ratios)
     total = 0

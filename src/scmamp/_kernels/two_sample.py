@@ -1,14 +1,22 @@
-"""Signed-rank and rank-sum statistics."""
+"""Signed-rank, rank-sum and sign statistics."""
 
-import functools
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from scmamp._kernels.arrays import Floats
-from scmamp._kernels.ranks import Runs, rank, rank_with_ties, run_starts
+from scmamp._kernels.arrays import Floats, Ints
+from scmamp._kernels.parametric import standardise
+from scmamp._kernels.ranks import Runs, rank_with_ties, run_starts
+from scmamp._kernels.rounding import join_ties, tied_differences
+from scmamp._kernels.signed_rank_tails import (
+    Tails,
+    exact_tails,
+    score_tails,
+    score_z,
+    signed_scores,
+)
+from scmamp._kernels.signed_rank_tails import untied_cdf as untied_cdf
 
 #: The sizes up to which SciPy's ``wilcoxon`` is exact: without ties or zeros, and with them.
 _EXACT_UNTIED, _EXACT_TIED = 50, 13
@@ -29,17 +37,15 @@ class SignedRanks(NamedTuple):
         spread = np.sqrt(variance - self.ties / 48) if tie_correction else variance**0.5
         return np.asarray((self.r_plus - self.total / 2) / spread)
 
-    def tails(self) -> tuple[Floats, Floats]:
-        """P(R+ <= observed) and P(R+ >= observed): exact in small samples, else normal."""
+    def scipy_tails(self) -> Tails:
+        """The tails of SciPy's ``zero_method="zsplit"``, whose variance counts the zeros' ranks."""
         z, n = self.z(tie_correction=True), self.differences.shape[1]
         lower, upper = special.ndtr(z), special.ndtr(-z)
-        if n <= _EXACT_UNTIED:
-            plain = (self.ties == 0) & self.differences.all(axis=1)
-            observed, cdf = self.r_plus[plain].astype(np.intp), untied_cdf(n)
-            lower[plain], upper[plain] = cdf[observed], cdf[::-1][observed]
-            for row in np.flatnonzero(~plain) if n <= _EXACT_TIED else ():
-                lower[row], upper[row] = _tied_tails(self.differences[row])
-        return lower, upper
+        plain = (self.ties == 0) & self.differences.all(axis=1)
+        exact = n <= np.where(plain, _EXACT_UNTIED, _EXACT_TIED)
+        if exact.any():
+            lower[exact], upper[exact] = exact_tails(signed_scores(self.differences[exact]))
+        return Tails(lower, upper, exact)
 
 
 def signed_ranks(differences: Floats) -> SignedRanks:
@@ -63,28 +69,45 @@ def signed_ranks(differences: Floats) -> SignedRanks:
     return SignedRanks(differences, total, total - r_minus, ties)
 
 
-@functools.lru_cache(maxsize=64)
-def untied_cdf(n: int) -> Floats:
-    """P(R+ <= r) for r from 0 to n(n+1)/2, without ties or zeros."""
-    return _subset_sum_cdf(range(1, n + 1))
-
-
 def rank_sum(x: Floats, y: Floats) -> tuple[float, float]:
     """The Mann-Whitney count of pairs with x above y (ties count half), and the sum of t^3 - t."""
     ranks, ties = rank_with_ties(np.concatenate([x, y]))
     return float(ranks[: len(x)].sum()) - len(x) * (len(x) + 1) / 2, float(ties)
 
 
-def _tied_tails(differences: Floats) -> tuple[float, float]:
-    doubled = (2 * rank(np.abs(differences))).astype(int)
-    cdf = _subset_sum_cdf(doubled[differences != 0])
-    return cdf[doubled[differences > 0].sum()], cdf[doubled[differences < 0].sum()]
+def rank_sum_z(x: Floats, y: Floats, *, tie_correction: bool = True) -> Floats:
+    """The rank-sum statistic of each row of x against that of y, in standard deviations.
+
+    NaNs are no part of a sample, and a row with an empty sample gives NaN.
+    """
+    pooled = np.hstack([x, y])
+    ranks, ties = rank_with_ties(join_ties(pooled) if tie_correction else pooled)
+    m, n = (np.count_nonzero(~np.isnan(sample), axis=1).astype(float) for sample in (x, y))
+    total = m + n
+    excess = ranks[:, : x.shape[1]].sum(axis=1, where=~np.isnan(x)) - m * (total + 1) / 2
+    lost_to_ties = ties / np.maximum(total * (total - 1), 1) if tie_correction else 0.0
+    variance = np.maximum(m * n * (total + 1 - lost_to_ties) / 12, 0.0)
+    return np.where(m * n > 0, standardise(excess, np.sqrt(variance)), np.nan)
 
 
-def _subset_sum_cdf(scores: Iterable[int]) -> Floats:
-    """The distribution function of the sum of a uniformly random subset."""
-    chances = np.ones(1)
-    for score in scores:
-        padding = np.zeros(score)
-        chances = (np.append(chances, padding) + np.append(padding, chances)) / 2
-    return np.cumsum(chances)
+def rank_sum_tests(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The tie-corrected `rank_sum_z` of each row, and its two-sided p-value."""
+    z = rank_sum_z(x, y)
+    return z, 2 * special.ndtr(-np.abs(z))
+
+
+def signed_rank_tests(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Wilcoxon's z for each row of x against that of y, and its two-sided p-value.
+
+    A pair with a NaN is left out, and a row without a complete pair gives NaN.
+    """
+    differences = tied_differences(x, y)
+    scores, empty = signed_scores(differences), np.isnan(differences).all(axis=1)
+    z, p = score_z(scores), score_tails(scores).p_value()
+    return np.where(empty, np.nan, z), np.where(empty, np.nan, p)
+
+
+def sign_tails(above: Ints, below: Ints) -> Tails:
+    """The exact tails of the sign test, given the counts of positive and negative differences."""
+    lower, upper = np.asarray(special.bdtr([above, below], above + below, 0.5), dtype=float)
+    return Tails(lower, upper, np.ones(len(above), dtype=bool))

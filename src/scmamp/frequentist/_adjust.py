@@ -170,13 +170,13 @@ def _adjust(pvalues: Any, name: str, r_compat: bool, alpha: float = 0.05) -> Any
     # Counting each pair twice leaves Li's values as they are, unless the diagonal is filled.
     harmless = name == "li" and blocks is not None and np.isnan(blocks.diagonal(0, 1, 2)).all()
     if blocks is None or harmless or PAIRS_COUNTED_TWICE.follow_r(r_compat):
-        return table.frame(correct_family(p.T, name, alpha, r_compat).T)
+        return _marked_as(pvalues, table.frame(correct_family(p.T, name, alpha, r_compat).T))
     pairs = pairs_of(p.shape[1])
     adjusted = correct_family(blocks[:, pairs.first, pairs.second], name, alpha, r_compat)
     matrices = [
         _with_diagonal_of(b, pairs.matrix(q)) for b, q in zip(blocks, adjusted, strict=True)
     ]
-    return table.frame(np.concatenate(matrices))
+    return _marked_as(pvalues, table.frame(np.concatenate(matrices)))
 
 
 def _symmetric_blocks(p: Floats) -> Floats | None:
@@ -212,7 +212,14 @@ def _adjust_pairs(raw_matrix: TableLike, name: str, r_compat: bool) -> pd.DataFr
     matrix = pairs.matrix(correct_all_pairs(p, k, name, r_compat))
     adjusted = _with_diagonal_of(table.values, matrix)
     unlabelled = isinstance(table.rows, pd.RangeIndex)
-    return table.square(adjusted) if unlabelled else table.frame(adjusted)
+    return _marked_as(raw_matrix, table.square(adjusted) if unlabelled else table.frame(adjusted))
+
+
+def _marked_as(raw: object, adjusted: pd.DataFrame) -> pd.DataFrame:
+    """`adjusted` with the ``attrs`` of `raw`, which say whether the p-values are one-sided."""
+    if isinstance(raw, pd.DataFrame):
+        adjusted.attrs = dict(raw.attrs)
+    return adjusted
 
 
 def _with_diagonal_of(raw: Floats, adjusted: Floats) -> Floats:

@@ -11,11 +11,10 @@ from scmamp._core.inputs import as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import Floats, TableLike
 from scmamp._differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
-from scmamp._kernels.blocked import rank_blocks
-from scmamp._kernels.parametric import one_way, unit
+from scmamp._kernels.parametric import one_way, standardise, unit
 from scmamp._kernels.studentized_range import upper_quantile, upper_tail
 from scmamp.frequentist._pair_tests import family
-from scmamp.frequentist._ranking import best_first, rankable
+from scmamp.frequentist._ranking import best_first, mended, rankable, ranked, standard_error
 
 
 @result
@@ -49,6 +48,8 @@ class NemenyiResult(CriticalDifferenceResult):
 
     Attributes
     ----------
+    statistic, parameter, diff_matrix, method, data_name, statistic_name
+        As in `CriticalDifferenceResult`. `statistic` is the critical difference.
     q : float
         The critical difference in standard errors.
     mean_ranks : Series
@@ -77,6 +78,7 @@ def nemenyiTest(
     *,
     decreasing: bool = True,
     r_compat: bool = True,
+    tie_correction: bool | None = None,
     **ignored: object,
 ) -> NemenyiResult:
     """Nemenyi's test: how far apart two mean ranks must be to differ significantly.
@@ -90,7 +92,11 @@ def nemenyiTest(
     decreasing : bool
         Whether higher is better.
     r_compat : bool
-        If False, use infinite degrees of freedom as Demsar (2006) does, and drop incomplete rows.
+        If False, use infinite degrees of freedom as Demsar (2006) does, let values tie that differ
+        only by binary rounding, and drop incomplete rows.
+    tie_correction : bool, optional
+        Whether ties within problems shrink the critical difference, as they shrink the spread of
+        the ranks. By default they do with ``r_compat=False``. Pass False for Demsar's formula.
 
     References
     ----------
@@ -107,15 +113,18 @@ def nemenyiTest(
     (1.4997, (('A', 'B'), ('B', 'C')))
     """
     ignore("nemenyiTest", ignored, ("p_adjust", "p_adjust_method", "correct"))
-    alpha, given = as_alpha(alpha), as_results(data)
+    alpha, given = as_alpha(alpha), as_results(data, infinite=True)
     table = rankable(given, r_compat)
     n, k = table.values.shape
     df = k * (n - 1) if NEMENYI_DF.follow_r(r_compat) else math.inf
-    ranking = rank_blocks(best_first(table.values, decreasing), "friedman")
-    q, error = upper_quantile(alpha, k, df) / math.sqrt(2), ranking.standard_error(published=True)
+    ranking = ranked(best_first(table.values, decreasing), "friedman", r_compat)
+    published = (
+        r_compat if tie_correction is None else not as_flag(tie_correction, "tie_correction")
+    )
+    q, error = upper_quantile(alpha, k, df) / math.sqrt(2), standard_error(ranking, published)
     pairs, means, labels = family(k), ranking.means, table.columns.to_numpy()
     gaps = pairs.gaps(means)
-    statistics = np.abs(pairs.gaps(ranking.sums)) / (n * error)
+    statistics = standardise(np.abs(pairs.gaps(ranking.sums)), n * error)
     verdicts = {
         "first": labels[pairs.first],
         "second": labels[pairs.second],
@@ -143,7 +152,7 @@ def nemenyiTest(
 def nemenyiCriticalValue(k: int, alpha: float = 0.05) -> float:
     """The q of Demsar (2006): the studentized range quantile at infinite df, over sqrt(2).
 
-    The critical difference for N problems is ``q * sqrt(k * (k + 1) / (6 * N))``.
+    The critical difference for N problems without ties is ``q * sqrt(k * (k + 1) / (6 * N))``.
 
     References
     ----------
@@ -187,7 +196,7 @@ def tukeyTest(
     """
     alpha, table = as_alpha(alpha), as_results(data).complete()
     (n, k), scale = table.values.shape, unit(table.values).item()
-    layout = one_way(table.values / scale)
+    layout = one_way(mended(table.values, r_compat) / scale)
     tail = 1 - alpha if TUKEY_QUANTILE.follow_r(as_flag(r_compat, "r_compat")) else alpha
     pairs = family(k)
     return CriticalDifferenceResult(

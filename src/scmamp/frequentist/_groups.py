@@ -35,10 +35,11 @@ class Selection:
             raise ValueError(f"algorithms and group_by both name {listing(frame.columns[both])}.")
         return cls(frame, chosen, groups)
 
-    def table(self) -> Table:
+    def table(self, *, infinite: bool = False) -> Table:
         """The algorithms' results."""
         everything = self.algorithms == list(range(self.frame.shape[1]))
-        return as_results(self.frame if everything else self.frame.iloc[:, self.algorithms])
+        frame = self.frame if everything else self.frame.iloc[:, self.algorithms]
+        return as_results(frame, infinite=infinite)
 
     def groups(self, kept: Bools | None = None) -> "Groups":
         """The groups in order of first appearance, with their rows among those `kept`."""
@@ -71,7 +72,7 @@ class Groups:
 
     def beside(self, values: Floats, columns: pd.Index) -> pd.DataFrame:
         """The labels, then one row of `values` for each group."""
-        return pd.concat([self.labels, pd.DataFrame(values, columns=columns)], axis=1)
+        return self._marked(pd.concat([self.labels, pd.DataFrame(values, columns=columns)], axis=1))
 
     def stacked(self, matrices: Floats, columns: pd.Index) -> pd.DataFrame:
         """A k x k matrix for each group, under the row index (groups..., algorithm)."""
@@ -79,7 +80,12 @@ class Groups:
         index = pd.MultiIndex.from_arrays(
             [*levels, np.tile(columns, len(self.rows))], names=[*self.labels.columns, None]
         )
-        return pd.DataFrame(matrices.reshape(-1, len(columns)), index=index, columns=columns)
+        return self._marked(pd.DataFrame(matrices.reshape(-1, len(columns)), index, columns))
+
+    def _marked(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Name the group columns, so that the plots can tell them from algorithms."""
+        frame.attrs["group_by"] = list(self.labels.columns)
+        return frame
 
 
 def with_group_columns(frame: pd.DataFrame, group_by: Columns | None) -> pd.DataFrame:

@@ -17,13 +17,13 @@ from scmamp.frequentist._corrector import Corrector
 from scmamp.frequentist._groups import Selection
 from scmamp.frequentist._pair_tests import p_value_of
 
-_TESTS: dict[str, Callable[..., Any]] = {
+_RANK_TESTS: dict[str, Callable[..., Any]] = {
     "friedman": _omnibus.friedmanTest,
     "iman": _omnibus.imanDavenportTest,
     "aligned ranks": _omnibus.friedmanAlignedRanksTest,
     "quade": _omnibus.quadeTest,
-    "anova": _omnibus.anovaTest,
 }
+_TESTS: dict[str, Callable[..., Any]] = _RANK_TESTS | {"anova": _omnibus.anovaTest}
 
 
 def multipleComparisonTest(
@@ -37,7 +37,7 @@ def multipleComparisonTest(
     *,
     decreasing: bool = True,
     r_compat: bool = True,
-    **options: Any,
+    **options: object,
 ) -> Any:
     """Test whether any of the algorithms differ, in the whole table or in each group.
 
@@ -49,6 +49,8 @@ def multipleComparisonTest(
         A function is called as ``test(frame, **options)``, and returns a result with a p-value.
     correct, alpha
         The correction across groups, as for `postHocTest`.
+    **options
+        Passed to the test, such as ``exact=`` to a rank test.
 
     Returns
     -------
@@ -74,7 +76,7 @@ def multipleComparisonTest(
     settings = declared(function, decreasing=as_flag(decreasing, "decreasing"), r_compat=r_compat)
     run = functools.partial(function, **settings, **options)
     selection = Selection.of(data, algorithms, group_by)
-    table = selection.table()
+    table = selection.table(infinite=function in _RANK_TESTS.values())
     frame = table.frame(table.values)
     if len(table.columns) == 2:
         TWO_ALGORITHMS.note()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
@@ -9,13 +10,22 @@ from scmamp._core.arguments import as_flag, ignore
 from scmamp._core.inputs import as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import TableLike
-from scmamp._differences.frequentist import NO_SPREAD, NO_TIE_CORRECTION, PERFECT_AGREEMENT
-from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test, rank_blocks
+from scmamp._differences.frequentist import (
+    NO_SPREAD,
+    NO_TIE_CORRECTION,
+    PERFECT_AGREEMENT,
+    SMALL_TABLES,
+)
+from scmamp._kernels import rearrangements
+from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test
 from scmamp._kernels.parametric import one_way, unit_scaled
-from scmamp.frequentist._ranking import rankable
+from scmamp.frequentist._ranking import mended, rankable, ranked
 
 #: What scripts pass to an omnibus test, and R swallows.
 _IGNORED = ("alpha", "control", "correct", "use_rank", "na_rm")
+_MOST_REARRANGED = 10_000
+
+PMethod: TypeAlias = Literal["asymptotic", "exact", "monte carlo"]
 
 
 @result
@@ -38,6 +48,9 @@ class RankTestResult(HTest):
         Of a difference of two mean ranks, as the matching post-hoc test uses it.
     n_used, n_dropped : int
         The numbers of problems that were ranked, and that were left out as incomplete.
+    p_method : {"asymptotic", "exact", "monte carlo"}
+        Whether the p-value is from the large-sample distribution, from all arrangements of the
+        rows, or from a sample of them.
     """
 
     statistic: float
@@ -51,6 +64,12 @@ class RankTestResult(HTest):
     standard_error: float = extra()
     n_used: int = extra()
     n_dropped: int = extra()
+    p_method: PMethod = extra(default="asymptotic")
+
+    def _details(self) -> list[str]:
+        if self.p_method == "monte carlo":
+            return [f"The p-value is from {rearrangements.DRAWS} random arrangements of the rows."]
+        return ["The p-value is exact."] if self.p_method == "exact" else []
 
 
 @result
@@ -76,7 +95,12 @@ class AnovaResult(HTest):
 
 
 def friedmanTest(
-    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+    data: TableLike,
+    *,
+    decreasing: bool = True,
+    r_compat: bool = True,
+    exact: bool | None = None,
+    **ignored: object,
 ) -> RankTestResult:
     """Friedman's test on the ranks within problems.
 
@@ -87,7 +111,14 @@ def friedmanTest(
     decreasing : bool
         Whether higher is better. It orients the reported ranks, and leaves the test as it is.
     r_compat : bool
-        If False, correct for ties, and drop incomplete rows rather than rank NaN last.
+        If False, correct for ties, let numbers tie that differ only by binary rounding, drop
+        incomplete rows rather than rank NaN last, and give small tables a permutation p-value.
+    exact : bool, optional
+        Whether the p-value comes from rearranging each row rather than from the large-sample
+        distribution. By default it does with ``r_compat=False``, if the rows have at most 2^50
+        arrangements: 50 problems for 2 algorithms, 19 for 3, 10 for 4, 7 for 5, and more with
+        ties. Where the exact distribution would take too long, 99,999 random arrangements stand
+        in for it, the same ones in every call. True takes at most 10,000 values.
 
     References
     ----------
@@ -102,11 +133,16 @@ def friedmanTest(
     """
     ignore("friedmanTest", ignored, _IGNORED)
     names = "Friedman's rank sum test", "Friedman's chi-squared"
-    return _rank_test(data, "friedman", chi_squared_test, names, decreasing, r_compat)
+    return _rank_test(data, "friedman", chi_squared_test, names, decreasing, r_compat, exact)
 
 
 def imanDavenportTest(
-    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+    data: TableLike,
+    *,
+    decreasing: bool = True,
+    r_compat: bool = True,
+    exact: bool | None = None,
+    **ignored: object,
 ) -> RankTestResult:
     """Iman and Davenport's F version of Friedman's test, which is less conservative.
 
@@ -126,18 +162,26 @@ def imanDavenportTest(
     ignore("imanDavenportTest", ignored, _IGNORED)
     method = "Iman Davenport's correction of Friedman's rank sum test"
     names = method, "Corrected Friedman's chi-squared"
-    test = _rank_test(data, "friedman", f_test, names, decreasing, r_compat)
+    test = _rank_test(data, "friedman", f_test, names, decreasing, r_compat, exact)
     if test.statistic == math.inf:
         PERFECT_AGREEMENT.note()
     return test
 
 
 def friedmanAlignedRanksTest(
-    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+    data: TableLike,
+    *,
+    decreasing: bool = True,
+    r_compat: bool = True,
+    exact: bool | None = None,
+    long_double: bool = True,
+    **ignored: object,
 ) -> RankTestResult:
     """Hodges and Lehmann's test, which ranks all values together after centring each problem.
 
-    The arguments are those of `friedmanTest`.
+    The arguments are those of `friedmanTest`. In R, the rounding of the row means decides which
+    values tie. ``long_double=False`` rounds them as R does where it has no long doubles, as on ARM
+    Macs. With ``r_compat=False`` that rounding has no effect.
 
     References
     ----------
@@ -152,11 +196,18 @@ def friedmanAlignedRanksTest(
     """
     ignore("friedmanAlignedRanksTest", ignored, _IGNORED)
     names = "Friedman's Aligned Rank Test for Multiple Comparisons", "T"
-    return _rank_test(data, "aligned ranks", chi_squared_test, names, decreasing, r_compat)
+    return _rank_test(
+        data, "aligned ranks", chi_squared_test, names, decreasing, r_compat, exact, long_double
+    )
 
 
 def quadeTest(
-    data: TableLike, *, decreasing: bool = True, r_compat: bool = True, **ignored: object
+    data: TableLike,
+    *,
+    decreasing: bool = True,
+    r_compat: bool = True,
+    exact: bool | None = None,
+    **ignored: object,
 ) -> RankTestResult:
     """Quade's test, which gives more weight to problems with a wider range.
 
@@ -176,16 +227,18 @@ def quadeTest(
     """
     ignore("quadeTest", ignored, _IGNORED)
     names = "Quade for Multiple Comparisons", "T"
-    return _rank_test(data, "quade", f_test, names, decreasing, r_compat)
+    return _rank_test(data, "quade", f_test, names, decreasing, r_compat, exact)
 
 
-def anovaTest(data: TableLike, **ignored: object) -> AnovaResult:
+def anovaTest(data: TableLike, *, r_compat: bool = True, **ignored: object) -> AnovaResult:
     """One-way analysis of variance. As in R, it ignores that the rows pair the values.
 
     Parameters
     ----------
     data : table
         One column for each algorithm. Incomplete rows are dropped with a warning.
+    r_compat : bool
+        If False, values that differ only by binary rounding are equal.
 
     References
     ----------
@@ -198,7 +251,7 @@ def anovaTest(data: TableLike, **ignored: object) -> AnovaResult:
     13.684
     """
     ignore("anovaTest", ignored, (*_IGNORED, "decreasing"))
-    layout = one_way(unit_scaled(as_results(data).complete().values))
+    layout = one_way(unit_scaled(mended(as_results(data).complete().values, r_compat)))
     if not layout.variance:
         NO_SPREAD.note()
     statistic, p_value = layout.f_test()
@@ -219,15 +272,18 @@ def _rank_test(
     names: tuple[str, str],
     decreasing: bool,
     r_compat: bool,
+    exact: bool | None,
+    long_double: bool = True,
 ) -> RankTestResult:
-    given = as_results(data)
+    given = as_results(data, infinite=True)
     table = rankable(given, r_compat)
     n, k = table.values.shape
     # R always ranks downwards here, which shows only where it ranks a missing value last.
-    ranking = rank_blocks(-table.values, scheme)
+    ranking = ranked(-table.values, scheme, r_compat, long_double)
     statistic, p_value = test(ranking, not r_compat)
     if not r_compat and ranking.within(True) != ranking.within(False):
         NO_TIE_CORRECTION.note()
+    p_value, p_method = _permutation_p_value(ranking, exact, r_compat) or (p_value, "asymptotic")
     if not as_flag(decreasing, "decreasing"):
         ranking = ranking.reversed()
     both_df = test is f_test and scheme == "friedman"
@@ -240,7 +296,28 @@ def _rank_test(
         statistic_name=names[1],
         mean_ranks=pd.Series(ranking.means, index=table.columns),
         ranks=table.frame(ranking.ranks),
-        standard_error=ranking.standard_error(published=r_compat),
+        standard_error=ranking.standard_error(published=r_compat, tie_correction=True),
         n_used=n,
         n_dropped=len(given.rows) - n,
+        p_method=p_method,
     )
+
+
+def _permutation_p_value(
+    ranking: Ranking, exact: bool | None, r_compat: bool
+) -> tuple[float, PMethod] | None:
+    """The p-value over the arrangements of each row, if that is asked for or the table is small."""
+    scores = ranking.weights[:, None] * ranking.ranks
+    if exact is None:
+        if r_compat or not rearrangements.is_small(scores):
+            return None
+    elif not as_flag(exact, "exact"):
+        return None
+    elif (size := rearrangements.varying_rows(scores).size) > _MOST_REARRANGED:
+        raise ValueError(
+            f"exact=True takes at most {_MOST_REARRANGED:,} values in rows that are not wholly "
+            f"tied, but there are {size:,}. Leave it out: the approximation is good at this size."
+        )
+    SMALL_TABLES.note()
+    p_value, is_exact = rearrangements.permutation_p_value(scores)
+    return p_value, "exact" if is_exact else "monte carlo"

@@ -3,11 +3,12 @@
 Each is set up once, which is when it warns, and can then be applied to any number of groups.
 """
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from scipy import special
@@ -16,17 +17,21 @@ from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag, choose
 from scmamp._core.inputs import Table
 from scmamp._core.results import Result
-from scmamp._core.types import ALTERNATIVES, Floats
+from scmamp._core.types import ALTERNATIVES, Alternative, Floats
 from scmamp._differences import frequentist as differences
 from scmamp._kernels import normal
-from scmamp._kernels.blocked import Ranking, Scheme, rank_blocks
+from scmamp._kernels.blocked import Ranking, Scheme
 from scmamp._kernels.pairs import Pairs, pairs_of
 from scmamp._kernels.parametric import one_way, paired_t, standardise, t_p_value, unit_scaled
+from scmamp._kernels.rounding import difference, subtract, tied_differences
+from scmamp._kernels.signed_rank_tails import Tails, score_tails, signed_scores
 from scmamp._kernels.studentized_range import upper_tail
-from scmamp._kernels.two_sample import SignedRanks, signed_ranks
+from scmamp._kernels.two_sample import sign_tails, signed_ranks
+from scmamp.frequentist._ranking import ranked, standard_error
 
 #: From a table's values and a family of pairs to each pair's p-value.
 PairTest: TypeAlias = Callable[[Floats, Pairs], Floats]
+ZeroMethod: TypeAlias = Literal["pratt", "wilcox", "zsplit"]
 
 
 def family(k: int, control: int | None = None) -> Pairs:
@@ -42,21 +47,24 @@ class RankPairs:
 
     scheme: Scheme
     r_compat: bool
+    long_double: bool
 
     @classmethod
-    def set_up(cls, scheme: Scheme, k: int, r_compat: bool) -> "RankPairs":
+    def set_up(
+        cls, scheme: Scheme, k: int, r_compat: bool, long_double: bool = True
+    ) -> "RankPairs":
         if scheme == "aligned ranks":
             differences.ALIGNED_STANDARD_ERROR.follow_r(r_compat)
         elif scheme == "quade" and k != 3:
             differences.QUADE_STANDARD_ERROR.follow_r(r_compat)
-        return cls(scheme, r_compat)
+        return cls(scheme, r_compat, long_double)
 
     def __call__(self, values: Floats, pairs: Pairs) -> Floats:
-        return self.z_and_p(rank_blocks(-values, self.scheme), pairs)[1]
+        return self.z_and_p(ranked(-values, self.scheme, self.r_compat, self.long_double), pairs)[1]
 
     def z_and_p(self, ranking: Ranking, pairs: Pairs) -> tuple[Floats, Floats]:
         """Pairs with equal rank differences tie exactly, unless R's rounding is followed."""
-        error = ranking.standard_error(published=self.r_compat)
+        error = standard_error(ranking, published=self.r_compat)
         z = standardise(np.abs(pairs.gaps(ranking.sums)), error * float(ranking.weights.sum()))
         p = 2 * special.ndtr(-z)
         if self.r_compat:
@@ -75,46 +83,89 @@ def tukey_pairs(values: Floats, pairs: Pairs) -> Floats:
     return upper_tail(q, pairs.k, layout.df)
 
 
-def wilcoxon_p_value(
-    alternative: object, r_compat: bool
-) -> Callable[[SignedRanks], tuple[Floats, Floats, Floats]]:
-    """A function from signed ranks to their p-values, lower tails and upper tails."""
-    alternative = choose(alternative, ALTERNATIVES, "alternative")
-    halved = differences.WILCOXON_HALVED.follow_r(as_flag(r_compat, "r_compat"))
-    if halved and alternative != "two.sided":
-        warn("alternative= has no effect on R's Wilcoxon test. Pass r_compat=False to apply it.")
+@dataclass(frozen=True)
+class Wilcoxon:
+    """Wilcoxon's signed-rank test, as R computes it or rightly."""
 
-    def p_value(ranks: SignedRanks) -> tuple[Floats, Floats, Floats]:
-        if halved:
-            z = ranks.z(tie_correction=False)
-            lower, upper = special.ndtr(z), special.ndtr(-z)
-            return np.minimum(lower, upper), lower, upper
-        lower, upper = ranks.tails()
-        both = np.minimum(2 * np.minimum(lower, upper), 1.0)
-        return {"less": lower, "greater": upper, "two.sided": both}[alternative], lower, upper
+    alternative: Alternative
+    zero_method: ZeroMethod
+    halved: bool
 
-    return p_value
+    @classmethod
+    def set_up(cls, alternative: object, zero_method: object, r_compat: bool) -> "Wilcoxon":
+        side = choose(alternative, ALTERNATIVES, "alternative")
+        zeros = choose(zero_method, get_args(ZeroMethod), "zero_method")
+        if not differences.WILCOXON_HALVED.follow_r(as_flag(r_compat, "r_compat")):
+            return cls(side, zeros, halved=False)
+        for name, given in [
+            ("alternative", side != "two.sided"),
+            ("zero_method", zeros != "pratt"),
+        ]:
+            if given:
+                warn(f"{name}= has no effect on R's Wilcoxon test. It needs r_compat=False.")
+        return cls(side, "zsplit", halved=True)
+
+    def __call__(self, values: Floats, pairs: Pairs) -> Floats:
+        return _by_pair(values, pairs, lambda x, y: self.p_value(self.tails(self.gaps(x, y))))
+
+    def gaps(self, x: Floats, y: Floats) -> Floats:
+        """The differences that get ranked. R and SciPy let binary rounding decide their ties."""
+        if np.isinf(x).any() or np.isinf(y).any():
+            differences.INFINITE_VALUES.note()
+        return subtract(x, y) if self.zero_method == "zsplit" else tied_differences(x, y)
+
+    def tails(self, gaps: Floats) -> Tails:
+        if self.halved:
+            z = signed_ranks(gaps).z(tie_correction=False)
+            return Tails(special.ndtr(z), special.ndtr(-z), np.zeros(len(z), dtype=bool))
+        if self.zero_method == "zsplit":
+            return signed_ranks(gaps).scipy_tails()
+        return score_tails(signed_scores(gaps, rank_zeros=self.zero_method == "pratt"))
+
+    def p_value(self, tails: Tails) -> Floats:
+        if self.halved:
+            return np.minimum(tails.lower, tails.upper)
+        return tails.p_value(self.alternative)
 
 
-def wilcoxon_pairs(alternative: object, r_compat: bool) -> PairTest:
-    p_value = wilcoxon_p_value(alternative, r_compat)
-    return _on_differences(lambda chunk: p_value(signed_ranks(chunk))[0])
+def sign_pairs(alternative: object) -> PairTest:
+    """The exact sign test on the problems that are not tied."""
+    side = choose(alternative, ALTERNATIVES, "alternative")
+
+    def p_value(x: Floats, y: Floats) -> Floats:
+        gaps = difference(x, y)
+        above, below = np.count_nonzero(gaps > 0, axis=1), np.count_nonzero(gaps < 0, axis=1)
+        return sign_tails(above, below).p_value(side)
+
+    return functools.partial(_by_pair, p_value=p_value)
 
 
-def t_pairs(alternative: object) -> PairTest:
-    """The paired t-test. It gives NaN for two identical columns."""
+def t_pairs(alternative: object, rho: float, r_compat: bool) -> PairTest:
+    """The paired t-test for rows with the correlation `rho`. Identical columns give NaN."""
     side = choose(alternative, ALTERNATIVES, "alternative")
     if side != "two.sided":
         differences.ALTERNATIVE_IGNORED.note()
 
-    def p_value(chunk: Floats) -> Floats:
-        t = paired_t(chunk)
-        identical = ~chunk.any(axis=1)
+    def p_value(x: Floats, y: Floats) -> Floats:
+        gaps = t_differences(x, y, r_compat)
+        t = paired_t(gaps, rho)
+        identical = ~gaps.any(axis=1)
         if identical.any() or (np.abs(t) > 1e14).any():
             differences.NO_SPREAD.note()
-        return np.where(identical, np.nan, t_p_value(t, chunk.shape[1] - 1, side))
+        return np.where(identical, np.nan, t_p_value(t, gaps.shape[1] - 1, side))
 
-    return _on_differences(p_value)
+    return functools.partial(_by_pair, p_value=p_value)
+
+
+def t_differences(x: Floats, y: Floats, r_compat: bool) -> Floats:
+    """x - y for a t-test. Unless R is followed, rounding gives it neither a mean nor a spread."""
+    gaps = x - y
+    if r_compat:
+        return gaps
+    joined = tied_differences(x, y)
+    if (joined != gaps).any():
+        differences.BINARY_ROUNDING.note()
+    return joined
 
 
 def custom_pairs(test: Callable[..., Any], options: Mapping[str, Any]) -> PairTest:
@@ -158,16 +209,12 @@ def pairable(table: Table, r_compat: bool) -> Table:
     return table
 
 
-def _on_differences(p_value: Callable[[Floats], Floats]) -> PairTest:
-    """A test of each pair's differences, which takes many pairs at once as rows."""
-
-    def p_values(values: Floats, pairs: Pairs) -> Floats:
-        chunks = pairs.differences(values)
-        if np.isnan(values).any():
-            chunks = ((x - y)[None] for x, y in _each_pair(values, pairs))
-        return np.concatenate([p_value(chunk) for chunk in chunks])
-
-    return p_values
+def _by_pair(values: Floats, pairs: Pairs, p_value: Callable[[Floats, Floats], Floats]) -> Floats:
+    """Apply a test of x against y that takes many pairs at once, as rows."""
+    chunks = pairs.columns(values)
+    if np.isnan(values).any():
+        chunks = ((x[None], y[None]) for x, y in _each_pair(values, pairs))
+    return np.concatenate([p_value(x, y) for x, y in chunks])
 
 
 def _each_pair(values: Floats, pairs: Pairs) -> Iterator[Floats]:

@@ -39,7 +39,8 @@ def friedmanPost(
     control : str or int, optional
         The name or 1-based position of the algorithm to compare the others with.
     r_compat : bool
-        If False, drop incomplete rows rather than rank NaN last.
+        If False, correct for ties, let numbers tie that differ only by binary rounding, and drop
+        incomplete rows rather than rank NaN last.
 
     Returns
     -------
@@ -63,11 +64,17 @@ def friedmanPost(
 
 
 def friedmanAlignedRanksPost(
-    data: TableLike, control: Column | None = None, *, r_compat: bool = True, **ignored: object
+    data: TableLike,
+    control: Column | None = None,
+    *,
+    r_compat: bool = True,
+    long_double: bool = True,
+    **ignored: object,
 ) -> pd.DataFrame:
     """As `friedmanPost`, for aligned ranks.
 
     R's standard error is too small. Pass ``r_compat=False`` for a test that holds its level.
+    `long_double` is as for `friedmanAlignedRanksTest`.
 
     References
     ----------
@@ -82,7 +89,7 @@ def friedmanAlignedRanksPost(
     0.0026137
     """
     ignore("friedmanAlignedRanksPost", ignored, _IGNORED)
-    return _rank_post(data, "aligned ranks", control, r_compat)
+    return _rank_post(data, "aligned ranks", control, r_compat, long_double)
 
 
 def quadePost(
@@ -139,7 +146,7 @@ def customPost(
     data: TableLike,
     control: Column | None = None,
     test: Callable[..., Any] | None = None,
-    **options: Any,
+    **options: object,
 ) -> pd.DataFrame:
     """Unadjusted p-values from any test of two samples, in the shapes of `friedmanPost`.
 
@@ -169,7 +176,8 @@ def customPost(
     table = pairable(as_results(data), r_compat=True)
     if table.incomplete.any():
         INCOMPLETE_DROPPED.note()
-    return _post(table, _family(table, control), custom_pairs(test, options))
+    p = _post(table, _family(table, control), custom_pairs(test, options))
+    return with_side(p, options.get("alternative"))
 
 
 def p_frame(table: Table, pairs: Pairs, p: Floats) -> pd.DataFrame:
@@ -178,10 +186,19 @@ def p_frame(table: Table, pairs: Pairs, p: Floats) -> pd.DataFrame:
     return table.square(matrix) if pairs.control is None else table.row(matrix)
 
 
-def _rank_post(data: TableLike, scheme: Scheme, control: object, r_compat: bool) -> pd.DataFrame:
-    table = rankable(as_results(data), r_compat)
+def with_side(p: pd.DataFrame, alternative: object) -> pd.DataFrame:
+    """Mark one-sided p-values. The plots would take a large one for "no difference"."""
+    if alternative in ("greater", "less"):
+        p.attrs["alternative"] = alternative
+    return p
+
+
+def _rank_post(
+    data: TableLike, scheme: Scheme, control: object, r_compat: bool, long_double: bool = True
+) -> pd.DataFrame:
+    table = rankable(as_results(data, infinite=True), r_compat)
     pairs = _family(table, control)
-    return _post(table, pairs, RankPairs.set_up(scheme, pairs.k, r_compat))
+    return _post(table, pairs, RankPairs.set_up(scheme, pairs.k, r_compat, long_double))
 
 
 def _family(table: Table, control: object) -> Pairs:

@@ -7,28 +7,35 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import quote, warn
+from scmamp._alerts import RCompatWarning, quote, warn
 from scmamp._core import printing
-from scmamp._core.arguments import as_flag, choose, declared, ignore
+from scmamp._core.arguments import as_flag, choose, ignore
 from scmamp._core.columns import as_list, column_position
 from scmamp._core.inputs import Table
-from scmamp._core.results import Result, result
-from scmamp._core.types import Alternative, Column, Columns, Floats, TableLike
+from scmamp._core.results import Result, extra, result
+from scmamp._core.types import ALTERNATIVES, Alternative, Column, Columns, Floats, Ints, TableLike
 from scmamp._differences import frequentist as differences
-from scmamp._differences.common import INCOMPLETE_DROPPED
-from scmamp._kernels.blocked import Scheme
-from scmamp._kernels.ranks import rank
+from scmamp._kernels.pairs import Pairs
 from scmamp._kernels.row_means import row_means
-from scmamp.frequentist import _pair_tests
-from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, Correction
+from scmamp.frequentist import _test_choice
+from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS, Correction
 from scmamp.frequentist._corrector import Corrector
-from scmamp.frequentist._groups import Selection
-from scmamp.frequentist._post_hoc import p_frame
-from scmamp.frequentist._ranking import best_first, rankable
+from scmamp.frequentist._groups import Groups, Selection
+from scmamp.frequentist._max_t import (
+    DEFAULT_NSIM,
+    WESTFALL_YOUNG,
+    MaxT,
+    MaxTResult,
+    check_max_t_size,
+    check_max_t_test,
+    grouped_max_t,
+)
+from scmamp.frequentist._pair_tests import ZeroMethod, family
+from scmamp.frequentist._post_hoc import p_frame, with_side
+from scmamp.frequentist._ranking import best_first, ranked
+from scmamp.frequentist._test_choice import Test, TestName
 
-TestName: TypeAlias = Literal["friedman", "aligned ranks", "quade", "tukey", "wilcoxon", "t-test"]
-_Test: TypeAlias = TestName | Callable[..., Any]
-_SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
+ScmampVersion: TypeAlias = Literal["0.3.2", "0.2.55"]
 _EXTREMES = {"max": np.argmax, "min": np.argmin}
 
 
@@ -57,21 +64,57 @@ class PostHocResult(Result):
         return "".join(f"<p><b>{name}</b></p>{f.to_html(na_rep='NA')}" for name, f in parts)
 
 
+@result
+class MaxTPostHocResult(PostHocResult):
+    """The result of `postHocTest` with ``correct="westfall-young"``.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        The summary of each algorithm's values or ranks.
+    raw_pval, corrected_pval : DataFrame
+        The p-values before and after the correction, both from the same sign flips.
+    omnibus : MaxTResult
+        The test of whether any pair differs. It takes the place of Friedman's.
+    seed : int
+        The seed that repeats the draws.
+    nsim : int
+        How many patterns of signs were used besides the observed one.
+    """
+
+    omnibus: MaxTResult = extra()
+    seed: int = extra()
+    nsim: int = extra()
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}{self.omnibus}"
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + self.omnibus._repr_html_()
+
+
 def postHocTest(
     data: TableLike,
     algorithms: Columns | None = None,
     group_by: Columns | None = None,
-    test: _Test = "friedman",
+    test: Test = "friedman",
     control: Column | None = None,
     use_rank: bool = False,
     sum_fun: Callable[..., Any] = np.mean,
-    correct: Correction = "finner",
+    correct: Correction | Literal["westfall-young"] = "finner",
     alpha: float = 0.05,
     *,
     decreasing: bool = True,
     r_compat: bool = True,
     alternative: Alternative | None = None,
-    **options: Any,
+    zero_method: ZeroMethod | None = None,
+    rho: float | None = None,
+    seed: int | None = None,
+    nsim: int | None = None,
+    progress: bool | None = None,
+    long_double: bool | None = None,
+    scmamp_version: ScmampVersion = "0.3.2",
+    **options: object,
 ) -> PostHocResult:
     """Compare all pairs of algorithms, or each with a control, and correct the p-values.
 
@@ -85,8 +128,9 @@ def postHocTest(
     group_by : names or 1-based positions, optional
         Columns, or named index levels, whose values split the rows. Each group is tested on its
         own, and all p-values are corrected as one family.
-    test : {"friedman", "aligned ranks", "quade", "tukey", "wilcoxon", "t-test"} or callable
-        A function is used as in `customPost`.
+    test : {"friedman", "aligned ranks", "quade", "tukey", "wilcoxon", "t-test", "sign"} or callable
+        "sign" is the exact sign test on the problems that are not tied. A function is used as in
+        `customPost`.
     control : str or int, optional
         A name, a 1-based position in `data`, or "max" or "min" for the algorithm with the largest
         or smallest summary in each group. With `use_rank`, "min" is the best.
@@ -97,7 +141,10 @@ def postHocTest(
     correct : str or callable
         "shaffer" or "bergmann" (all pairs without groups), "holland", "finner", "rom", "li",
         "holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr" or "none"; or a function
-        from an array of p-values to the corrected ones.
+        from an array of p-values to the corrected ones. "westfall-young" is step-down max-T by
+        sign flips, for "friedman", "wilcoxon", "sign" and "t-test". It holds the family-wise error
+        rate even where algorithms differ in spread or are alike in groups, brings its own omnibus
+        test, and implies ``r_compat=False``. It takes at most 10^8 problems times pairs.
     alpha : float
         The level for Rom's correction.
     decreasing : bool
@@ -105,9 +152,25 @@ def postHocTest(
     r_compat : bool
         Whether to give R's numbers even where they are wrong, with a warning.
     alternative : {"two.sided", "greater", "less"}, optional
-        Of the earlier column or the control against the other, for "t-test" and "wilcoxon".
+        Of the earlier column or the control against the other, for "t-test", "wilcoxon" and "sign",
+        and for any test with "westfall-young".
+    zero_method : {"pratt", "wilcox", "zsplit"}, optional
+        For "wilcoxon", as in `wilcoxonSignedTest`.
+    rho : float, optional
+        For "t-test", where the rows are the cross-validation folds of one data set: their
+        correlation, 1/k for k folds. Each pair then gets the test of `correlatedTtest`.
+    seed, nsim : int, optional
+        For "westfall-young": the seed, by default a fresh one, and the number of sign flips, by
+        default 9999. If there are no more patterns of signs than that, all are used.
+    progress : bool, optional
+        Whether "westfall-young" shows a progress bar. By default only for long work on a terminal.
+    long_double : bool, optional
+        For "aligned ranks", as in `friedmanAlignedRanksTest`.
+    scmamp_version : {"0.3.2", "0.2.55"}
+        The version of R's scmamp to follow. With groups and `use_rank`, 0.2.55 ignores
+        ``decreasing=False``, so its summary gives rank 1 to the worst algorithm.
     **options
-        Passed to `test` if it is a function, as `alternative` is.
+        Passed to `test` if it is a function, as are those from `alternative` to `long_double`.
 
     Returns
     -------
@@ -125,6 +188,11 @@ def postHocTest(
     multiple data sets" for all pairwise comparisons. Journal of Machine Learning Research, 9,
     2677-2694.
 
+    Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley.
+
+    Romano, J. P. and Wolf, M. (2005). Exact and approximate stepdown methods for multiple
+    hypothesis testing. Journal of the American Statistical Association, 100, 94-108.
+
     Examples
     --------
     >>> data = {"A": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
@@ -135,48 +203,64 @@ def postHocTest(
     C  0.0117  0.1489     NaN
     """
     test = test if callable(test) else choose(test, get_args(TestName), "test")
-    if alternative is not None:
-        options["alternative"] = alternative
+    named = {
+        "alternative": alternative, "zero_method": zero_method, "rho": rho, "seed": seed,
+        "nsim": nsim, "progress": progress, "long_double": long_double,
+    }  # fmt: skip
+    options |= {name: value for name, value in named.items() if value is not None}
+    options.pop("na_rm", None)  # R needs it for the summary, which here skips missing values.
     selection = Selection.of(data, algorithms, group_by)
-    given = selection.table()
+    given = selection.table(infinite=test in _test_choice.TAKE_INFINITY)
     k = len(given.columns)
     chosen = _control(selection, control, algorithms, options)
-    one_family_of_pairs = (chosen is None or k == 2) and not selection.group_by
-    corrector = Corrector.of(correct, alpha, r_compat, k if one_family_of_pairs else None)
-    table = _usable_rows(given, test, as_flag(use_rank, "use_rank"), r_compat)
-    pair_test = _pair_test(test, k, sum_fun, options, decreasing, r_compat)
-
+    corrector = None
+    if correct == WESTFALL_YOUNG:
+        check_max_t_test(test)
+        check_max_t_size(len(given.rows), k * (k - 1) // 2 if chosen is None else k - 1, 1)
+        r_compat = False  # R lacks this correction, so there is no number of R's to keep.
+    else:
+        one_family_of_pairs = (chosen is None or k == 2) and not selection.group_by
+        if not callable(correct):
+            choose(correct, (*CORRECTIONS, WESTFALL_YOUNG), "correct")
+        corrector = Corrector.of(correct, alpha, r_compat, k if one_family_of_pairs else None)
+    table = _test_choice.usable_rows(given, test, as_flag(use_rank, "use_rank"), r_compat)
     groups = selection.groups(None if table is given else ~given.incomplete)
-    ordered = best_first(table.values, decreasing)
-    summarised = rank(ordered) if use_rank else table.values
-    summaries = np.array([_summary(summarised[rows], sum_fun, table) for rows in groups.rows])
-    if isinstance(chosen, str):
-        if use_rank and not decreasing:
-            differences.CONTROL_DIRECTION.note()
-        if np.isnan(summarised).any():
-            differences.CONTROL_MISSING.note()
-    families = [
-        _pair_tests.family(k, int(_EXTREMES[chosen](row)) if isinstance(chosen, str) else chosen)
-        for row in summaries
-    ]
-    each = zip(groups.rows, families, strict=True)
-    raw = np.array([pair_test(table.values[rows], pairs) for rows, pairs in each])
-    raw, corrected = _correct(raw, test, corrector, has_control=chosen is not None)
 
-    def labelled(p: Floats) -> pd.DataFrame:
-        if not selection.group_by:
-            return p_frame(table, families[0], p[0])
-        matrices = np.array([pairs.matrix(row) for pairs, row in zip(families, p, strict=True)])
-        if chosen is None:
-            return groups.stacked(matrices, table.columns)
-        return groups.beside(matrices[:, 0], table.columns)
+    if (options or not decreasing) and sum_fun is not np.mean:
+        differences.EXTRA_ARGUMENTS_IN_SUMMARY.note()
+    downwards = _ranks_downwards(decreasing, scmamp_version, use_rank and bool(selection.group_by))
+    summarised = table.values
+    if use_rank:
+        summarised = ranked(best_first(table.values, downwards), "friedman", r_compat).ranks
+        if isinstance(chosen, str) and not downwards:
+            differences.CONTROL_DIRECTION.note()
+    summaries = np.array([_summary(summarised[rows], sum_fun, table) for rows in groups.rows])
+    families = _families(k, chosen, summaries, summarised)
+    each = list(zip(groups.rows, families, strict=True))
+
+    flips = None
+    if corrector is None:
+        flips = _flip_signs(table, each, test, options)
+        raw, corrected = np.reshape([flips.raw, flips.adjusted], (2, len(each), -1))
+        side = options.get("alternative", "two.sided")
+    else:
+        pair_test = _test_choice.pair_test(test, k, options, decreasing, r_compat)
+        raw = np.array([pair_test(table.values[rows], pairs) for rows, pairs in each])
+        raw, corrected = _correct(raw, test, corrector, has_control=chosen is not None)
+        side = _test_choice.applied_alternative(test, options, r_compat)
 
     summary = (
         groups.beside(summaries, table.columns) if selection.group_by else table.row(summaries)
     )
-    return PostHocResult(
-        summary=summary, raw_pval=labelled(raw), corrected_pval=labelled(corrected)
-    )
+    frames = {
+        "summary": summary,
+        "raw_pval": with_side(_labelled(raw, table, groups, families), side),
+        "corrected_pval": with_side(_labelled(corrected, table, groups, families), side),
+    }
+    if flips is None:
+        return PostHocResult(**frames)
+    found = flips.omnibus
+    return MaxTPostHocResult(**frames, omnibus=found, seed=found.seed, nsim=found.nsim)
 
 
 def _control(
@@ -209,47 +293,70 @@ def _control(
     return selection.algorithms.index(position)
 
 
-def _usable_rows(table: Table, test: _Test, use_rank: bool, r_compat: bool) -> Table:
-    if not table.incomplete.any():
-        return table
-    if test == "tukey":
-        return table.complete()
-    if test in _SCHEMES or use_rank:
-        table = rankable(table, r_compat)
-    if test == "wilcoxon" or callable(test):
-        INCOMPLETE_DROPPED.note()
-    return table if test in _SCHEMES else _pair_tests.pairable(table, r_compat)
+def _ranks_downwards(decreasing: bool, version: object, ranks_in_groups: bool) -> bool:
+    """Whether the summary gives rank 1 to the largest value."""
+    is_old = choose(version, get_args(ScmampVersion), "scmamp_version") == "0.2.55"
+    if as_flag(decreasing, "decreasing") or not (is_old and ranks_in_groups):
+        return decreasing
+    warn(
+        "scmamp 0.2.55 ignores decreasing=False in the summary of groups, so rank 1 is the worst "
+        "algorithm. This result repeats that. Leave out scmamp_version= for the right ranks.",
+        RCompatWarning,
+    )
+    return True
 
 
-def _pair_test(
-    test: _Test,
-    k: int,
-    sum_fun: object,
-    given: Mapping[str, Any],
-    decreasing: bool,
-    r_compat: bool,
-) -> _pair_tests.PairTest:
-    # R needs na.rm for the summary, which here always skips missing values.
-    options = {name: value for name, value in given.items() if name != "na_rm"}
-    if (options or not decreasing) and sum_fun is not np.mean:
-        differences.EXTRA_ARGUMENTS_IN_SUMMARY.note()
-    if callable(test):
-        settings = declared(test, decreasing=decreasing, r_compat=r_compat)
-        return _pair_tests.custom_pairs(test, settings | options)
-    paired = test in ("wilcoxon", "t-test")
-    alternative = options.pop("alternative", "two.sided") if paired else None
-    ignore("postHocTest", options, ("alternative", "paired", "exact"))
-    if test == "wilcoxon":
-        return _pair_tests.wilcoxon_pairs(alternative, r_compat)
-    if test == "t-test":
-        return _pair_tests.t_pairs(alternative)
-    if test == "tukey":
-        return _pair_tests.tukey_pairs
-    return _pair_tests.RankPairs.set_up(test, k, r_compat)
+def _flip_signs(
+    table: Table, groups: list[tuple[Ints, Pairs]], test: Test, given: Mapping[str, Any]
+) -> MaxT:
+    """The Westfall-Young correction of all groups' pairs, with their raw p-values."""
+    differences.METHODS_BEYOND_R.note()
+    options = dict(given)
+    if options.pop("rho", 0):
+        raise ValueError(
+            f"correct={WESTFALL_YOUNG!r} needs independent rows, so it takes no rho. Use 'holm'."
+        )
+    if options.pop("zero_method", "pratt") != "pratt":
+        raise ValueError(f"correct={WESTFALL_YOUNG!r} takes only zero_method='pratt'.")
+    options.pop("long_double", None)  # None of its tests centres the rows.
+    alternative = choose(options.pop("alternative", "two.sided"), ALTERNATIVES, "alternative")
+    seed, progress = options.pop("seed", None), options.pop("progress", None)
+    nsim = options.pop("nsim", DEFAULT_NSIM)
+    ignore("postHocTest", options, _test_choice.IGNORED)
+    return grouped_max_t(
+        table.values, groups, str(test), seed=seed, nsim=nsim, progress=progress,
+        alternative=alternative, with_raw=True,
+    )  # fmt: skip
+
+
+def _families(
+    k: int, control: int | str | None, summaries: Floats, summarised: Floats
+) -> list[Pairs]:
+    """The pairs of each group, whose control may be its largest or smallest summary."""
+    if not isinstance(control, str):
+        return [family(k, control)] * len(summaries)
+    if np.isnan(summarised).any():
+        differences.CONTROL_MISSING.note()
+    if np.isnan(summaries).any():
+        raise ValueError(
+            f"control={control!r} needs every summary, but an algorithm with both infinities has "
+            "no mean. Pass use_rank=True."
+        )
+    return [family(k, int(_EXTREMES[control](row))) for row in summaries]
+
+
+def _labelled(p: Floats, table: Table, groups: Groups, families: list[Pairs]) -> pd.DataFrame:
+    """P-values with a row for each group, in R's shape."""
+    if groups.labels.columns.empty:
+        return p_frame(table, families[0], p[0])
+    matrices = np.array([pairs.matrix(row) for pairs, row in zip(families, p, strict=True)])
+    if families[0].control is None:
+        return groups.stacked(matrices, table.columns)
+    return groups.beside(matrices[:, 0], table.columns)
 
 
 def _correct(
-    raw: Floats, test: _Test, corrector: Corrector, *, has_control: bool
+    raw: Floats, test: Test, corrector: Corrector, *, has_control: bool
 ) -> tuple[Floats, Floats]:
     """The raw and corrected p-values, each with a row for each group."""
     if test == "tukey" and not _corrects_tukey(corrector, has_control=has_control):

@@ -1,12 +1,14 @@
 """Ranks within problems, and what the rank tests do about missing values."""
 
+import numpy as np
 import pandas as pd
 
 from scmamp._core.arguments import as_flag, ignore
 from scmamp._core.inputs import Table, as_results
 from scmamp._core.types import Floats, TableLike
-from scmamp._differences.frequentist import MISSING_RANKED_LAST
-from scmamp._kernels.ranks import rank
+from scmamp._differences import frequentist as differences
+from scmamp._kernels.blocked import Ranking, Scheme, rank_blocks
+from scmamp._kernels.rounding import join_ties
 
 
 def rankMatrix(
@@ -21,7 +23,8 @@ def rankMatrix(
     decreasing : bool
         Whether the largest value gets rank 1, that is, whether higher is better.
     r_compat : bool
-        Whether to rank a missing value last, as R does, rather than drop its row.
+        If False, drop a row with a missing value rather than rank that value last, and let values
+        tie that differ only by binary rounding.
 
     References
     ----------
@@ -36,17 +39,49 @@ def rankMatrix(
     1  2.5  2.5  1.0
     """
     ignore("rankMatrix", ignored, ("alpha",))
-    table = rankable(as_results(data, min_rows=1), r_compat, min_rows=1)
-    return table.frame(rank(best_first(table.values, decreasing)))
+    table = rankable(as_results(data, min_rows=1, infinite=True), r_compat, min_rows=1)
+    return table.frame(ranked(best_first(table.values, decreasing), "friedman", r_compat).ranks)
 
 
 def rankable(table: Table, r_compat: bool, min_rows: int = 2) -> Table:
     """The rows that get ranked: all of them if R is followed, else the complete ones."""
     as_flag(r_compat, "r_compat")
     incomplete = table.incomplete
-    if not incomplete.any() or MISSING_RANKED_LAST.follow_r(r_compat, table.rows[incomplete]):
+    if not incomplete.any():
+        return table
+    if differences.MISSING_RANKED_LAST.follow_r(r_compat, table.rows[incomplete]):
         return table
     return table.complete(min_rows)
+
+
+def ranked(values: Floats, scheme: Scheme, r_compat: bool, long_double: bool = True) -> Ranking:
+    """Ranks with ties by exact equality if R is followed, else with those that rounding broke."""
+    if scheme != "friedman" and np.isinf(values).any():
+        differences.INFINITE_VALUES.note()
+    as_r = rank_blocks(values, scheme, long_double=as_flag(long_double, "long_double"))
+    if r_compat:
+        return as_r
+    mended = rank_blocks(values, scheme, mend_ties=True)
+    if (mended.ranks != as_r.ranks).any() or (mended.weights != as_r.weights).any():
+        differences.BINARY_ROUNDING.note()
+    return mended
+
+
+def mended(values: Floats, r_compat: bool) -> Floats:
+    """Unless R is followed, the table with all values equal that only rounding keeps apart."""
+    if as_flag(r_compat, "r_compat"):
+        return values
+    joined = join_ties(values.ravel()).reshape(values.shape)
+    if (joined != values).any():
+        differences.BINARY_ROUNDING.note()
+    return joined
+
+
+def standard_error(ranking: Ranking, published: bool) -> float:
+    """Of a difference of two mean ranks: the published one, or the true one given the ties."""
+    if not published and ranking.within(True) != ranking.within(False):
+        differences.PAIRS_NO_TIE_CORRECTION.note()
+    return ranking.standard_error(published, tie_correction=True)
 
 
 def best_first(values: Floats, decreasing: bool) -> Floats:

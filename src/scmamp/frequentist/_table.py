@@ -15,7 +15,7 @@ from scmamp._core.inputs import as_results
 from scmamp._core.results import Result, result
 from scmamp._core.types import Column, Floats, TableLike
 from scmamp._kernels.adjust import p_adjust
-from scmamp._kernels.blocked import Scheme, rank_blocks
+from scmamp._kernels.blocked import Scheme
 from scmamp._kernels.pairs import Pairs, pairs_of
 from scmamp.frequentist._corrections import (
     ALL_PAIRS_ONLY,
@@ -25,6 +25,7 @@ from scmamp.frequentist._corrections import (
     rom,
 )
 from scmamp.frequentist._pair_tests import RankPairs
+from scmamp.frequentist._ranking import ranked, standard_error
 
 #: The procedures that Derrac et al. (2011) tabulate for each family.
 _AGAINST_CONTROL = ("bonferroni", "holm", "holland", "finner", "hochberg", "hommel", "rom", "li")
@@ -105,16 +106,16 @@ def postHocTable(
     control : str or int, optional
         A name, a 1-based position, or "best" for the best ranked. Without one, all pairs.
     procedures : sequence of str, optional
-        Any corrections of `postHocTest`, or "nemenyi", which in this table is Bonferroni's. By
-        default Bonferroni, Holm, Holland, Finner, Hochberg, Hommel, Rom and Li against a control,
-        and Nemenyi, Holm, Shaffer and Bergmann-Hommel for all pairs.
+        Any corrections of `postHocTest` but Westfall-Young's, or "nemenyi", which in this table is
+        Bonferroni's. By default Bonferroni, Holm, Holland, Finner, Hochberg, Hommel, Rom and Li
+        against a control, and Nemenyi, Holm, Shaffer and Bergmann-Hommel for all pairs.
     alpha : float
         The level for Rom's column. It always steps up, as published and unlike R's.
     decreasing : bool
         Whether higher is better.
     r_compat : bool
-        Whether to use the published formulas. Those of the aligned and Quade
-        standard errors and of Li's correction do not hold the level.
+        Whether to use the published formulas. They take no account of ties, and those of the
+        aligned and Quade standard errors and of Li's correction do not hold the level.
 
     References
     ----------
@@ -137,13 +138,14 @@ def postHocTable(
     """
     scheme, alpha = choose(scheme, get_args(Scheme), "scheme"), as_alpha(alpha)
     names = _procedures(procedures, has_control=control is not None)
-    given = as_results(data)
+    given = as_results(data, infinite=True)
     table = given.complete()
-    labels, downwards = table.columns, rank_blocks(-table.values, scheme)
+    labels = table.columns
+    downwards = ranked(-table.values, scheme, as_flag(r_compat, "r_compat"))
     ranking = downwards if as_flag(decreasing, "decreasing") else downwards.reversed()
     means = ranking.means
     pairs = pairs_of(len(labels), _control(labels, control, means))
-    test = RankPairs.set_up(scheme, pairs.k, as_flag(r_compat, "r_compat"))
+    test = RankPairs.set_up(scheme, pairs.k, r_compat)
     z, p = test.z_and_p(downwards, pairs)  # postHocTest ranks downwards, and must round alike.
 
     first_better = pairs.gaps(means) <= 0
@@ -161,7 +163,7 @@ def postHocTable(
         control=None if pairs.control is None else labels[pairs.control],
         procedures=names,
         mean_ranks=pd.Series(means, index=labels),
-        standard_error=ranking.standard_error(published=r_compat),
+        standard_error=standard_error(ranking, published=r_compat),
         n_used=len(table.rows),
         n_dropped=len(given.rows) - len(table.rows),
     )

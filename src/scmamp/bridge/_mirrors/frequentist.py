@@ -62,7 +62,9 @@ def _post_hoc(result: Any, arguments: Arguments) -> Tolerances:
     k = result.summary.shape[1] - groups
     if arguments.get("test") == "tukey":
         selection = Selection.of(frame, arguments.get("algorithms"), arguments.get("group_by"))
-        sizes = [len(rows) for rows in selection.groups(~selection.table().incomplete).rows]
+        sizes = [
+            len(rows) for rows in selection.groups(~selection.table(infinite=True).incomplete).rows
+        ]
         raw = ptukey_tolerance(k, k * (min(sizes) - 1), k * (max(sizes) - 1))
     corrected = _corrected(result.raw_pval.iloc[:, -k:], raw.absolute, arguments.get("correct"))
     return {"raw.pval": raw, "corrected.pval": corrected}
@@ -104,7 +106,7 @@ class _Downwards(Mirror):
     def r_call(self, arguments: Arguments) -> RCall:
         given = dict(arguments)
         if not given.pop("decreasing", True):
-            table = as_table(given["data"])
+            table = as_table(given["data"], infinite=True)
             given["data"] = table.frame(-table.values)
         return super().r_call(given)
 
@@ -117,13 +119,15 @@ def _contrasts(result: Any, arguments: Arguments) -> Tolerances:
     return {"": _cancellation(np.abs(result.to_numpy()).max())}
 
 
-_omnibus = partial(declare, package="scmamp", design=Design.TABLE, purpose=Purpose.OMNIBUS)
-_pairs = partial(declare, package="scmamp", design=Design.TABLE, purpose=Purpose.ALL_PAIRS)
-_two = partial(declare, package="scmamp", design=Design.TWO_SAMPLES, purpose=Purpose.OTHER)
-_adjustment = partial(declare, package="scmamp", purpose=Purpose.ADJUSTMENT)
+_OURS_ONLY = ("r_compat", "tie_correction", "long_double", "scmamp_version", "progress")
+_declare = partial(declare, package="scmamp", ours_only=_OURS_ONLY)
+_omnibus = partial(_declare, design=Design.TABLE, purpose=Purpose.OMNIBUS)
+_pairs = partial(_declare, design=Design.TABLE, purpose=Purpose.ALL_PAIRS)
+_two = partial(_declare, design=Design.TWO_SAMPLES, purpose=Purpose.OTHER)
+_adjustment = partial(_declare, purpose=Purpose.ADJUSTMENT)
 _of_any = partial(_adjustment, design=Design.P_VALUES, tolerances=_adjusted, matrices=("pvalues",))
 _of_all_pairs = partial(_adjustment, design=Design.P_MATRIX, matrices=("raw_matrix",))
-_other = partial(declare, package="scmamp", design=Design.OTHER, purpose=Purpose.OTHER)
+_other = partial(_declare, design=Design.OTHER, purpose=Purpose.OTHER)
 
 DECLARED = [
     _omnibus(scmamp.friedmanTest, tolerances=_OMNIBUS),

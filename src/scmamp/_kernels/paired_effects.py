@@ -1,0 +1,93 @@
+"""Effect sizes of paired differences, a pair of algorithms in each row, with their intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from scmamp._kernels.arrays import Floats
+from scmamp._kernels.parametric import moments, t_quantile, unit
+from scmamp._kernels.ranks import rank
+from scmamp._kernels.rounding import join_ties
+
+
+class Estimate(NamedTuple):
+    """An effect size for each pair, and the limits of its confidence interval."""
+
+    value: Floats
+    lower: Floats
+    upper: Floats
+
+
+def paired_delta(differences: Floats, coverage: float) -> Estimate:
+    """The share of wins minus that of losses, with the interval of Bonett and Price (2012).
+
+    That is Wald's interval after one more win and one more loss, which keep it from closing up
+    when every problem agrees.
+    """
+    n = differences.shape[1]
+    lead, decided = np.sign(differences).sum(axis=1), np.count_nonzero(differences, axis=1)
+    centre = lead / (n + 2)
+    variance = ((decided + 2) / (n + 2) - centre**2) / (n + 2)
+    return _within_one(lead / n, centre, variance, coverage)
+
+
+def rank_biserial(differences: Floats, coverage: float) -> Estimate:
+    """(R+ - R-) / (R+ + R-), where the ranks of zeros are split between the two sums.
+
+    R+ - R- is the sum of sign(d_i + d_j) over all i <= j, so the jackknife gives its variance. As
+    in `paired_delta`, the interval is that after one more win and one more loss. Both are taken
+    to be infinitely large, so they leave the sum as it is.
+    """
+    rows, n = differences.shape
+    signs = np.sign(differences)
+    lead = (signs * rank(np.abs(differences))).sum(axis=1)
+    # Each d_i's part in the sum follows from how many of the negated differences lie below it.
+    below = rank(np.hstack([differences, -differences]))[:, :n] - rank(differences)
+    parts = np.hstack([2 * below - n, np.tile([n + 1, -n - 1], (rows, 1))])
+    size = n + 2
+    variance = (size - 1) * parts.var(axis=1) / _triangle(size - 1) ** 2
+    return _within_one(lead / _triangle(n), lead / _triangle(size), variance, coverage)
+
+
+def median_difference(differences: Floats, coverage: float) -> Estimate:
+    """The median, between the order statistics that the sign test does not reject."""
+    n = differences.shape[1]
+    ordered = np.pad(np.sort(differences), ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
+    depth = np.count_nonzero(2 * special.bdtr(np.arange(n), n, 0.5) <= 1 - coverage)
+    with np.errstate(invalid="ignore"):  # The middle two may be opposite infinities.
+        median = ordered[:, (n + 1) // 2] / 2 + ordered[:, n // 2 + 1] / 2
+    return Estimate(median, ordered[:, depth], ordered[:, -1 - depth])
+
+
+def mean_difference(differences: Floats, coverage: float) -> Estimate:
+    """The mean with Student's interval. All are NaN for a row with an infinite difference."""
+    n = differences.shape[1]
+    finite = np.where(np.isinf(differences), np.nan, differences)
+    scale = unit(np.nan_to_num(finite), axis=1)
+    means, squares = moments(finite / scale)
+    reach = t_quantile((1 + coverage) / 2, n - 1) * np.sqrt(squares / (n * (n - 1)))
+    return Estimate(*(scale[:, 0] * limit for limit in (means, means - reach, means + reach)))
+
+
+def dominance_matrix(values: Floats) -> Floats:
+    """Cliff's delta of each column over each other one, which ignores the pairing by rows."""
+    n, k = values.shape
+    levels, codes = np.unique(join_ties(values.T.ravel()), return_inverse=True)
+    codes = codes.reshape(k, n)
+    deltas = np.empty((k, k))
+    for column, own in enumerate(codes):
+        counts = np.bincount(own, minlength=len(levels))
+        below_minus_above = 2 * counts.cumsum() - counts - n
+        deltas[:, column] = below_minus_above[codes].sum(axis=1) / n**2
+    return deltas
+
+
+def _triangle(n: int) -> float:
+    return n * (n + 1) / 2
+
+
+def _within_one(value: Floats, centre: Floats, variance: Floats, coverage: float) -> Estimate:
+    """A normal interval about `centre` that holds `value`, and stays between -1 and 1."""
+    reach = special.ndtri((1 + coverage) / 2) * np.sqrt(variance)
+    return Estimate(value, np.clip(centre - reach, -1, value), np.clip(centre + reach, value, 1))
