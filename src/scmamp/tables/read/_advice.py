@@ -9,6 +9,7 @@ from scmamp.tables.read._raw import Remedy, Unreadable
 from scmamp.tables.read._record import Reading
 from scmamp.tables.read._request import Request
 from scmamp.tables.read._source import Source
+from scmamp.tables.read.judge._directions import untold_direction
 from scmamp.tables.read.judge._doubt import Doubt
 
 #: The most remedies that are applied, one after another, to find the right options.
@@ -40,9 +41,8 @@ def read_and_judge(
     for outcome in outcomes:
         said = outcome.reading.doubts
         doubts = [settled if settled and doubt == strong else doubt for doubt in outcome.doubts]
-        messages = [
-            message for message in dict.fromkeys(map(_warning, doubts)) if message not in said
-        ]
+        doubts = [replace(doubt, remedy=request.changes(doubt.remedy)) for doubt in doubts]
+        messages = [text for text in dict.fromkeys(map(_advised, doubts)) if text not in said]
         for message in messages:
             warn(message)
         judged.append(replace(outcome, reading=replace(outcome.reading, doubts=(*said, *messages))))
@@ -61,42 +61,47 @@ def _settle(
     The result has all their messages and the sum of their remedies. It has no remedy if they lead
     to no clean reading, since advice must never merely silence a doubt.
     """
-    messages: list[str] = []
+    doubts: list[Doubt] = [first]
     remedy: Remedy = {}
-    doubt: Doubt | None = first
-    for _ in range(_STEPS):
-        if doubt is None:
-            changes = {k: v for k, v in remedy.items() if v != getattr(request, k, ...)}
-            return Doubt(" ".join(messages), changes, strong=True)
-        messages += [] if doubt.message in messages else [doubt.message]
-        if remedy | doubt.remedy == remedy:
-            break
-        remedy |= doubt.remedy
-        doubt = _next_doubt(source, request.with_options(remedy), earlier)
-    return Doubt(" ".join(messages), strong=True)
+    while remedy | doubts[-1].remedy != remedy and len(doubts) <= _STEPS:
+        remedy |= doubts[-1].remedy
+        try:
+            with collecting():
+                outcomes = attempt(source, request.with_options(remedy), earlier)
+        except Unreadable as error:
+            doubts.append(Doubt(str(error), error.remedy))
+            continue
+        if doubt := _first_strong(outcomes) or _best_guess(outcomes):
+            doubts.append(doubt)
+            continue
+        caveat = untold_direction([outcome.part for outcome in outcomes])
+        return Doubt(_joined(doubts) + caveat, request.changes(remedy), strong=True)
+    return Doubt(_joined(doubts), strong=True)
 
 
-def _next_doubt(source: Source, request: Request, earlier: Reading | None) -> Doubt | None:
-    try:
-        with collecting():
-            outcomes = attempt(source, request, earlier)
-    except Unreadable as error:
-        return Doubt(str(error), error.remedy)
-    # A doubt that is too weak to stop for is still the best guess, where one must be made.
-    guesses = (d for o in outcomes for d in o.doubts if {"decreasing", "transpose"} & set(d.remedy))
-    return _first_strong(outcomes) or next(guesses, None)
+def _best_guess(outcomes: list[Outcome]) -> Doubt | None:
+    """A doubt too weak to stop for may still be the better side of a choice that must be made."""
+    doubts = (doubt for outcome in outcomes for doubt in outcome.doubts)
+    return next((d for d in doubts if "decreasing" in d.remedy or "transpose" in d.remedy), None)
+
+
+def _joined(doubts: list[Doubt]) -> str:
+    return " ".join(dict.fromkeys(doubt.message for doubt in doubts))
 
 
 def _error(source: Source, doubt: Doubt) -> ValueError:
     message = f"{source.name}: {doubt.message}" if source.name else doubt.message
     if doubt.remedy and (line := command_line(**doubt.remedy)):
         message += f" This command reads the table as it seems to be meant:\n\n    {line}"
-    elif doubt.remedy:
-        message += f" Pass {options(**doubt.remedy)}."
-    return Misread(message, doubt.remedy)
+        return Misread(message, doubt.remedy)
+    return Misread(_advised(replace(doubt, message=message)), doubt.remedy)
 
 
-def _warning(doubt: Doubt) -> str:
+def _advised(doubt: Doubt) -> str:
     if not doubt.remedy:
         return doubt.message
-    return f"{doubt.message} To change that, pass {options(**doubt.remedy)}."
+    added = {name: value for name, value in doubt.remedy.items() if value is not None}
+    removed = [option(name) for name in doubt.remedy if name not in added]
+    steps = [f"pass {options(**added)}"] * bool(added) + [f"leave out {name}" for name in removed]
+    purpose = "To read the table as it seems to be meant" if doubt.strong else "To change that"
+    return f"{doubt.message} {purpose}, {' and '.join(steps)}."

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from scmamp._alerts import listing
 from scmamp._core.types import Bools
 from scmamp.tables.read._gaps import Means, doubt_dropping, doubt_fewer_runs
@@ -15,11 +13,13 @@ from scmamp.tables.read._record import Reading
 from scmamp.tables.read._request import Request
 from scmamp.tables.read._select import rows_meeting
 from scmamp.tables.read._source import Source
-from scmamp.tables.read.judge import _rows, _settings
+from scmamp.tables.read.judge import _metrics, _rows, _settings
 from scmamp.tables.read.judge._columns import doubt_columns
-from scmamp.tables.read.judge._directions import doubt_directions, is_maximised
+from scmamp.tables.read.judge._directions import directions, doubt_directions
 from scmamp.tables.read.judge._doubt import Doubt
-from scmamp.tables.read.judge._layouts import doubt_orientation, propose
+from scmamp.tables.read.judge._orientation import doubt_orientation
+from scmamp.tables.read.judge._proposals import propose
+from scmamp.tables.read.judge._survey import Survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +49,15 @@ def attempt(source: Source, request: Request, earlier: Reading | None = None) ->
         raise _with_remedy(error, raw, request) from None
     shared = [Doubt(warning) for warning in warnings]
     if request.for_analysis:
-        negative = {name: flag for o in outcomes for name, flag in _negative_metrics(o).items()}
-        shared += doubt_directions(negative, request, source.name)
+        shared += doubt_directions(parts, request, source.name)
     return [replace(outcome, doubts=[*outcome.doubts, *shared]) for outcome in outcomes]
 
 
 def _with_remedy(error: Unreadable, raw: RawTable, request: Request) -> Unreadable:
-    if isinstance(error, Unclear) and (proposal := propose(raw, request)):
-        return Unreadable(f"{error} {proposal.message}", proposal.remedy)
-    footer = _rows.summaries_at_foot(texts_of(raw.columns[0][-8:]))
+    if isinstance(error, Unclear):
+        proposal = propose(Survey(raw, request), error)
+        error = Unreadable(proposal.message, proposal.remedy)
+    footer = _rows.summaries_at_foot(texts_of(raw.columns[0][-_rows.FOOT :]))
     if not error.remedy and footer and not set(footer) <= set(request.names("exclude")):
         message = f"{error} Row {listing(footer)} looks like a summary of the others."
         return Unreadable(message, request.excluding(footer))
@@ -66,34 +66,41 @@ def _with_remedy(error: Unreadable, raw: RawTable, request: Request) -> Unreadab
 
 def _outcome(part: Part, whole: Layout, earlier: Reading | None) -> Outcome:
     request = part.request
-    doubts = [] if earlier else list(_settings.doubt_metric_columns(part))
+    doubts = [] if earlier else list(_metrics.doubt_named_metrics(part))
     means = Means.of(part)
     averaged = _settings.averaged_columns(part)
+    decreasing = directions(part, means.table.index)
     if earlier is None:
         doubts += _doubt_reading(part, averaged)
-    if earlier is None or part.table.index.nlevels > 1:
         doubts += doubt_fewer_runs(means, request)
-    metrics = None if part.metric else part.of_each_problem(part.layout.metric)
-    if metrics is None:
-        decreasing = np.full(len(means.table), is_maximised(part.metric, request))
-    else:
-        maximised = metrics.map({name: is_maximised(name, request) for name in metrics.unique()})
-        decreasing = maximised.reindex(means.table.index).to_numpy(dtype=bool)
     if request.for_analysis:
         doubts += _rows.doubt_runs_as_problems(part)
-        doubts += _settings.doubt_reversal(part, means.table)
-    if request.missing == "drop":
-        try:
+        doubts += _metrics.doubt_reversal(part, means.table)
+    strong = next((doubt for doubt in doubts if doubt.strong), None)
+    try:
+        if request.for_analysis:
+            _check_size(means)
+        if request.missing == "drop":
             doubts += doubt_dropping(means, decreasing, request)
-        except Unreadable:
-            # Gaps mean little in a table that is misread, and must not hide that it is.
-            if strong := [doubt for doubt in doubts if doubt.strong]:
-                raise Unreadable(strong[0].message, strong[0].remedy) from None
-            raise
-    if request.for_analysis and not any(doubt.strong for doubt in doubts):
-        _check_size(means)
+    except Unreadable as error:
+        # These mean little in a table that is misread, and must not hide that it is.
+        raise (Unreadable(strong.message, strong.remedy) if strong else error) from None
     reading = earlier or _record(part, whole, means, averaged)
     return Outcome(part, means, decreasing, reading, doubts)
+
+
+def _doubt_reading(part: Part, averaged: list[int]) -> Iterator[Doubt]:
+    if part.layout.is_long:
+        yield from _metrics.doubt_mixed_value(part)
+    else:
+        if orientation := doubt_orientation(part):
+            yield orientation
+            if orientation.strong:
+                return
+        yield from doubt_columns(part)
+    yield from _settings.doubt_folds(part)
+    yield from _settings.doubt_averaged(part, averaged)
+    yield from _rows.doubt_rows(part)
 
 
 def _check_size(means: Means) -> None:
@@ -104,32 +111,6 @@ def _check_size(means: Means) -> None:
         )
     if n < 2 and means.counts.max() < 2:
         raise Unreadable("A comparison needs at least 2 problems, or the folds of one.")
-
-
-def _doubt_reading(part: Part, averaged: list[int]) -> Iterator[Doubt]:
-    if not part.layout.is_long:
-        orientation = list(doubt_orientation(part))
-        yield from orientation
-        if any(doubt.strong for doubt in orientation):
-            return
-        yield from doubt_columns(part)
-    yield from _settings.doubt_folds(part)
-    yield from _settings.doubt_averaged(part, averaged)
-    yield from _rows.doubt_rows(part)
-
-
-def _negative_metrics(outcome: Outcome) -> dict[str, bool]:
-    """For each metric, whether it has negative values and no positive ones."""
-    part, table = outcome.part, outcome.means.table
-    metrics = None if part.metric else part.of_each_problem(part.layout.metric)
-    if metrics is None:
-        pieces = {part.metric: table} if part.metric else {}
-    else:
-        pieces = {str(name): rows for name, rows in table.groupby(metrics, sort=False)}
-    return {
-        name: bool((rows.to_numpy() < 0).any() and not (rows.to_numpy() > 0).any())
-        for name, rows in pieces.items()
-    }
 
 
 def _record(part: Part, whole: Layout, means: Means, averaged: list[int]) -> Reading:
@@ -148,6 +129,7 @@ def _record(part: Part, whole: Layout, means: Means, averaged: list[int]) -> Rea
         run_columns=layout.names(runs),
         runs=(int(counts.min()), int(counts.max())) if len(counts) else (1, 1),
         metric=part.metric,
+        mixed_metrics=() if part.metrics is None else tuple(part.metrics.unique()),
         averaged=layout.names(averaged),
         left_out=(*columns, *layout.raw.left_out),
         transposed=part.request.transpose,

@@ -139,7 +139,7 @@ def _check_result_columns(layout: Layout, request: Request) -> None:
         example = max(texts_of(raw.columns[text[0]][:50]), key=bool)[:60]
         raise Unclear(
             f"There is text, such as {example!r}, in {raw.title(text[0])}, so it holds no "
-            f"algorithm's results. The columns are {listing(raw.names, 30)}."
+            "algorithm's results."
         )
     if "" in names:
         raise Unreadable(

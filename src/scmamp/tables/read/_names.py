@@ -16,8 +16,9 @@ _ALGORITHMS = re.compile(
 )
 _VARIANTS = re.compile(r"(.* )?(option|param|parameter|config|configuration|variant)s?( .*)?")
 _RUNS = re.compile(
-    r"(\w+ )?(run|fold|split|seed|rep|repeat|repetition|replicate|replication|iter|iteration|trial"
-    r"|resample|execution|random state)( ?(no|number|id|idx|index))?"
+    r"((key|cv|random|outer|inner|test) )?(run|fold|split|seed|rep|repeat|repetition|replicate"
+    r"|replication|iter|iteration|trial|resample|execution|random state)"
+    r"( ?(no|number|id|idx|index))?"
 )
 _ONE_RUN = re.compile(r"(run|fold|split|seed|rep|trial|resample|cv) ?\d+( .*)?")
 _ONE_PROBLEM = re.compile(r"(task|data ?set|problem|instance|function|case|f) ?\d+")
@@ -33,10 +34,11 @@ _SUMMARY_ROWS = re.compile(
 _SPREADS = re.compile(
     r"(.* )?(std|sd|stdev|stddev|stderr|sem|standard (deviation|error)|variance|iqr)( .*)?"
 )
+_MODEL_SIZES = re.compile(r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size")
 _PROPERTIES = re.compile(
-    r"(n|no|nr|num|number)( of)? [a-z]{3,}( .*)?|(\w+ )?(size|len|length)"
-    r"|n?(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
-    r"|instance|year|budget)s?|(params|parameters|flops)( \w)?"
+    r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?|(\w+ )?(size|len|length)|(n|no )?"
+    r"(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
+    r"|instance|year|budget)s?"
 )
 _BOUNDS = re.compile(
     r"(known |global )?(opt|optimum|optimal|best|best known|bks|oracle|(lower|upper) bound|lb|ub)"
@@ -52,13 +54,13 @@ _TIMES = ("time", "runtime", "seconds", "secs", "sec", "ms", "duration", "elapse
 _LOWER = (
     *("error", "errors", "err", "incorrect", "ce", "mmce", "loss", "logloss", "brier", "nll"),
     *("rmse", "mse", "mae", "mape", "smape", "mase", "crps", "perplexity", "regret", "gap"),
-    *("cost", "makespan", "igd", "gd", "ep", "epsilon", "memory", "rank"),
+    *("cost", "makespan", "igd", "gd", "ep", "nhv", "sp", "spacing", "epsilon", "memory", "rank"),
 )
 _HIGHER = (
     *("accuracy", "acc", "correct", "auc", "auroc", "f1", "mcc", "kappa", "r2", "hv"),
     *("hypervolume", "reward", "precision", "recall"),
 )
-_EITHER = ("value", "result", "score", "fitness", "objective")
+_EITHER = ("value", "result", "score", "rate", "fitness", "objective")
 #: The words that name a metric. A paper is likelier to be about an earlier one.
 METRICS = (*_HIGHER, *_LOWER[:-2], *_EITHER, *_TIMES, *_LOWER[-2:])
 
@@ -105,7 +107,12 @@ def names_spread(name: str) -> bool:
 
 def names_property(name: str) -> bool:
     """Such as ``Size``, ``n_events`` or ``#features``."""
-    return _matches(_PROPERTIES, name)
+    return _matches(_PROPERTIES, name) or names_model_size(name) or name[:1] == "#"
+
+
+def names_model_size(name: str) -> bool:
+    """Such as ``Params (M)``."""
+    return _matches(_MODEL_SIZES, name)
 
 
 def names_bound(name: str) -> bool:

@@ -65,8 +65,9 @@ class Part:
             return request.repeated
         if not layout.is_long and request.problem is None and "problem" in layout.raw.roles:
             return "keep"  # A frame's index may repeat.
-        named = not request.transpose and (layout.is_long or request.problem is not None)
-        return "mean" if named and not layout.fold else None
+        only_grouped = bool(layout.group) and layout.problem == layout.group
+        named = layout.is_long or request.problem is not None or only_grouped
+        return "mean" if named and not layout.fold and not request.transpose else None
 
     @cached_property
     def _pivot(self) -> tuple[pd.DataFrame, Ints]:
@@ -91,7 +92,16 @@ class Part:
             return None
         return self._reshaped([self.problems, numbered_runs(self.cells)], None)[0]
 
-    def of_each_problem(self, columns: list[int]) -> "pd.Series[str] | None":
+    @cached_property
+    def metrics(self) -> "pd.Series[str] | None":
+        """The metric of each problem, if they differ."""
+        return None if self.metric else self._of_each_problem(self.layout.metric)
+
+    @property
+    def groups(self) -> "pd.Series[str] | None":
+        return self._of_each_problem(self.layout.group)
+
+    def _of_each_problem(self, columns: list[int]) -> "pd.Series[str] | None":
         """The label that some columns give to each problem."""
         if not columns:
             return None
@@ -129,8 +139,13 @@ def split_by_metric(layout: Layout, request: Request) -> Iterator[Part]:
         for j in layout.value:
             yield Part(replace(layout, value=[j]), request, raw.names[j] or raw.metric)
     else:
-        shared = {metric_in(name) for name in layout.names(layout.value)}
-        yield Part(layout, request, raw.metric or (shared.pop() if len(shared) == 1 else None))
+        yield Part(layout, request, raw.metric or _shared_metric(layout.names(layout.value)))
+
+
+def _shared_metric(headers: tuple[str, ...]) -> str | None:
+    """The metric in names such as ``SVM_error``. Initials, such as GD, may be an algorithm's."""
+    word, *others = {metric_in(name) for name in headers}
+    return word if word and len(word) > 2 and not others else None
 
 
 def _determines(layout: Layout, labels: list[int], others: list[int]) -> bool:

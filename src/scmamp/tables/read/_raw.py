@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scmamp._alerts import quote
 from scmamp._core.arguments import as_count, as_flag, choose
 from scmamp._core.columns import as_list
+from scmamp._core.grouping import combined
 from scmamp._core.types import Ints
 from scmamp._options import option
 
@@ -179,6 +180,10 @@ def codes_of(cells: Cells) -> Ints:
 def count_distinct(codes: Ints) -> int:
     """The number of distinct codes, given that they count from 0 without gaps."""
     return int(codes.max()) + 1
+
+
+def count_combinations(*codes: Ints) -> int:
+    return len(pd.unique(combined(codes)))
 
 
 def texts_of(cells: Cells) -> list[str]:

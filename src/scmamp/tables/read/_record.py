@@ -31,6 +31,8 @@ class Reading:
         The fewest and the most runs that an algorithm has on a problem.
     metric : str or None
         The metric's name, if the table gives one.
+    mixed_metrics : tuple of str
+        The metrics' names, if the problems differ in their metric.
     averaged : tuple of str
         The other columns in which the runs of one mean differ.
     left_out : tuple of str
@@ -53,6 +55,7 @@ class Reading:
     run_columns: tuple[str, ...] = ()
     runs: tuple[int, int] = (1, 1)
     metric: str | None = None
+    mixed_metrics: tuple[str, ...] = ()
     averaged: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     transposed: bool = False
@@ -64,7 +67,9 @@ class Reading:
         """The record in words, as pairs of a heading and its text."""
         fewest, most = self.runs
         runs = f"{fewest} to {most}" if fewest < most else str(most)
-        examples = ", ".join([*self.first_problems, *["..."] * (self.n_problems > 3)])
+        examples = ", ".join(
+            [*self.first_problems, *["..."] * (self.n_problems > len(self.first_problems) > 0)]
+        )
         algorithms = _source(self.algorithm_columns) or ", one in each column"
         problems = ", one in each column" if self.transposed else _source(self.problem_columns)
         fate = "are ranked last" if self.missing == "worst" else "drop their problems"
@@ -73,7 +78,7 @@ class Reading:
             "Algorithms": f"{len(self.algorithms)}{algorithms}: {names}",
             "Problems": f"{self.n_problems}{problems}{': ' if examples else ''}{examples}",
             "Runs": most > 1 and f"{runs} on each problem{_source(self.run_columns)}",
-            "Metric": self.metric,
+            "Metric": self.metric or " or ".join(self.mixed_metrics),
             "Averaged": most > 1 and self.n_problems > 1 and self._averaged(),
             "Left out": "; ".join(self.left_out),
             "Missing": self.n_missing and f"{self.n_missing} result(s), which {fate}",

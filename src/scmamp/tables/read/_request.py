@@ -69,6 +69,11 @@ class Request:
         """The remedy that leaves out `names` as well."""
         return {"exclude": [*self.names("exclude"), *map(str, names)]}
 
+    def changes(self, remedy: Remedy) -> Remedy:
+        """The part of a remedy that has not been given already."""
+        known = vars(self) | vars(self.form)
+        return {name: value for name, value in remedy.items() if value != known[name]}
+
     def with_options(self, options: Remedy) -> "Request":
         of_format = {entry.name for entry in fields(Format)}
         form = replace(self.form, **{k: v for k, v in options.items() if k in of_format})

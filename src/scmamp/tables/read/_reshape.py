@@ -85,8 +85,4 @@ def _repeat(raw: RawTable, keys: list[Key], codes: Ints) -> Unclear:
     second = int(np.argmax(occurrence(codes) > 0))
     first = int(np.argmax(codes == codes[second]))
     labels = listing(key.labels[key.codes[second]] for key in keys)
-    return Unclear(
-        f"{labels} is repeated, in {raw.place(first)} and {raw.place(second)}. Such rows may be "
-        f"runs ({option('repeated', 'mean')} or {option('fold')}), or may differ in what another "
-        f"column says."
-    )
+    return Unclear(f"{labels} is repeated, in {raw.place(first)} and {raw.place(second)}.")

@@ -96,8 +96,7 @@ def _results(outcome: Outcome, source: Readable) -> Results:
         scores = means.with_worst(outcome.decreasing)
         runs = None if runs is None else means.runs_with_worst(runs, outcome.decreasing)
     complete = ~np.isnan(scores.to_numpy()).any(axis=1)
-    metrics = None if part.metric else part.of_each_problem(part.layout.metric)
-    groups = part.of_each_problem(part.layout.group)
+    metrics, groups = part.metrics, part.groups
     given = source.columns if isinstance(source, pd.DataFrame) else scores.columns
     reading = replace(
         outcome.reading,

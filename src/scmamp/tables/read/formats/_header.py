@@ -47,7 +47,8 @@ def find_header(rows: list[Row], form: Format) -> Header:
         raise Unreadable("It holds no table: it is empty.")
     data = [cells for _, cells in rows if any(map(is_number, reversed(cells)))] or [rows[-1][1]]
     length = _usual(list(map(len, data)))
-    filled = _usual(list(map(count_filled, data)))
+    # Weka's marks of significance stand in columns that have no name.
+    filled = _usual([count_filled(cells) - cells.count("v") - cells.count("*") for cells in data])
     usual = [cells for cells in data if len(cells) == length]
     used = length if usual[0][-1] else max(map(count_used, usual))
     if not form.header:
@@ -168,5 +169,6 @@ def _check_is_header(rows: list[Row], at: int, length: int) -> None:
         raise Unreadable(
             f"Line {number} should name the columns, but holds numbers ({listing(cells, 4)}). If "
             f"it is the header, pass {option('skip', number - 1)}. If there is none, pass "
-            f"{option('header', False)}. If the fields are split wrongly, pass {option('sep')}."
+            f"{option('header', False)}. If the fields are split wrongly, pass {option('sep')}.",
+            None if all_whole else {"header": False},
         )

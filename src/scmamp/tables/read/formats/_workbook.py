@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -11,6 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from scmamp._alerts import listing
 from scmamp._core.arguments import suggestion
 from scmamp._options import option
+from scmamp.tables.read._names import higher_is_better, without_metric
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._raw import MAX_CELLS, Format, RawTable, Unreadable, number_text
 from scmamp.tables.read.formats._body import to_raw_table
@@ -35,7 +37,9 @@ def read_workbook(data: bytes, form: Format) -> RawTable:
     rows: list[Row] = [
         row for row in enumerate(grid, 1) if any(row[1]) and row[0] > (form.skip or 0)
     ]
-    return to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), unit="row")
+    raw = to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), unit="row")
+    is_metric = higher_is_better(sheet.name) is not None and not without_metric(sheet.name)
+    return replace(raw, metric=raw.metric or sheet.name) if is_metric else raw
 
 
 def _choose(book: CalamineWorkbook, form: Format) -> str:

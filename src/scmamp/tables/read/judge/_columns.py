@@ -1,140 +1,60 @@
 """Columns of a wide table that are read as algorithms, but look like something else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, groupby
+from itertools import groupby
 
 import numpy as np
-import pandas as pd
 
-from scmamp._alerts import listing, quote
-from scmamp._core.types import Bools, Floats
+from scmamp._core.types import Floats
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._parts import Part
-from scmamp.tables.read._raw import Remedy, codes_of
-from scmamp.tables.read.judge._doubt import Doubt
+from scmamp.tables.read._raw import Remedy, codes_of, count_combinations
+from scmamp.tables.read.judge._doubt import Doubt, read_as
+from scmamp.tables.read.judge._metrics import doubt_metrics_side_by_side
+from scmamp.tables.read.judge._scales import Scales, doubt_units
 
 #: A column is judged by at most this many of its rows.
 _SAMPLE = 2000
 _ID, _DESCRIPTION, _SUMMARY = "a row number or id", "a description of the problems", "a summary"
-
-
-@dataclass(frozen=True, eq=False)
-class _Columns:
-    """The results of a wide table, with NaN for all that are not finite."""
-
-    names: list[str]
-    values: Floats
-
-    @cached_property
-    def whole(self) -> Bools:
-        return np.asarray(((self.values == np.rint(self.values)) | np.isnan(self.values)).all(0))
-
-    @cached_property
-    def typical(self) -> Floats:
-        """The median size of each column's values."""
-        sizes = np.sort(np.abs(self.values), axis=0)
-        middle = (~np.isnan(sizes)).sum(axis=0) // 2
-        return np.asarray(sizes[np.minimum(middle, len(sizes) - 1), np.arange(len(self.names))])
-
-    @cached_property
-    def bounded(self) -> Bools:
-        """The columns that could be proportions."""
-        return np.asarray(~((self.values < 0) | (self.values > 1)).any(axis=0))
-
-    def follows(self, column: int, others: list[int]) -> bool:
-        """Whether a column rises and falls with others, as on hard and easy problems."""
-        ranks = pd.DataFrame(self.values[:, [column, *others]]).dropna().rank().to_numpy()
-        return correlation(ranks[:, 0], ranks[:, 1:].sum(axis=1)) > 0.7
-
-
-def correlation(x: Floats, y: Floats) -> float:
-    """Pearson's correlation, or 0 where there is none to compute."""
-    if len(x) < 3 or x.min() == x.max() or y.min() == y.max():
-        return 0
-    return float(np.corrcoef(x, y)[0, 1])
+_BOUND, _SPREAD = "the optimum or the best known value", "a spread"
 
 
 def doubt_columns(part: Part) -> Iterator[Doubt]:
     values = np.column_stack([column[:_SAMPLE] for column in part.values.values()])
-    columns = _Columns(list(part.values), np.where(np.isfinite(values), values, np.nan))
+    columns = Scales(list(part.values), np.where(np.isfinite(values), values, np.nan))
     confirmed = part.request.algorithms is not None
-    if metrics := _doubt_metrics(columns.names, confirmed):
+    if metrics := doubt_metrics_side_by_side(columns.names, confirmed):
         yield metrics
         return
     suspects = {} if confirmed else _suspects(columns, part)
     for strong in (True, False):
-        chosen = [j for j, (_, certain) in sorted(suspects.items()) if certain == strong]
-        kinds = {
-            kind: [j for j in chosen if suspects[j][0] == kind] for kind, _ in suspects.values()
-        }
+        kinds = {j: kind for j, (kind, certain) in sorted(suspects.items()) if certain == strong}
         sentences = [
-            f"Column {listing(columns.names[j] for j in found)} looks like {kind}, but is read as "
-            "an algorithm."
-            for kind, found in kinds.items()
-            if found
+            read_as(
+                "Column", [columns.names[j] for j in kinds if kinds[j] == kind], kind, "algorithm"
+            )
+            for kind in dict.fromkeys(kinds.values())
         ]
         if sentences:
-            labels = [j for j in chosen if suspects[j][0] in (_ID, _DESCRIPTION)]
-            yield Doubt(" ".join(sentences), _remedy(part, chosen, labels), strong)
+            yield Doubt(" ".join(sentences), _remedy(part, kinds), strong)
     rest = [j for j in range(len(columns.names)) if j not in suspects]
     if len(values) >= 5:
-        yield from _doubt_units(columns, rest, part.request.decreasing)
+        yield from doubt_units(columns, rest, part.request.decreasing)
 
 
-def metric_families(headers: list[str]) -> list[list[str]]:
-    """The columns of each metric, if the same algorithms come once for each, as in ``SVM_acc``.
-
-    The metric that a paper is likeliest to be about comes first.
-    """
-    families: dict[str | None, dict[str, str]] = {}
-    for name in headers:
-        if (stem := names.without_metric(name)) and not names.names_spread(name):
-            families.setdefault(names.metric_in(name), {})[stem] = name
-    shared = [a.keys() & b.keys() for a, b in combinations(families.values(), 2)]
-    stems = max(shared, key=len, default=set())
-    if len(stems) < 2:
-        return []
-    order = sorted(families, key=lambda word: names.METRICS.index(word or "value"))
-    return [list(families[word].values()) for word in order if stems <= families[word].keys()]
-
-
-def are_metric_columns(headers: list[str]) -> bool:
-    """Whether most of the columns are named for metrics, and not for one that they all share."""
-    named = [name for name in headers if names.metric_in(name)]
-    kinds = set(map(names.metric_in, named))
-    bare = [name for name in named if not names.without_metric(name)]
-    return len(named) > len(headers) / 2 and (len(kinds) > 1 or len(bare) > 1)
-
-
-def _doubt_metrics(headers: list[str], confirmed: bool) -> Doubt | None:
-    if families := metric_families(headers):
-        return Doubt(
-            f"The columns hold different metrics, such as {quote(families[0][0])} and "
-            f"{quote(families[1][0])}, but all are read as algorithms. Compare one metric at a "
-            "time.",
-            {"algorithms": families[0]},
-            strong=not confirmed,
-        )
-    if are_metric_columns(headers):
-        return Doubt(
-            f"The columns hold different metrics ({listing(headers, 6)}), but are read as "
-            "algorithms. A comparison needs one metric, for several algorithms on several "
-            "problems.",
-            strong=not confirmed,
-        )
-    return None
-
-
-def _suspects(columns: _Columns, part: Part) -> dict[int, tuple[str, bool]]:
+def _suspects(columns: Scales, part: Part) -> dict[int, tuple[str, bool]]:
     """What each column that is no algorithm looks like, and whether the evidence is strong."""
     everyone = range(len(columns.names))
     kinds = {j: kind for j in everyone if (kind := _kind_by_name(columns.names[j]))}
     if {"a", "b"} <= {name.lower() for name in columns.names}:  # Then D is no dimension.
         kinds = {j: kind for j, kind in kinds.items() if len(columns.names[j]) > 1}
-    core = [j for j in everyone if j not in kinds]
-    found = {j: (kind, _content_agrees(columns, j, kind, core)) for j, kind in kinds.items()}
+    unnamed = [j for j in everyone if j not in kinds]
+    found = {
+        j: (kind, strong)
+        for j, kind in kinds.items()
+        if (strong := _content_agrees(columns, j, kind, unnamed)) is not None
+    }
+    core = [j for j in everyone if j not in found]
     fractional = [j for j in core if not columns.whole[j]]
     variety = np.median([len(np.unique(columns.values[:, j])) for j in core or everyone])
     for j in core:
@@ -161,29 +81,36 @@ def _kind_by_name(name: str) -> str | None:
     if names.names_property(name):
         return _DESCRIPTION
     if names.names_bound(name):
-        return "the optimum or the best known value"
+        return _BOUND
     if names.names_summary(name):
         return _SUMMARY
     if names.names_spread(name):
-        return "a spread"
+        return _SPREAD
     # Short names, such as GD and CE, are as likely to be algorithms.
     is_metric = len(name) > 3 and names.metric_in(name) and not names.without_metric(name)
     return "another metric" if is_metric else None
 
 
-def _content_agrees(columns: _Columns, j: int, kind: str, core: list[int]) -> bool:
-    """Whether a column's numbers bear out its name, which an algorithm might also have."""
+def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool | None:
+    """Whether a column's numbers bear out its name, which an algorithm might also have.
+
+    None means that they speak against it, as those of ``N-BEATS`` or ``MO-SD`` would.
+    """
     if not core:
         return False
     column, others = columns.values[:, [j]], columns.values[:, core]
     usual, own = np.median(columns.typical[core]), columns.typical[j]
     apart = not usual / 3 <= own <= usual * 3
     if kind in (_ID, _DESCRIPTION):
-        is_letter = len(columns.names[j]) == 1
-        other_numbers = columns.whole[j] and not (is_letter and columns.whole[core].any())
-        return bool(other_numbers or (apart and not is_letter))
-    if names.names_bound(columns.names[j]):
+        few_values = 3 * len(np.unique(column)) <= len(np.unique(others[:, 0]))
+        if not columns.whole[j]:
+            return True if few_values else False if apart else None
+        return bool(apart or few_values or not columns.whole[core].all())
+    if kind == _BOUND:
         return not (column < others).any() or not (column > others).any()
+    if kind == _SPREAD and not apart:
+        stems = [names.words(columns.names[i]) for i in core]
+        return True if names.words(columns.names[j])[:-1] in stems else None
     return apart or (kind == _SUMMARY and _is_mean_of(columns, j, core))
 
 
@@ -203,7 +130,7 @@ def _holds_over_blocks(column: Floats, variety: float) -> bool:
     return bool(3 * len(levels) <= variety and np.isfinite(levels).all() and {*levels} - {0, 1})
 
 
-def _counts_something_else(columns: _Columns, j: int, fractional: list[int]) -> bool:
+def _counts_something_else(columns: Scales, j: int, fractional: list[int]) -> bool:
     """Whether whole numbers lie far above the measured results, and do not follow them."""
     own = columns.typical[j]
     alike = columns.whole & (columns.typical > own / 3) & (columns.typical < own * 3)
@@ -220,7 +147,7 @@ def _counts_something_else(columns: _Columns, j: int, fractional: list[int]) -> 
     return bool(above) and not columns.follows(j, fractional)
 
 
-def _is_mean_of(columns: _Columns, j: int, others: list[int]) -> bool:
+def _is_mean_of(columns: Scales, j: int, others: list[int]) -> bool:
     """Whether a column is the others' mean, much more nearly than they agree with each other."""
     column, results = columns.values[:, j], columns.values[:, others]
     if len(column) < 5 or not abs(column[0] - results[0].mean()) <= 0.05 * np.ptp(results[0]):
@@ -243,50 +170,21 @@ def _strays(found: dict[int, tuple[str, bool]], width: int) -> list[int]:
     return [j for run in stretches if 4 * len(run) <= longest for j in run if j not in found]
 
 
-def _remedy(part: Part, suspects: list[int], labels: list[int]) -> Remedy:
-    """Let `labels` name the problems or runs where that is needed, and leave out the rest."""
+def _remedy(part: Part, kinds: dict[int, str]) -> Remedy:
+    """Let ids and descriptions name the problems or runs if need be, and leave out the rest."""
     layout, raw = part.layout, part.layout.raw
-    candidates = [layout.value[j] for j in labels]
-    remedy: Remedy = {}
-    used: list[int] = []
-    if not (layout.problem or layout.fold) or len(part.table) < len(raw.places):
-        runs = [j for j in candidates if names.names_runs(raw.names[j])]
-        used = [j for j in candidates if j in runs or codes_of(raw.columns[j]).any()]
-        if problem := [j for j in used if j not in runs]:
-            remedy["problem"] = raw.as_option([*layout.problem, *problem])
-        if runs:
-            remedy["fold"] = raw.as_option([*layout.fold, *runs])
-    rest = [raw.names[layout.value[j]] for j in suspects if layout.value[j] not in used]
+    suspects = {layout.value[j]: kind for j, kind in kinds.items()}
+    labels = [j for j, kind in suspects.items() if kind in (_ID, _DESCRIPTION)]
+    rows_are_named = bool(layout.problem or layout.fold) and len(part.table) == len(raw.places)
+    labels = [] if rows_are_named else [j for j in labels if codes_of(raw.columns[j]).any()]
+    runs = [j for j in labels if names.names_runs(raw.names[j])]
+    problem = [*layout.problem, *(j for j in labels if j not in runs)]
+    remedy: Remedy = {"fold": raw.as_option([*layout.fold, *runs])} if runs else {}
+    if problem != layout.problem:
+        remedy["problem"] = raw.as_option(problem)
+        distinct = count_combinations(*(codes_of(raw.columns[j]) for j in problem + runs))
+        if distinct < len(raw.places) and not layout.fold:
+            # Two problems may have the same size by chance. Runs repeat throughout.
+            remedy["repeated"] = "mean" if len(raw.places) >= 2 * distinct else "keep"
+    rest = [raw.names[j] for j in suspects if j not in labels]
     return remedy | (part.request.excluding(rest) if rest else {})
-
-
-def _doubt_units(columns: _Columns, rest: list[int], higher_is_better: bool) -> Iterator[Doubt]:
-    """A few columns on another scale. A slow algorithm looks the same, so this only warns."""
-    small = [j for j in rest if columns.bounded[j] and not columns.whole[j]]
-    large = [j for j in rest if columns.typical[j] > 1.5]
-    if small and large and len(small) + len(large) == len(rest):
-        proportions = columns.values[:, small]
-        low, high = np.nanquantile(proportions, [0.25, 0.75])
-        ratio = np.median(columns.typical[large]) / max(np.median(columns.typical[small]), 1e-9)
-        in_percent = 30 < ratio < 300 and np.nanmax(columns.values[:, large]) <= 100
-        odd, usual = (large, small) if len(large) <= len(small) else (small, large)
-        wins = (odd is large) == higher_is_better
-        unrelated = len(usual) > 1 and ratio > 10 and wins and not columns.follows(odd[0], usual)
-        # Times and errors range over powers of ten, and proportions seldom do.
-        if high < 4 * low and (in_percent or unrelated):
-            yield _other_scale(columns, odd, usual)
-    elif higher_is_better and len(rest) > 2:
-        top = max(rest, key=lambda j: columns.typical[j])
-        usual = [j for j in rest if j != top]
-        far = columns.typical[top] > 20 * columns.typical[usual].max() > 0
-        if far and columns.follows(usual[0], usual[1:]) and not columns.follows(top, usual):
-            yield _other_scale(columns, [top], usual)
-
-
-def _other_scale(columns: _Columns, odd: list[int], usual: list[int]) -> Doubt:
-    return Doubt(
-        f"Column {listing(columns.names[j] for j in odd)} has values near "
-        f"{np.median(columns.typical[odd]):.3g}, and the others near "
-        f"{np.median(columns.typical[usual]):.3g}. If it is in another unit, such as percent, "
-        "convert it. If it is no algorithm, leave it out."
-    )

@@ -24,10 +24,11 @@ from scmamp.tables.read._names import (
 )
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._parts import Part
-from scmamp.tables.read.judge._doubt import Doubt
+from scmamp.tables.read.judge._doubt import Doubt, read_as
+from scmamp.tables.read.judge._metrics import are_metric_columns
 
 #: The rows at the foot of a table among which summaries are looked for.
-_FOOT = 8
+FOOT = 8
 
 
 def doubt_rows(part: Part) -> Iterator[Doubt]:
@@ -54,18 +55,17 @@ def doubt_rows(part: Part) -> Iterator[Doubt]:
 
 def doubt_last_rows(labels: NDArray[Any], values: Floats) -> Iterator[Doubt]:
     """Problems at the end that look like averages, and problems that have no results."""
-    foot = list(dict.fromkeys(labels[-_FOOT:]))
+    foot = list(dict.fromkeys(labels[-FOOT:]))
     suspects = [label for label in foot if names_summary_row(str(label))]
     # Real problems may have such names too, but then they seldom close the table.
     strong = bool(suspects) and suspects == summaries_at_foot(foot) and len(suspects) < len(foot)
     if not suspects and (chance := _chance_of_summary(values)) < 0.01:
         suspects, strong = [labels[-1]], chance < 1e-4
-    if len(labels) > _FOOT and names_summary(str(labels[0])):
+    if len(labels) > FOOT and names_summary(str(labels[0])):
         suspects, strong = [labels[0], *suspects], True
     if suspects:
         yield Doubt(
-            f"Row {listing(suspects)} looks like an average or total of the others, but is read "
-            "as a problem.",
+            read_as("Row", suspects, "an average or total of the others", "problem"),
             {"exclude": suspects},
             strong,
         )
@@ -106,19 +106,27 @@ def doubt_runs_as_problems(part: Part) -> Iterator[Doubt]:
 
 def _doubt_headers(part: Part) -> Iterator[Doubt]:
     """The columns of a transposed table that describe the algorithms or sum up the problems."""
-    signs = (names_summary_row, names_property, names_spread, names_runs)
-    found = [name for name in part.problems.labels if any(sign(str(name)) for sign in signs)]
-    runs = [name for name in found if names_runs(str(name))]
+    sizes = part.table.abs().median(axis=1).groupby(level=0, sort=False).median()
+    apart = ~sizes.between(sizes.median() / 3, sizes.median() * 3)
+    runs = [name for name in sizes.index if names_runs(str(name))]
+    found = [
+        name
+        for name in sizes.index
+        if names_summary_row(str(name))
+        or (apart[name] and (names_property(str(name)) or names_spread(str(name))))
+    ]
     if runs:
-        message = f"Column {listing(runs)} looks like the runs' labels, but is read as a problem."
-        yield Doubt(message, {"fold": [*part.request.names("fold"), *runs]}, strong=True)
+        remedy = {"fold": [*part.request.names("fold"), *runs]}
+        yield Doubt(read_as("Column", runs, "the label of a run", "problem"), remedy, strong=True)
     elif found:
-        yield Doubt(
-            f"Column {listing(found)} looks like a summary or a description of the algorithms, "
-            "but is read as a problem.",
-            part.request.excluding(found),
-            strong=True,
+        likeness = "a summary or a description of the algorithms"
+        message = read_as("Column", found, likeness, "problem")
+        yield Doubt(message, part.request.excluding(found), strong=True)
+    elif are_metric_columns(headers := list(map(str, sizes.index))):
+        message = (
+            f"The columns hold different metrics ({listing(headers, 6)}), but are read as problems."
         )
+        yield Doubt(message, strong=True)
 
 
 def _doubt_labels(key: Key, *, guessed: bool) -> Iterator[Doubt]:

@@ -1,64 +1,24 @@
-"""Columns that tell rows apart although those rows are pooled: metrics, settings and variants."""
+"""Settings, and variants of an algorithm, that are averaged as if they were runs."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import listing, quote
-from scmamp._core.grouping import combined, first_rows
+from scmamp._alerts import listing
+from scmamp._core.grouping import combined
 from scmamp._core.types import Ints
-from scmamp._options import option
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._choice import is_text
-from scmamp.tables.read._keys import as_name
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import (
-    RawTable,
-    Remedy,
-    Unreadable,
     codes_of,
+    count_combinations,
     count_distinct,
     distinct,
-    texts_of,
 )
-from scmamp.tables.read._request import Request
-from scmamp.tables.read.judge._columns import correlation
 from scmamp.tables.read.judge._doubt import Doubt
-
-
-def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
-    """Whether a column names several metrics."""
-    if not is_text(raw.columns[column], request.form):
-        return False
-    labels = distinct(raw.columns[column])[1]
-    return len(labels) > 1 and names.are_metrics(raw.names[column], labels)
-
-
-def separating(raw: RawTable, column: int, request: Request) -> Remedy:
-    """The options that keep the metrics in a column apart."""
-    if request.for_analysis:
-        return {"metric": raw.as_option([column])}
-    condition = f"{as_name(raw.names[column])} == {texts_of(raw.columns[column][:1])[0]!r}"
-    earlier = f"({request.where}) & " if isinstance(request.where, str) else ""
-    return {"where": earlier + condition}
-
-
-def doubt_metric_columns(part: Part) -> Iterator[Doubt]:
-    """Refuse to average over metrics, and doubt problems that differ in theirs."""
-    layout, raw, request = part.layout, part.layout.raw, part.request
-    for j in [*layout.unused, *layout.fold, *layout.problem]:
-        if j in layout.group or layout.metric or not holds_metrics(raw, j, request):
-            continue
-        remedy = separating(raw, j, request)
-        for role in ("problem", "fold") if request.for_analysis else ():
-            if j in (columns := getattr(layout, role)):
-                remedy[role] = raw.as_option([i for i in columns if i != j])
-        codes, labels = distinct(raw.columns[j])
-        found = f"There are several metrics in {raw.title(j)} ({listing(labels, 5)})"
-        if j not in layout.problem and _count(part.cells, codes) > _count(part.cells):
-            raise Unreadable(f"{found}, which cannot be averaged.", remedy)
-        yield Doubt(f"{found}, but all are ranked together, in one direction.", remedy, strong=True)
+from scmamp.tables.read.judge._metrics import separating
 
 
 def run_columns(part: Part) -> list[int]:
@@ -66,7 +26,8 @@ def run_columns(part: Part) -> list[int]:
     layout = part.layout
     if layout.fold or part.counts.max() < 2:
         return layout.fold
-    return [j for j in layout.unused if names.names_runs(layout.raw.names[j])]
+    named = _named_runs(part)
+    return [j for j in named if len(named) == 1 or codes_of(layout.raw.columns[j]).any()]
 
 
 def averaged_columns(part: Part) -> list[int]:
@@ -81,7 +42,7 @@ def averaged_columns(part: Part) -> list[int]:
     runs = [codes_of(raw.columns[j]) for j in layout.fold or _named_runs(part)]
     # A seed that is new in every row would tell all rows apart, and so hide any setting.
     known = combined([part.cells, *(codes for codes in runs if count_distinct(codes) <= most)])
-    if _count(known) == len(known):
+    if count_combinations(known) == len(known):
         return []
     return [j for j in candidates if _is_designed(part, codes_of(raw.columns[j]), known)]
 
@@ -105,7 +66,8 @@ def doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
         if strong or text:
             role = "algorithm" if is_variant else "problem"
             remedy = {role: raw.as_option([*getattr(layout, role), j])}
-            if text and not (is_variant or named) and _changes_scale(part, codes):
+            is_few_words = text and len(labels) <= 8 and not (is_variant or named)
+            if is_few_words and _changes_scale(part, codes):  # Metrics, by other names.
                 remedy = separating(raw, j, part.request)
             yield Doubt(
                 f"Rows that differ in {raw.title(j)} ({listing(labels, 3)}) are averaged as if "
@@ -136,40 +98,12 @@ def doubt_folds(part: Part) -> Iterator[Doubt]:
             )
 
 
-def doubt_reversal(part: Part, scores: pd.DataFrame) -> Iterator[Doubt]:
-    """Two kinds of problem with opposite rankings, as a metric of each direction would give."""
-    layout, raw = part.layout, part.layout.raw
-    if scores.shape[1] < 4 or layout.metric or len(scores) != len(part.problems.labels):
-        return
-    for j in [*layout.unused, *layout.problem]:
-        if j in layout.group or not is_text(raw.columns[j], part.request.form):
-            continue
-        codes, labels = distinct(raw.columns[j])
-        if len(labels) > 4 or _count(part.problems.codes, codes) > len(scores):
-            continue
-        kinds = codes[first_rows(part.problems.codes)]
-        ranks = scores.rank(axis=1).groupby(kinds).mean().dropna(axis=1).to_numpy()
-        other = min(range(len(labels)), key=lambda i: correlation(ranks[0], ranks[i]))
-        if np.bincount(kinds).min() >= 5 and correlation(ranks[0], ranks[other]) < -0.8:
-            yield Doubt(
-                f"The ranking on {quote(labels[0])} is the reverse of that on "
-                f"{quote(labels[other])}, in {raw.title(j)}. If these have different metrics, pass "
-                f"{option('metric', raw.as_option([j]))}, and name with {option('minimize')} the "
-                "one in which lower is better."
-            )
-
-
-def _count(*codes: Ints) -> int:
-    """The number of distinct combinations."""
-    return len(pd.unique(combined(codes)))
-
-
 def _is_designed(part: Part, codes: Ints, known: Ints) -> bool:
     """Whether a column splits the rows that `known` leaves together, evenly and everywhere."""
     if count_distinct(codes) > len(codes) / 2:
         return False
     sizes = np.bincount(combined([known, codes]))
-    if len(sizes) < 1.5 * _count(known) or np.bincount(sizes).max() < 0.7 * len(sizes):
+    if len(sizes) < 1.5 * count_combinations(known) or np.bincount(sizes).max() < 0.7 * len(sizes):
         return False
     problems = part.problems.codes
     if not part.layout.is_long:
@@ -182,8 +116,10 @@ def _is_designed(part: Part, codes: Ints, known: Ints) -> bool:
 
 def _is_shared(part: Part, codes: Ints, owners: Ints, users: Ints) -> bool:
     """Whether the labels that go with each of `owners` come again for nearly all its `users`."""
-    users_each = _count(part.cells) / count_distinct(owners)
-    return _count(part.cells, codes) >= 0.8 * users_each * _count(owners, codes)
+    users_each = count_combinations(part.cells) / count_distinct(owners)
+    return count_combinations(part.cells, codes) >= 0.8 * users_each * count_combinations(
+        owners, codes
+    )
 
 
 def _row_results(part: Part) -> "pd.Series[float]":
@@ -196,7 +132,7 @@ def _changes_results(part: Part, codes: Ints) -> bool:
     ranks -= ranks.groupby(part.cells).transform("mean")
     explained, total = (ranks.groupby(codes).transform("mean") ** 2).sum(), (ranks**2).sum()
     # Ten times the share that chance would explain. One problem's folds may differ in difficulty.
-    by_chance = (count_distinct(codes) - 1) / max(len(codes) - _count(part.cells), 1)
+    by_chance = (count_distinct(codes) - 1) / max(len(codes) - count_combinations(part.cells), 1)
     return len(part.problems.labels) > 3 and explained > max(0.4, min(10 * by_chance, 0.9)) * total
 
 

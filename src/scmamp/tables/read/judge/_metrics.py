@@ -1,0 +1,161 @@
+"""Several metrics in one table: side by side, named in a column, or mixed without a name."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import listing, quote
+from scmamp._core.grouping import first_rows
+from scmamp._options import option
+from scmamp.tables.read import _names as names
+from scmamp.tables.read._choice import is_text
+from scmamp.tables.read._keys import as_name
+from scmamp.tables.read._parts import Part
+from scmamp.tables.read._raw import (
+    RawTable,
+    Remedy,
+    Unreadable,
+    count_combinations,
+    distinct,
+    texts_of,
+)
+from scmamp.tables.read._request import Request
+from scmamp.tables.read.judge._doubt import Doubt
+from scmamp.tables.read.judge._scales import correlation
+
+
+def metric_families(headers: list[str]) -> list[list[str]]:
+    """The columns of each metric, if the same algorithms come once for each, as in ``SVM_acc``.
+
+    The metric that a paper is likeliest to be about comes first.
+    """
+    families: dict[str | None, dict[str, str]] = {}
+    for name in headers:
+        if (stem := names.without_metric(name)) and not names.names_spread(name):
+            families.setdefault(names.metric_in(name), {})[stem] = name
+    shared = [a.keys() & b.keys() for a, b in combinations(families.values(), 2)]
+    stems = max(shared, key=len, default=set())
+    if len(stems) < 2:
+        return []
+    order = sorted(families, key=lambda word: names.METRICS.index(word or "value"))
+    return [list(families[word].values()) for word in order if stems <= families[word].keys()]
+
+
+def are_metric_columns(headers: list[str]) -> bool:
+    """Whether most of the columns are named for metrics, and not for one that they all share."""
+    named = [name for name in headers if names.metric_in(name)]
+    kinds = set(map(names.metric_in, named))
+    bare = [name for name in named if not names.without_metric(name)]
+    only_initials = all(len(kind or "") < 3 for kind in kinds)  # GD and CE are algorithms too.
+    most = len(named) > len(headers) / 2
+    return most and not only_initials and (len(kinds) > 1 or len(bare) > 1)
+
+
+def doubt_metrics_side_by_side(headers: list[str], confirmed: bool) -> Doubt | None:
+    if families := metric_families(headers):
+        return Doubt(
+            f"The columns hold different metrics, such as {quote(families[0][0])} and "
+            f"{quote(families[1][0])}, but all are read as algorithms. Compare one metric at a "
+            "time.",
+            {"algorithms": families[0]},
+            strong=not confirmed,
+        )
+    if are_metric_columns(headers):
+        return Doubt(
+            f"The columns hold different metrics ({listing(headers, 6)}), but are read as "
+            "algorithms. A comparison needs one metric, for several algorithms on several "
+            "problems.",
+            strong=not confirmed,
+        )
+    return None
+
+
+def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
+    """Whether a column names several metrics."""
+    if not is_text(raw.columns[column], request.form):
+        return False
+    labels = distinct(raw.columns[column])[1]
+    return len(labels) > 1 and names.are_metrics(raw.names[column], labels)
+
+
+def separating(raw: RawTable, column: int, request: Request) -> Remedy:
+    """The options that keep the metrics in a column apart."""
+    if request.for_analysis:
+        return {"metric": raw.as_option([column])}
+    condition = f"{as_name(raw.names[column])} == {texts_of(raw.columns[column][:1])[0]!r}"
+    earlier = f"({request.where}) & " if isinstance(request.where, str) else ""
+    return {"where": earlier + condition}
+
+
+def doubt_named_metrics(part: Part) -> Iterator[Doubt]:
+    """Refuse to average over metrics, and doubt problems that differ in theirs."""
+    layout, raw, request = part.layout, part.layout.raw, part.request
+    for j in [*layout.unused, *layout.fold, *layout.problem]:
+        if j in layout.group or layout.metric or not holds_metrics(raw, j, request):
+            continue
+        remedy = separating(raw, j, request)
+        for role in ("problem", "fold") if request.for_analysis else ():
+            if j in (columns := getattr(layout, role)):
+                remedy[role] = raw.as_option([i for i in columns if i != j])
+        codes, labels = distinct(raw.columns[j])
+        found = f"There are several metrics in {raw.title(j)} ({listing(labels, 5)})"
+        if j not in layout.problem and count_combinations(part.cells, codes) > count_combinations(
+            part.cells
+        ):
+            raise Unreadable(f"{found}, which cannot be averaged.", remedy)
+        yield Doubt(f"{found}, but all are ranked together, in one direction.", remedy, strong=True)
+
+
+def doubt_reversal(part: Part, scores: pd.DataFrame) -> Iterator[Doubt]:
+    """Two kinds of problem with opposite rankings, as a metric of each direction would give."""
+    layout, raw = part.layout, part.layout.raw
+    if scores.shape[1] < 4 or layout.metric or len(scores) != len(part.problems.labels):
+        return
+    for j in [*layout.unused, *layout.problem]:
+        if j in layout.group or not is_text(raw.columns[j], part.request.form):
+            continue
+        codes, labels = distinct(raw.columns[j])
+        if len(labels) > 4 or count_combinations(part.problems.codes, codes) > len(scores):
+            continue
+        kinds = codes[first_rows(part.problems.codes)]
+        ranks = scores.rank(axis=1).groupby(kinds).mean().dropna(axis=1).to_numpy()
+        other = min(range(len(labels)), key=lambda i: correlation(ranks[0], ranks[i]))
+        if np.bincount(kinds).min() < 5 or correlation(ranks[0], ranks[other]) > -0.8:
+            continue
+        message = (
+            f"The ranking on {quote(labels[0])} is the reverse of that on {quote(labels[other])}, "
+            f"in {raw.title(j)}, as if they had different metrics."
+        )
+        # Beside a score that stays within 1, what goes beyond it is a loss.
+        losses = [name for i, name in enumerate(labels) if (scores[kinds == i] > 1).any(axis=None)]
+        if len(labels) == 2 and len(losses) == 1 and part.request.decreasing:
+            yield Doubt(message, {"metric": raw.as_option([j]), "minimize": losses}, strong=True)
+        else:
+            yield Doubt(
+                f"{message} If they do, pass {option('metric', raw.as_option([j]))}, and name with "
+                f"{option('minimize')} the one in which lower is better."
+            )
+
+
+def doubt_mixed_value(part: Part) -> Iterator[Doubt]:
+    """A result that copies one metric on some problems, and on others one of opposite direction."""
+    layout, raw = part.layout, part.layout.raw
+    named = [j for j in layout.unused if names.higher_is_better(raw.names[j]) is not None]
+    if layout.metric or len({names.higher_is_better(raw.names[j]) for j in named}) < 2:
+        return
+    values = texts_of(raw.columns[layout.value[0]][:: len(raw.places) // 2000 + 1])
+    copied = {}
+    for j in named:
+        others = texts_of(raw.columns[j][:: len(raw.places) // 2000 + 1])
+        same = sum(a == b and len(a) > 4 for a, b in zip(values, others, strict=True))
+        if same > 0.05 * len(values):
+            copied[raw.names[j]] = names.higher_is_better(raw.names[j])
+    if len(set(copied.values())) > 1:
+        yield Doubt(
+            f"The results in {raw.title(layout.value[0])} are those of {listing(copied)} by turns, "
+            "but all are ranked in one direction.",
+            {"value": list(copied) if part.request.for_analysis else next(iter(copied))},
+            strong=True,
+        )

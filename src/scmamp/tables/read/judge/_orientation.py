@@ -1,0 +1,85 @@
+"""A wide table whose rows seem to be the algorithms, or whose columns seem to be runs."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from scmamp._alerts import listing, quote
+from scmamp.tables.read import _names as names
+from scmamp.tables.read._parts import Part
+from scmamp.tables.read._raw import Remedy
+from scmamp.tables.read.judge._doubt import Doubt
+from scmamp.tables.read.judge._metrics import are_metric_columns, metric_families
+from scmamp.tables.read.judge._proposals import as_long
+from scmamp.tables.read.judge._survey import Survey
+
+
+def doubt_orientation(part: Part) -> Doubt | None:
+    layout, raw, request = part.layout, part.layout.raw, part.request
+    headers, labels = list(part.values), part.problems.labels[:50].tolist()
+    if not layout.problem or request.algorithms is not None:
+        return None
+    names_algorithms = any(map(names.names_algorithms, layout.names(layout.problem + layout.fold)))
+    if names_algorithms and (long := as_long(Survey(raw, request))):
+        return long
+    if are_metric_columns(headers) or metric_families(headers):
+        return None
+    # A column that is only called "name" may name anything.
+    titles = [title for title in layout.names(layout.problem) if names.words(title) != ("name",)]
+    if any(map(names.names_problems, titles)):
+        return _doubt_runs_in_columns(headers)
+    if names.are_problems(labels):
+        return _doubt_runs_in_columns(headers) if names.are_runs(headers) else None
+    sign = _sign_of_transposing(part, headers, labels)
+    if sign is None:
+        return None
+    remedy: Remedy = {"transpose": True, "problem": None}
+    if request.problem is not None:
+        remedy["algorithm"] = raw.as_option(layout.problem)
+    reason, strong = sign
+    message = f"The algorithms seem to be in the rows ({listing(labels[:3])}), since {reason}."
+    return Doubt(message, remedy, strong)
+
+
+def _sign_of_transposing(
+    part: Part, headers: list[str], labels: list[object]
+) -> tuple[str, bool] | None:
+    """The reason to think that the rows are algorithms, and whether it is a strong one."""
+    raw = part.layout.raw
+    for j in part.layout.problem:
+        if names.names_algorithms(raw.names[j]):
+            return f"they are named in {raw.title(j)}", True
+    if not all(isinstance(label, str) for label in labels):
+        return None
+    if len(headers) > 2 and (names.are_problems(headers) or names.are_runs(headers)):
+        return f"the columns have names like {quote(headers[0])}", not _share_a_stem(labels)
+    for j, name in enumerate(raw.names):
+        if names.names_model_size(name):
+            return f"{raw.title(j)} describes a model", True
+    have_names = not (_share_a_stem(labels) or _share_a_stem(headers))
+    if len(headers) >= 8 and have_names and _columns_differ_more(part.table):
+        return "the columns differ more than the rows, as problems do", False
+    return None
+
+
+def _doubt_runs_in_columns(headers: list[str]) -> Doubt | None:
+    numbered = len(headers) >= 10 and headers == list(map(str, range(len(headers))))
+    if not (numbered or names.are_runs(headers)):
+        return None
+    return Doubt(
+        f"The columns ({listing(headers, 3)}) look like the runs of one algorithm. A comparison "
+        "needs several algorithms.",
+        strong=not numbered,
+    )
+
+
+def _share_a_stem(labels: Sequence[object]) -> bool:
+    """Whether labels differ only in a number, which says little of what they name."""
+    return len({str(label).rstrip("0123456789") for label in labels}) == 1
+
+
+def _columns_differ_more(table: pd.DataFrame) -> bool:
+    """Whether the columns explain clearly more of the variation than the rows do."""
+    ranks = pd.Series(table.to_numpy().ravel()).rank().to_numpy().reshape(table.shape)
+    frame = pd.DataFrame(ranks)
+    return bool(frame.mean(axis=0).var() > 2 * frame.mean(axis=1).var())

@@ -1,0 +1,80 @@
+"""The sizes of a wide table's columns, and columns that seem to be in another unit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import listing
+from scmamp._core.types import Bools, Floats
+from scmamp.tables.read.judge._doubt import Doubt
+
+
+@dataclass(frozen=True, eq=False)
+class Scales:
+    """The results of a wide table, with NaN for all that are not finite."""
+
+    names: list[str]
+    values: Floats
+
+    @cached_property
+    def whole(self) -> Bools:
+        return np.asarray(((self.values == np.rint(self.values)) | np.isnan(self.values)).all(0))
+
+    @cached_property
+    def typical(self) -> Floats:
+        """The median size of each column's values."""
+        sizes = np.sort(np.abs(self.values), axis=0)
+        middle = (~np.isnan(sizes)).sum(axis=0) // 2
+        return np.asarray(sizes[np.minimum(middle, len(sizes) - 1), np.arange(len(self.names))])
+
+    @cached_property
+    def bounded(self) -> Bools:
+        """The columns that could be proportions."""
+        return np.asarray(~((self.values < 0) | (self.values > 1)).any(axis=0))
+
+    def follows(self, column: int, others: list[int]) -> bool:
+        """Whether a column rises and falls with others, as on hard and easy problems."""
+        ranks = pd.DataFrame(self.values[:, [column, *others]]).dropna().rank().to_numpy()
+        return correlation(ranks[:, 0], ranks[:, 1:].sum(axis=1)) > 0.7
+
+
+def correlation(x: Floats, y: Floats) -> float:
+    """Pearson's correlation, or 0 where there is none to compute."""
+    if len(x) < 3 or x.min() == x.max() or y.min() == y.max():
+        return 0
+    return float(np.corrcoef(x, y)[0, 1])
+
+
+def doubt_units(columns: Scales, rest: list[int], higher_is_better: bool) -> Iterator[Doubt]:
+    """A few columns on another scale. A slow algorithm looks the same, so this only warns."""
+    small = [j for j in rest if columns.bounded[j] and not columns.whole[j]]
+    large = [j for j in rest if columns.typical[j] > 1.5]
+    if small and large and len(small) + len(large) == len(rest):
+        proportions = columns.values[:, small]
+        low, high = np.nanquantile(proportions, [0.25, 0.75])
+        ratio = np.median(columns.typical[large]) / max(np.median(columns.typical[small]), 1e-9)
+        in_percent = 30 < ratio < 300 and np.nanmax(columns.values[:, large]) <= 100
+        odd, usual = (large, small) if len(large) <= len(small) else (small, large)
+        wins = (odd is large) == higher_is_better
+        unrelated = len(usual) > 1 and ratio > 10 and wins and not columns.follows(odd[0], usual)
+        # Times and errors range over powers of ten, and proportions seldom do.
+        if high < 4 * low and (in_percent or unrelated):
+            yield _other_scale(columns, odd, usual)
+    elif higher_is_better and len(rest) > 2:
+        top = max(rest, key=lambda j: columns.typical[j])
+        usual = [j for j in rest if j != top]
+        far = columns.typical[top] > 20 * columns.typical[usual].max() > 0
+        if far and columns.follows(usual[0], usual[1:]) and not columns.follows(top, usual):
+            yield _other_scale(columns, [top], usual)
+
+
+def _other_scale(columns: Scales, odd: list[int], usual: list[int]) -> Doubt:
+    return Doubt(
+        f"Column {listing(columns.names[j] for j in odd)} has values near "
+        f"{np.median(columns.typical[odd]):.3g}, and the others near "
+        f"{np.median(columns.typical[usual]):.3g}. If it is in another unit, such as percent, "
+        "convert it. If it is no algorithm, leave it out."
+    )
