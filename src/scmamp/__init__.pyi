@@ -21,6 +21,9 @@ from .frequentist._critical import nemenyiTest as nemenyiTest
 from .frequentist._critical import tukeyTest as tukeyTest
 from .frequentist._effects import cliffsDelta as cliffsDelta
 from .frequentist._effects import contrastEstimationMatrix as contrastEstimationMatrix
+from .frequentist._effects import kendallW as kendallW
+from .frequentist._effects import pairedEffectSizes as pairedEffectSizes
+from .frequentist._interquartile import interquartileMeans as interquartileMeans
 from .frequentist._multiple_comparison import multipleComparisonTest as multipleComparisonTest
 from .frequentist._omnibus import anovaTest as anovaTest
 from .frequentist._omnibus import friedmanAlignedRanksTest as friedmanAlignedRanksTest
@@ -37,6 +40,7 @@ from .frequentist._post_hoc import friedmanPost as friedmanPost
 from .frequentist._post_hoc import quadePost as quadePost
 from .frequentist._post_hoc import tukeyPost as tukeyPost
 from .frequentist._post_hoc_test import postHocTest as postHocTest
+from .frequentist._rank_intervals import rankIntervals as rankIntervals
 from .frequentist._ranking import rankMatrix as rankMatrix
 from .frequentist._table import postHocTable as postHocTable
 from .frequentist._true_sets import exhaustiveSets as exhaustiveSets

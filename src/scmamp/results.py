@@ -22,6 +22,7 @@ from scmamp.bridge._compare import FieldCheck
 from scmamp.bridge._record import Verification, VerificationLog
 from scmamp.frequentist._critical import CriticalDifferenceResult, NemenyiResult
 from scmamp.frequentist._effects import CliffsDeltaResult
+from scmamp.frequentist._max_t import MaxTResult
 from scmamp.frequentist._omnibus import AnovaResult, RankTestResult
 from scmamp.frequentist._pairwise import (
     CorrelatedTtestResult,
@@ -29,17 +30,18 @@ from scmamp.frequentist._pairwise import (
     TwoSampleResult,
     WilcoxonResult,
 )
-from scmamp.frequentist._post_hoc_test import PostHocResult
+from scmamp.frequentist._post_hoc_test import MaxTPostHocResult, PostHocResult
 from scmamp.frequentist._table import PostHocTableResult
-from scmamp.pmcmrplus._result import PMCMR
-from scmamp.pmcmrplus._summaries import Summary
+from scmamp.pmcmrplus._result import PMCMR, Summary
 from scmamp.report._result import Comparison
 from scmamp.report.analysis._bayes import BayesianComparison
+from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._settings import Settings
 from scmamp.rstats._pairwise import PairwiseHTest
 
 __all__ = [
     "PMCMR",
+    "Analysis",
     "AnovaResult",
     "BayesianComparison",
     "BayesianCorrelatedTtestResult",
@@ -55,6 +57,8 @@ __all__ = [
     "HierarchicalDetails",
     "HierarchicalParameters",
     "HierarchicalResult",
+    "MaxTPostHocResult",
+    "MaxTResult",
     "NemenyiResult",
     "PairedResult",
     "PairwiseHTest",
