@@ -46,11 +46,17 @@ def _part(raw: RawTable, column: int) -> Key:
         labels = [raw.originals[column][text] for text in texts]
         return Key(codes, pd.Index(labels, tupleize_cols=False))
     if "" in texts:
-        place = raw.place(int(np.argmax(codes == texts.index(""))))
+        empty = codes == texts.index("")
+        place = raw.place(int(np.argmax(empty)))
+        # Among the rows, an empty label may stand for the one above, and its row must not be lost.
+        labelled = np.flatnonzero(~empty)
+        at_edges = len(labelled) > 1 and not empty[labelled[0] : labelled[-1]].any()
         raise Unreadable(
             f"The label in {place}, {raw.title(column)} is empty. Fill it in, or leave out the "
             "row.",
-            {"where": f"!is.na({as_name(raw.names[column])})"} if raw.names[column] else None,
+            {"where": f"!is.na({as_name(raw.names[column])})"}
+            if raw.names[column] and at_edges
+            else None,
         )
     if all(map(_WHOLE.fullmatch, texts)):
         merged, numbers = pd.factorize(np.array([int(text.removesuffix(".0")) for text in texts]))

@@ -102,12 +102,13 @@ def names_summary_row(name: str) -> bool:
 
 def names_spread(name: str) -> bool:
     """Such as ``SVM_std``."""
-    return _matches(_SPREADS, name)
+    return _matches(_SPREADS, name) and (not _is_coined(name) or "std" in words(name))
 
 
 def names_property(name: str) -> bool:
     """Such as ``Size``, ``n_events`` or ``#features``."""
-    return _matches(_PROPERTIES, name) or names_model_size(name) or name[:1] == "#"
+    is_count = _matches(_PROPERTIES, name) and not _is_coined(name)
+    return is_count or names_model_size(name) or name.startswith("#")
 
 
 def names_model_size(name: str) -> bool:
@@ -132,10 +133,10 @@ def are_problems(labels: Sequence[object]) -> bool:
 
 def are_metrics(name: str, labels: Sequence[str]) -> bool:
     """Whether a column with this name and these distinct labels says what each row measures."""
-    if names_algorithms(name) or names_problems(name) or are_problems(labels):
+    if names_algorithms(name) or names_problems(name):
         return False
-    named = [label for label in labels[:50] if metric_in(label)]
-    return _matches(_METRIC_COLUMNS, name) or len(named) > len(labels) / 2
+    found = [metric_in(label) for label in labels[:50] if names_metric(label)]
+    return _matches(_METRIC_COLUMNS, name) or (len(found) > len(labels) / 2 and len({*found}) > 1)
 
 
 def metric_in(name: str) -> str | None:
@@ -143,6 +144,11 @@ def metric_in(name: str) -> str | None:
     found = [word for word in words(name) if word in METRICS]
     word = min(found, key=lambda word: word in _EITHER, default=None)
     return "time" if word in _TIMES else word
+
+
+def names_metric(name: str) -> bool:
+    """Such as ``RMSE`` or ``SVM_time``, but not ``InceptionTime``."""
+    return metric_in(name) is not None and not (without_metric(name) and _is_coined(name))
 
 
 def without_metric(name: str) -> str:
@@ -163,6 +169,13 @@ def higher_is_better(name: str) -> bool | None:
 def words(name: str) -> tuple[str, ...]:
     """The words of a name in lower case, whether blanks, signs or capitals part them."""
     return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _is_coined(name: str) -> bool:
+    """Whether a name is joined as algorithms' are, such as ``N-BEATS`` or ``LambdaRank``."""
+    return (
+        re.search(r"[_ .(]", name) is None and re.match(r".*-|[A-Z].*[a-z][A-Z]", name) is not None
+    )
 
 
 def _matches(pattern: re.Pattern[str], name: str) -> bool:

@@ -12,7 +12,7 @@ from scmamp._core.types import Floats, Ints
 from scmamp._options import option
 from scmamp.tables.read._keys import Key, read_key
 from scmamp.tables.read._layout import Layout
-from scmamp.tables.read._names import metric_in
+from scmamp.tables.read._names import metric_in, names_metric
 from scmamp.tables.read._numbers import read_numbers
 from scmamp.tables.read._raw import codes_of, count_distinct
 from scmamp.tables.read._request import Request
@@ -53,7 +53,9 @@ class Part:
     def values(self) -> dict[str, Floats]:
         """The columns of results, by name."""
         layout = self.layout
-        advice = f"If the line is part of the header, pass {option('skip')}." * (not layout.is_long)
+        advice = ""
+        if layout.raw.unit == "line" and not layout.is_long:
+            advice = f"If the line is part of the header, pass {option('skip')}."
         numbers = read_numbers(layout.raw, layout.value, self.request.form, advice)
         return dict(zip(layout.names(layout.value), numbers, strict=True))
 
@@ -144,7 +146,7 @@ def split_by_metric(layout: Layout, request: Request) -> Iterator[Part]:
 
 def _shared_metric(headers: tuple[str, ...]) -> str | None:
     """The metric in names such as ``SVM_error``. Initials, such as GD, may be an algorithm's."""
-    word, *others = {metric_in(name) for name in headers}
+    word, *others = {metric_in(name) if names_metric(name) else None for name in headers}
     return word if word and len(word) > 2 and not others else None
 
 

@@ -17,7 +17,7 @@ Repeated: TypeAlias = Literal["mean", "keep"]
 
 
 class ResultOptions(TypedDict, total=False):
-    """The keywords that choose the results in a table."""
+    """The keywords with which `compare` reads a table."""
 
     problem: Columns | None
     algorithm: Columns | None
@@ -28,6 +28,18 @@ class ResultOptions(TypedDict, total=False):
     transpose: bool
     where: Condition | None
     exclude: Columns | None
+    missing: Missing
+    metric: Columns | None
+    group_by: Columns | None
+    minimize: str | Sequence[str] | None
+    sep: str | None
+    decimal: Literal[".", ","] | None
+    encoding: str | None
+    skip: int | None
+    header: bool
+    na: str | Sequence[str]
+    percent: Literal["number", "fraction"] | None
+    sheet: str | None
 
 
 @dataclass(frozen=True)
@@ -72,7 +84,7 @@ class Request:
     def changes(self, remedy: Remedy) -> Remedy:
         """The part of a remedy that has not been given already."""
         known = vars(self) | vars(self.form)
-        return {name: value for name, value in remedy.items() if value != known[name]}
+        return {name: value for name, value in remedy.items() if repr(value) != repr(known[name])}
 
     def with_options(self, options: Remedy) -> "Request":
         of_format = {entry.name for entry in fields(Format)}

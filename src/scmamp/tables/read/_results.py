@@ -1,18 +1,18 @@
 """Any source of results, as the complete tables that a comparison analyses."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.types import Bools, Columns
+from scmamp._core.arguments import suggestion
+from scmamp._core.types import Bools
 from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp.tables.read._advice import Misread, read_and_judge
 from scmamp.tables.read._attempt import Outcome
 from scmamp.tables.read._record import Reading, attached
-from scmamp.tables.read._request import Missing, Request, ResultOptions
+from scmamp.tables.read._request import Request, ResultOptions
 from scmamp.tables.read._source import Readable, Source
 
 __all__ = ["Misread", "ResultOptions", "Results", "read_results"]
@@ -58,32 +58,21 @@ def read_results(
     source: Readable,
     *,
     decreasing: bool = True,
-    minimize: str | Sequence[str] | None = None,
-    missing: Missing = "drop",
-    metric: Columns | None = None,
-    group_by: Columns | None = None,
     stop: bool = False,
-    **options: Any,
+    **options: Unpack[ResultOptions],
 ) -> list[Results]:
-    """One `Results` for each metric. `options` are those of `readTable`.
+    """One `Results` for each metric.
 
     Doubts about the reading are warnings. With `stop`, the strong ones raise `Misread`.
     """
-    request = Request(
-        missing=missing or "drop",
-        decreasing=decreasing,
-        metric=metric,
-        group_by=group_by,
-        minimize=minimize,
-        for_analysis=True,
-    )
-    plain, request = request, request.with_options(options)
-    reshaped = any(
-        getattr(request, name) is not getattr(plain, name)
-        for name in options
-        if hasattr(plain, name)
-    )
-    earlier = None if reshaped or metric or group_by else attached(source)
+    known = list(ResultOptions.__annotations__)
+    for name in options.keys() - known:
+        raise TypeError(f"compare() has no argument {name!r}.{suggestion(name, known)}")
+    plain = Request(missing="drop", decreasing=decreasing, for_analysis=True)
+    given = plain.changes({name: value for name, value in options.items() if value is not None})
+    # The record that readTable left with a table holds only while it is taken as it stands.
+    earlier = attached(source) if given.keys() <= {"missing", "minimize"} else None
+    request = plain.with_options(given)
     outcomes = read_and_judge(Source(source), request, stop=stop, earlier=earlier)
     return [_results(outcome, source) for outcome in outcomes]
 

@@ -73,35 +73,43 @@ def find_header(rows: list[Row], form: Format) -> Header:
 
 
 def _stacked_header(rows: list[Row], width: int) -> Header | None:
-    """The two rows above the first numbers, if it takes both to name the columns."""
-    body = next((i for i, (_, cells) in enumerate(rows) if any(map(is_number, cells[1:]))), 0)
-    above = [[*cells, *[""] * width][:width] for _, cells in rows[max(body - 3, 0) : body]]
+    """The two rows above the results, if it takes both to name the columns."""
+    numbers = (sum(map(is_number, cells[1:])) for _, cells in rows)
+    body = next((i for i, count in enumerate(numbers) if count > min(1, width - 3)), 0)
+    results = rows[body][1]
+    margin = next(j for j, cell in enumerate(results) if cell)
+    above = [[*cells, *[""] * width][margin:width] for _, cells in rows[max(body - 3, 0) : body]]
+    if len(above) < 2 or not above[0]:
+        return None
     # Under such a header, pandas gives the names of the index a row of their own.
-    has_index_row = len(above) == 3 and not above[2][-1] and _is_index_row(above[2], rows[body][1])
+    has_index_row = len(above) == 3 and _is_index_row(above[2], results[margin:])
     index_names = above.pop() if has_index_row else []
-    if len(above) < 2 or is_rule(above[-1]) or is_rule(above[-2]):
-        return None
     upper, lower = above[-2:]
-    lower_names = [name for name in lower[1:] if name]
-    if not lower[-1] or all(n.lower() in MISSING or resembles_number(n) for n in lower_names):
-        return None
-    spans = 1 < len(set(filter(None, upper[1:]))) < len(lower_names)
-    repeats = len(set(lower_names)) < len(lower_names) and spans
-    one_title = len(set(upper[1:])) == 1 and all(upper[1:]) and width > 2
-    if not (repeats or one_title or (has_index_row and any(upper[1:]))):
+    if not _belong_together(upper, lower, has_index_row):
         return None
     labels = count_used(index_names) or 1
     names, aside, metric = joined_names([filled_rightwards(upper[labels:]), lower[labels:]])
-    first = index_names[:labels] or [lower[0] or upper[0]]
-    shifted = tuple(j + labels for j in aside)
+    first = [""] * margin + (index_names[:labels] or [lower[0] or upper[0]])
+    shifted = tuple(j + len(first) for j in aside)
     return Header([*first, *names], lower, body, aside=shifted, metric=metric)
 
 
 def _is_index_row(cells: list[str], results: list[str]) -> bool:
+    """Whether a row names only the first columns, after which the results begin."""
     used = count_used(cells)
-    return all(cells[:used]) and all(
-        cell.lower() in MISSING or resembles_number(cell) for cell in results[used:]
-    )
+    rest_are_results = all(c.lower() in MISSING or resembles_number(c) for c in results[used:])
+    return used < len(cells) and all(cells[:used]) and rest_are_results
+
+
+def _belong_together(upper: list[str], lower: list[str], has_index_row: bool) -> bool:
+    """Whether two rows are one header, and not a title above a header."""
+    over, under = [name for name in upper[1:] if name], [name for name in lower[1:] if name]
+    names_nothing = all(name.lower() in MISSING or resembles_number(name) for name in under)
+    if is_rule(upper) or is_rule(lower) or not (over and lower[-1]) or names_nothing:
+        return False
+    spans_repeats = len(set(under)) < len(under) and 1 < len(set(over)) < len(under)
+    one_title = len(set(over)) == 1 and len(over) == len(upper) - 1 > 1
+    return has_index_row or spans_repeats or one_title
 
 
 def short_header(fields: int) -> Unreadable:

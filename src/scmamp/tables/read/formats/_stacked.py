@@ -19,7 +19,8 @@ def joined_names(levels: list[list[str]]) -> tuple[list[str], tuple[int, ...], s
     A level that says the same of all columns is their title, such as the metric. Of a level of
     statistics, the means stand for the algorithms.
     """
-    spanned = [j for j, parts in enumerate(zip(*levels, strict=True)) if all(parts)]
+    stacks = enumerate(zip(*levels, strict=True))
+    spanned = [j for j, parts in stacks if all(parts) and len(set(parts)) > 1]
     levels, aside, title = [list(level) for level in levels], [], None
     for level in levels:
         found = {level[j] for j in spanned}

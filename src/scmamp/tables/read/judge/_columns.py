@@ -64,10 +64,12 @@ def _suspects(columns: Scales, part: Part) -> dict[int, tuple[str, bool]]:
         # Whole results may well count up in a small example, so it takes a second sign.
         if step and measured and len(column) > 4 and not part.layout.problem:
             found[j] = _ID if step == 1 else _DESCRIPTION, True
-        elif _holds_over_blocks(part.values[columns.names[j]], variety) or (
-            columns.whole[j] and _counts_something_else(columns, j, fractional)
-        ):
+        elif _holds_over_blocks(part.values[columns.names[j]], variety):
             found[j] = _DESCRIPTION, True
+        elif columns.whole[j] and _counts_something_else(columns, j, fractional):
+            # Among times, it may be a slow algorithm that was timed in whole seconds.
+            strong = part.request.decreasing or bool(columns.bounded[fractional].all())
+            found[j] = _DESCRIPTION, strong
         elif len(others) > 1 and _is_mean_of(columns, j, others):
             found[j] = _SUMMARY, True
         elif step == 1 or (step and measured):
@@ -111,7 +113,8 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
     if kind == _SPREAD and not apart:
         stems = [names.words(columns.names[i]) for i in core]
         return True if names.words(columns.names[j])[:-1] in stems else None
-    return apart or (kind == _SUMMARY and _is_mean_of(columns, j, core))
+    is_sum = np.allclose(column[:, 0], others.sum(axis=1), rtol=1e-3) and len(core) > 1
+    return apart or (kind == _SUMMARY and (is_sum or _is_mean_of(columns, j, core)))
 
 
 def _even_step(column: Floats) -> float:
@@ -134,14 +137,14 @@ def _counts_something_else(columns: Scales, j: int, fractional: list[int]) -> bo
     """Whether whole numbers lie far above the measured results, and do not follow them."""
     own = columns.typical[j]
     alike = columns.whole & (columns.typical > own / 3) & (columns.typical < own * 3)
-    if len(fractional) < 2 or alike.sum() >= len(fractional):
+    if len(fractional) < 2 or np.isnan(own) or alike.sum() >= len(fractional):
         return False
     column, results = columns.values[:, j], columns.values[:, fractional]
     top = np.fmax.reduce(np.abs(results), axis=1)
     if columns.bounded[fractional].all():
-        above = (column > 1).mean() > 0.5
         # Whole percentages among proportions are an algorithm in another unit.
-        above &= not (np.nanmax(column) <= 100 and np.nanmedian(np.abs(column / 100 - top)) < 0.15)
+        in_percent = np.nanmax(column) <= 100 and (np.abs(column / 100 - top) < 0.15).mean() > 0.5
+        above = (column > 1).mean() > 0.5 and not in_percent
     else:
         above = (column > 2 * top).mean() >= 0.9 and np.median(columns.typical[fractional]) > 0
     return bool(above) and not columns.follows(j, fractional)

@@ -9,7 +9,7 @@ import pandas as pd
 from scmamp._alerts import listing, quote
 from scmamp._core.arguments import suggestion
 from scmamp._core.types import Bools
-from scmamp._options import option
+from scmamp._options import is_flag, option
 from scmamp.tables.read._names import higher_is_better
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy, Unreadable, holds_floats, texts_of
@@ -54,10 +54,10 @@ def doubt_directions(parts: list[Part], request: Request, file: str) -> Iterator
 
 
 def untold_direction(parts: list[Part]) -> str:
-    """A sentence for advice that might be followed blindly, if nothing shows the direction."""
+    """A reminder to go with a suggested command, if nothing shows the direction."""
     request, usual = parts[0].request, _usual_directions(parts)
     untold = [name for name in usual if usual[name] is None and _is_maximised(name, request)]
-    if not request.for_analysis or not request.decreasing or _direction_of_marks(parts[0]):
+    if not is_flag("decreasing") or not request.decreasing or _direction_of_marks(parts[0]):
         return ""
     if len(usual) > 1 and untold:
         return f" If lower is better in {listing(untold)}, name that in {option('minimize')} too."

@@ -45,7 +45,7 @@ def metric_families(headers: list[str]) -> list[list[str]]:
 
 def are_metric_columns(headers: list[str]) -> bool:
     """Whether most of the columns are named for metrics, and not for one that they all share."""
-    named = [name for name in headers if names.metric_in(name)]
+    named = [name for name in headers if names.names_metric(name)]
     kinds = set(map(names.metric_in, named))
     bare = [name for name in named if not names.without_metric(name)]
     only_initials = all(len(kind or "") < 3 for kind in kinds)  # GD and CE are algorithms too.
@@ -105,7 +105,10 @@ def doubt_named_metrics(part: Part) -> Iterator[Doubt]:
             part.cells
         ):
             raise Unreadable(f"{found}, which cannot be averaged.", remedy)
-        yield Doubt(f"{found}, but all are ranked together, in one direction.", remedy, strong=True)
+        if layout.problem == [j]:
+            yield Doubt(f"{found}, but they are read as problems.", strong=True)
+        else:
+            yield Doubt(f"{found}, but all are ranked in one direction.", remedy, strong=True)
 
 
 def doubt_reversal(part: Part, scores: pd.DataFrame) -> Iterator[Doubt]:

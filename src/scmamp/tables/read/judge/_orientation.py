@@ -79,7 +79,9 @@ def _share_a_stem(labels: Sequence[object]) -> bool:
 
 
 def _columns_differ_more(table: pd.DataFrame) -> bool:
-    """Whether the columns explain clearly more of the variation than the rows do."""
+    """Whether the rows differ steadily, as algorithms do, and the columns clearly more."""
     ranks = pd.Series(table.to_numpy().ravel()).rank().to_numpy().reshape(table.shape)
     frame = pd.DataFrame(ranks)
-    return bool(frame.mean(axis=0).var() > 2 * frame.mean(axis=1).var())
+    of_rows, of_columns = frame.mean(axis=1).var(), frame.mean(axis=0).var()
+    by_chance = frame.var(axis=0).mean() / table.shape[1]
+    return bool(of_columns > 2 * of_rows and of_rows > 3 * by_chance)

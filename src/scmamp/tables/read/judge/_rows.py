@@ -43,6 +43,7 @@ def doubt_rows(part: Part) -> Iterator[Doubt]:
         )
     yield from _doubt_labels(part.problems, guessed=request.problem is None)
     if part.layout.is_long:
+        yield from _doubt_last_algorithm(part)
         yield from _doubt_spellings(part.problems)
         yield from _doubt_spellings(part.algorithms)
     elif part.repeated == "mean" and request.repeated is None and len(table) < len(part.cells):
@@ -127,6 +128,15 @@ def _doubt_headers(part: Part) -> Iterator[Doubt]:
             f"The columns hold different metrics ({listing(headers, 6)}), but are read as problems."
         )
         yield Doubt(message, strong=True)
+
+
+def _doubt_last_algorithm(part: Part) -> Iterator[Doubt]:
+    """The footer of a transposed table. An algorithm may be called Mean too, but seldom is last."""
+    footer = summaries_at_foot(list(part.table.columns))
+    if any(map(names_summary, footer)) and part.request.algorithms is None:
+        message = read_as("Row", footer, "an average or total of the others", "algorithm")
+        strong = part.request.transpose and len(footer) < part.table.shape[1]
+        yield Doubt(message, part.request.excluding(footer), strong)
 
 
 def _doubt_labels(key: Key, *, guessed: bool) -> Iterator[Doubt]:
