@@ -1,8 +1,6 @@
 """writeTabular's own behaviour, its agreement with R on random tables, and real LaTeX."""
 
-import shutil
 import string
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -10,7 +8,14 @@ import pytest
 
 from r_reference.cases import Case
 from r_reference.record import run_in_r
-from scmamp import InputWarning, RCompatWarning, booleanMatrix, writeTabular
+from scmamp import (
+    InputWarning,
+    RCompatWarning,
+    booleanMatrix,
+    postHocTable,
+    postHocTest,
+    writeTabular,
+)
 from scmamp._differences.tables import LATEX_ESCAPED
 
 TABLE = pd.DataFrame({"A": [1.5, 2.0], "B": [3.0, np.nan]}, index=["x", "y"])
@@ -61,10 +66,23 @@ def test_names_are_escaped_unless_they_are_latex():
         (TABLE.set_axis(["1", "007"]), {"r_compat": False}, "007 & 2 & n/a"),
         (TABLE.set_axis(pd.MultiIndex.from_tuples(["ux", "uy"])), {}, "u y & 2 & n/a"),
         (TABLE.head(0), {}, "& A & B"),
+        (TABLE * 4.8, {"format": "fg", "digits": 1}, "y & 10 & n/a"),
     ],
 )
 def test_where_r_goes_wrong(table, options, last):
     assert rows(table, **options)[-1] == last
+
+
+def test_a_post_hoc_table_is_set_as_it_prints():
+    data = {"A_1": [9, 8, 7, 9, 6, 8], "B": [7, 9, 4, 5, 5, 3], "C": [4, 2, 5, 1, 3, 2]}
+    found = postHocTable(data, control="best", procedures=["holm"])
+    assert rows(found, bold=found.table[["holm"]] < 0.05) == [
+        r"& rank\_difference & z & p\_value & holm",
+        r"A\_1 vs C & 1.67 & 2.89 & 0.00389 & {\bf 0.00778}",
+        r"A\_1 vs B & 0.833 & 1.44 & 0.149 & 0.149",
+    ]
+    with pytest.raises(TypeError, match="one of its fields: 'summary', 'raw_pval'"):
+        writeTabular(postHocTest(data))
 
 
 def test_a_mask_for_other_labels_is_refused():
@@ -108,30 +126,33 @@ def test_bad_options(options, message):
         rows(TABLE, **options)
 
 
-@pytest.mark.r("scmamp")
+@pytest.mark.recorded("scmamp")
 def test_random_tables_match_r_byte_for_byte(compared):
-    random = np.random.default_rng(2)
+    random = np.random.RandomState(2)
     for _ in range(60):
-        n, k = random.integers(2, 6, 2)
-        values = random.normal(size=(n, k)) * 10.0 ** random.integers(-6, 7, (n, k))
-        values = values.round(random.integers(0, 9))
+        n, k = random.randint(2, 6, 2)
+        # Whole numbers and one division, so that the values are the same to the bit everywhere.
+        values = random.randint(-(10**7), 10**7, (n, k)) * 10 ** random.randint(0, 3, (n, k))
+        values = values / 10 ** random.randint(0, 14, (n, k), dtype=np.int64)
         arguments = {
             "table": pd.DataFrame(values, [f"p{i}" for i in range(n)], [*"ABCDE"[:k]]),
             "file": False,
             "format": str(random.choice(["g", "G", "f", "e", "E", "fg", "s"])),
-            "digits": int(random.integers(1, 8)),
-            "hrule": sorted(random.integers(0, n + 1, 2).tolist()),
-            "vrule": sorted(random.integers(0, k + 1, 2).tolist()),
+            "digits": int(random.randint(1, 8)),
+            "hrule": sorted(random.randint(0, n + 1, 2).tolist()),
+            "vrule": sorted(random.randint(0, k + 1, 2).tolist()),
             "bty": random.choice([*"tblr"], 2).tolist(),
-            **{name: random.random((n, k)) < 0.3 for name in ("bold", "italic", "mark")},
-            **{f"print_{axis}_names": bool(random.integers(2)) for axis in ("row", "col")},
+            **{name: random.random_sample((n, k)) < 0.3 for name in ("bold", "italic", "mark")},
+            **{f"print_{axis}_names": bool(random.randint(2)) for axis in ("row", "col")},
         }
+        # With one digit in this format, R writes 9.6 as 1e+01.
+        arguments["digits"] += arguments["format"] == "fg"
         case = Case(writeTabular, "", arguments)
         assert case.problems(run_in_r(case)) == [], arguments
     compared("scmamp")
 
 
-@pytest.mark.r("scmamp")
+@pytest.mark.recorded("scmamp")
 def test_r_never_writes_the_users_file(write):
     path = write("mine", "a.tex")
     outcome = run_in_r(Case(writeTabular, "", {"table": TABLE, "file": path}))
@@ -139,7 +160,7 @@ def test_r_never_writes_the_users_file(write):
     assert path.read_text() == "mine"
 
 
-@pytest.mark.r("scmamp")
+@pytest.mark.recorded("scmamp")
 def test_an_escaped_name_excuses_no_wrong_number():
     def case(value):
         table = pd.DataFrame({"a_b": [value, 2]}, index=["x", "y"])
@@ -150,8 +171,7 @@ def test_an_escaped_name_excuses_no_wrong_number():
     assert case(0.6).problems(outcome)[0].startswith("numbers:")
 
 
-@pytest.mark.skipif(shutil.which("pdflatex") is None, reason="needs pdflatex")
-def test_it_compiles(tmp_path):
+def test_it_compiles(typeset):
     names = ["[a]", "*b", "a_b%", string.punctuation, "(μ,λ)-ES ≥ Café", "a--b\nc", r"\end{table}"]
     table = pd.DataFrame(np.linspace(-1, 1, 21).reshape(7, 3), names, ["R&D", "#1", "x^2~y"])
     style = {"bold": booleanMatrix(table), "italic": table > 0.5, "mark": table < -0.5}
@@ -162,11 +182,5 @@ def test_it_compiles(tmp_path):
         writeTabular(TABLE, False, **floated, caption=r"At $\alpha$ = 5% of k_NN", na_as="--"),
         writeTabular(TABLE, False, **floated, caption=r"\textbf{k_NN} in \emph{R&D \ref{tab:a_b}}"),
     ]
-    body = "\n".join(texts)
-    (tmp_path / "a.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}",
-        encoding="utf-8",
-    )
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
-    assert run.returncode == 0, run.stdout.decode(errors="replace")[-1500:]
+    text, _ = typeset("\n".join(texts), r"\usepackage{booktabs}")
+    assert "R&D" in text

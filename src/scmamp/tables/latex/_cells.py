@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scmamp._core.latex_escape import escape_latex
 from scmamp._differences import tables as differences
 from scmamp._rlang.numbers import (
     as_character,
@@ -19,7 +20,6 @@ from scmamp._rlang.numbers import (
     is_numeral,
 )
 from scmamp.tables._labels import label_text
-from scmamp.tables.latex._escape import escape_latex
 
 FORMATS = ("g", "G", "f", "e", "E", "fg", "d", "s")
 
@@ -62,7 +62,7 @@ class CellWriter:
                 differences.LATEX_ROUNDING.note()
             return str(round(value)).rjust(digits + 1)
         if self.format == "fg":
-            if digits == 0 and 0 < abs(value) < 1e-4:
+            if (digits == 0 and 0 < abs(value) < 1e-4) or (digits <= 1 and 9.5 <= abs(value) < 10):
                 differences.LATEX_ROUNDING.note()
             return format_significant(value, digits)
         if digits >= 15 and float(f"{value:.15g}") != value:

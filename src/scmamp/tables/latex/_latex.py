@@ -11,16 +11,18 @@ from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_count, as_flag, choose
 from scmamp._core.columns import as_list
 from scmamp._core.files import write_whole
+from scmamp._core.latex_escape import escape_prose
+from scmamp._core.latex_scripts import warn_of_scripts
+from scmamp._core.results import Result
 from scmamp._core.types import TableLike
 from scmamp._differences import tables as differences
 from scmamp.tables._labels import labelled
 from scmamp.tables.latex._cells import FORMATS, CellWriter
 from scmamp.tables.latex._emphasis import Emphasis, as_mask
-from scmamp.tables.latex._escape import beyond_pdflatex, escape_prose
 
 
 def writeTabular(
-    table: TableLike,
+    table: TableLike | Result,
     file: str | PathLike[str] | Literal[False] | None = None,
     format: Literal["g", "G", "f", "e", "E", "fg", "d", "s"] = "g",
     bold: TableLike | None = None,
@@ -50,7 +52,7 @@ def writeTabular(
 
     Parameters
     ----------
-    table : table or vector
+    table : table, vector or result of `postHocTable`
     file : str, path or False, optional
         The file to write, whole or not at all. None prints the text, and False only returns it.
     format : {"g", "G", "f", "e", "E", "fg", "d", "s"}
@@ -105,7 +107,7 @@ def writeTabular(
     flags |= {"print_col_names": print_col_names, "print_row_names": print_row_names}
     for name, flag in (flags | {"wrap_as_table": wrap_as_table}).items():
         as_flag(flag, name)
-    frame, rows, columns = labelled(table)
+    frame, rows, columns = labelled(printed_table(table))
     rows, columns = rows if print_row_names else None, columns if print_col_names else None
     writer = CellWriter(choose(format, FORMATS, "format"), _prose(na_as, escape), escape, r_compat)
     width = frame.shape[1] + (rows is not None)
@@ -126,6 +128,20 @@ def writeTabular(
     elif caption is not None or label is not None:
         warn("caption= and label= have no effect without wrap_as_table=True, here or in R.")
     return _deliver("\n".join(lines) + "\n", file)
+
+
+def printed_table(table: TableLike | Result) -> TableLike:
+    """A table as it is, or the one that a result prints."""
+    if not isinstance(table, Result):
+        return table
+    if "table" in table and isinstance(frame := table["table"], pd.DataFrame):
+        # The rows of a postHocTable are named "A vs B", so these two columns would say it twice.
+        return frame.drop(columns=["better", "worse"], errors="ignore")
+    fields = [name for name in table.keys() if isinstance(table[name], pd.DataFrame | pd.Series)]  # noqa: SIM118
+    remedy = f" Pass one of its fields: {listing(fields)}." if fields else ""
+    if hasattr(table, "to_latex"):
+        remedy = " Call its to_latex()."
+    raise TypeError(f"table must be a table, not a {type(table).__name__}.{remedy}")
 
 
 def _prose(text: object, escape: bool) -> str:
@@ -234,8 +250,7 @@ def _floated(
 
 
 def _deliver(text: str, file: str | PathLike[str] | Literal[False] | None) -> str:
-    if foreign := beyond_pdflatex(text):
-        warn(f"pdfLaTeX cannot set {listing(foreign)}. Use LuaLaTeX with a font that has them.")
+    warn_of_scripts(text)
     if file is None:
         print(text, end="")
     elif file is not False:

@@ -1,0 +1,1 @@
+"""The table of runs: each problem by each algorithm, with marks against a control."""

@@ -1,0 +1,1 @@
+from tests.typesetting import typeset  # noqa: F401
