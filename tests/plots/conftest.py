@@ -6,6 +6,8 @@ import matplotlib as mpl
 import pytest
 from matplotlib import pyplot
 
+from tests.typesetting import typeset  # noqa: F401
+
 mpl.use("agg")
 
 

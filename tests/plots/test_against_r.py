@@ -15,7 +15,7 @@ from scmamp.bridge._compare import Verdict, compare
 from scmamp.bridge._session import evaluate
 from scmamp.bridge._values import strings
 
-pytestmark = pytest.mark.r("scmamp")
+pytestmark = pytest.mark.recorded("scmamp")
 
 
 def mismatches(function, **arguments):

@@ -1,4 +1,4 @@
-"""What all nine plots promise."""
+"""What all the plots promise."""
 
 import io
 import os
@@ -32,6 +32,12 @@ PLOTS = {
     "plotPosterior": (scmamp.bCorrelatedTtest(*PAIR, r_compat=False),),
     "plotSimplex": (scmamp.bSignedRankTest(*PAIR, nsim=200, seed=1),),
     "plotBarycentric": (DATA,),
+    "plotRankingPanel": ({"$x": POST, "y_1": POST},),
+    "plotComparisonMatrix": (DATA,),
+    "plotScatter": (DATA, 1, 2),
+    "plotRankIntervals": (DATA,),
+    "plotProfiles": (DATA,),
+    "plotBoxes": (DATA,),
 }
 every_plot = pytest.mark.parametrize("name", PLOTS)
 
@@ -55,6 +61,7 @@ def test_own_figure(name, assert_legible):
 
 
 @every_plot
+@pytest.mark.filterwarnings("ignore:To fit its room")
 def test_callers_axes(name, assert_legible):
     figure, (other, ax) = pyplot.subplots(1, 2, figsize=(7, 3), dpi=200, layout="constrained")
     assert plot(name, ax=ax) is ax

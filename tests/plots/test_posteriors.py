@@ -101,3 +101,21 @@ def test_barycentric_corners(k, assert_legible):
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:rope=")
+@pytest.mark.parametrize(
+    ("shift", "rope", "note"),
+    [
+        (0, (-0.003, 0.003), "on an edge because their draws give almost no probability to a tie"),
+        (9, (-0.1, 0.1), "in a corner because their draws give almost no probability to a tie"),
+        (0, (-0.4, 0.4), None),
+    ],
+)
+def test_the_simplex_explains_points_on_an_edge(shift, rope, note, assert_legible):
+    x = np.random.RandomState(0).normal(shift, size=300)
+    result = scmamp.bSignedRankTest(x, np.zeros(300), rope=rope, nsim=200, seed=1, r_compat=False)
+    ax = scmamp.plotSimplex(result)
+    notes = drawn.texts(ax, "note")
+    assert [note in text for text in notes] == [True] if note else notes == []
+    assert_legible(ax)

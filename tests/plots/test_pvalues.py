@@ -66,3 +66,39 @@ def test_colours_of_r():
     assert as_colour("chartreuse3", "colour") == "#66cd00"
     with pytest.raises(ValueError, match="node_color='blu' is not a colour"):
         scmamp.drawAlgorithmGraph(P, [1, 2, 3], node_color="blu")
+
+
+@pytest.mark.parametrize("test", [scmamp.nemenyiTest, scmamp.tukeyTest])
+def test_differences_are_not_shown_as_p_values(test, assert_legible):
+    data = pd.DataFrame(np.random.RandomState(1).normal(size=(9, 4)) * 3, columns=list("ABCD"))
+    differences = test(data, r_compat=False).diff_matrix
+    for matrix in (differences, differences.abs() / 10):  # The second could pass for p-values.
+        ax = scmamp.plotPvalues(matrix)
+        written = [float(text.replace("\N{MINUS SIGN}", "-")) for text in drawn.texts(ax, "p")]
+        assert written == pytest.approx(matrix.to_numpy()[~np.eye(4, dtype=bool)], abs=0.005)
+        assert "not p-values" in drawn.texts(ax, "note")[0]
+        assert not any("p" in key for key in drawn.texts(ax, "key"))
+        assert_legible(ax)
+
+
+def test_other_numbers_are_still_no_p_values():
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        scmamp.plotPvalues(P * 4 * (1 - np.eye(3)))
+    assert drawn.texts(scmamp.plotPvalues(P * (1 - np.eye(3))), "note") == []
+
+
+def test_the_graph_of_the_vignette(assert_legible):
+    style = {"node_width": 3, "font_size": 10, "node_color": "white", "font_color": "black"}
+    ax = scmamp.drawAlgorithmGraph(P, [1.3, 1.8, 2.9], 0.05, "fdp", **style)
+    assert drawn.edges(ax) == [["A", "B"]]
+    assert min(text.get_fontsize() for text in ax.texts) >= 7
+    assert ax.patches[1].get_edgecolor()[3] == 1  # A white node has an outline.
+    assert_legible(ax)
+
+
+def test_a_positional_level_is_ignored_aloud():
+    with pytest.warns(scmamp.InputWarning, match="set another with alpha="):
+        ax = scmamp.drawAlgorithmGraph(P, [1.3, 1.8, 2.9], 0.01)
+    assert drawn.edges(ax) == [["A", "B"]]
+    with pytest.raises(ValueError, match="layout='max'"):
+        scmamp.drawAlgorithmGraph(P, [1.3, 1.8, 2.9], "max")

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import scmamp
@@ -90,6 +91,7 @@ def test_bars_are_nemenyis_cliques(seed, k, assert_legible):
     assert_legible(ax)
 
 
+@pytest.mark.filterwarnings("ignore:To fit its room")
 @pytest.mark.parametrize("size", [(3.3, 1.5), (2, 5), (12, 2)])
 @pytest.mark.parametrize("k", [3, 20])
 def test_fits_the_callers_axes(size, k, assert_legible):
@@ -105,7 +107,8 @@ def test_survives_a_title_and_a_smaller_figure(assert_legible):
     ax.set_title("Accuracy")
     assert_legible(ax)
     ax.figure.set(size_inches=ax.figure.get_size_inches() / 2, dpi=200)
-    assert_legible(ax)
+    with pytest.warns(scmamp.InputWarning, match=r"text of only \d\.\d points"):
+        assert_legible(ax)
 
 
 @pytest.mark.parametrize(("cd", "count"), [(0.01, 0), (1e3, 1)])
@@ -262,3 +265,44 @@ def test_joint_ranks_get_round_ticks(assert_legible):
 def test_an_omnibus_result_is_refused():
     with pytest.raises(TypeError, match="a p-value for each comparison"):
         scmamp.plotRanking(scmamp.pmcmrplus.kruskalTest(APART), RANKS)
+
+
+def test_the_best_on_the_right_mirrors_the_diagram(assert_legible):
+    p, ranks = random_problem(5, 7)
+    left, right = (scmamp.plotRanking(p, ranks, best=side) for side in ("left", "right"))
+    assert right.xaxis_inverted()
+    assert not left.xaxis_inverted()
+    assert joined(right) == joined(left)
+    assert drawn.positions(right).equals(drawn.positions(left))
+    assert_legible(right)
+    best = next(text for text in right.texts if text.get_text() == ranks.idxmin())
+    assert best.get_window_extent().x0 > right.bbox.x0 + right.bbox.width / 2
+
+
+def test_metric_highlight_and_line_width(assert_legible):
+    row = [np.nan, 0.3, 0.01]
+    plain = scmamp.plotRanking(row, RANKS)
+    ax = scmamp.plotRanking(row, RANKS, metric="Top-1 $ accuracy", highlight="C", linewidth=2)
+    assert drawn.texts(ax, "title") == ["Top-1 $ accuracy"]
+    assert [text.get_text() for text in ax.texts if text.get_bbox_patch()] == ["C"]
+    assert drawn.texts(ax, "note")[0].startswith("Joined to the control (A)")
+    [thin], [thick] = ([a for a in each.lines if a.get_label() == "_bar"] for each in (plain, ax))
+    assert thick.get_linewidth() == 2 * thin.get_linewidth()
+    assert_legible(ax)
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"highlight": "D"}, ValueError, "highlight='D' is not a column"),
+        ({"best": "top"}, ValueError, "best='top'"),
+        ({"linewidth": 0}, ValueError, "linewidth must be positive"),
+        ({"metric": 1}, TypeError, "metric is a name"),
+        ({"width": "half"}, ValueError, "'column', 'page'"),
+        ({"width": 240}, ValueError, "in inches"),
+    ],
+)
+def test_bad_options_leave_no_figure(options, error, message):
+    with pytest.raises(error, match=message):
+        scmamp.plotRanking(P, RANKS, **options)
+    assert pyplot.get_fignums() == []

@@ -94,3 +94,21 @@ WEIGHTS_NOT_NORMALISED = Difference(
     in_r="A row that does not sum to 1 is drawn as it is, and can fall outside the polygon.",
     here="Each row is divided by its sum.",
 )
+BAR_WHISKERS = Difference(
+    "bar-whiskers",
+    Kind.WRONG,
+    ("barPlot",),
+    in_r="R's whiskers are 2 z(1 - alpha) standard errors long, 3.29 at alpha = 0.05, and not the "
+    "confidence interval that its manual describes.",
+    here="They are z(1 - alpha / 2) standard errors long, 1.96 at alpha = 0.05.",
+    fields=("lower", "upper"),
+)
+CONTROL_LETTERS = Difference(
+    "control-letters",
+    Kind.ACCIDENT,
+    ("barPlot", "plot"),
+    in_r="A many-to-one test gets letters too, so two groups that were never compared share one, "
+    "however far apart they are.",
+    here="A star marks each group that differs from the control. Other pairs get no verdict.",
+    fields=("claims.all.pairs",),
+)

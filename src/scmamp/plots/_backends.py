@@ -9,6 +9,8 @@ import importlib.util
 import sys
 import threading
 from collections import ChainMap
+from collections.abc import Callable
+from types import ModuleType
 from typing import Any, cast
 
 import matplotlib
@@ -16,40 +18,62 @@ import matplotlib
 _BACKEND_OF_FORMAT = {"pdf": "pdf", "ps": "ps", "eps": "ps", "svg": "svg"}
 #: Type 42 is TrueType. The salt gives the parts of an SVG file the same names in every run.
 _SETTINGS: dict[str, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42, "svg.hashsalt": "scmamp"}
-_loading = threading.Lock()
+#: A file places each glyph itself, so it has no use for these tables of a font. Cutting them down
+#: to the glyphs in use would take half the time of saving.
+_LAYOUT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
+_loading = threading.RLock()
 
 
-class _MatplotlibWithOurSettings:
-    """Stands for the module ``matplotlib`` in a copy of a backend."""
+class _Overlay:
+    """Stands for a module, with some of its names replaced."""
 
-    def __init__(self) -> None:
-        self.rcParams = ChainMap(_SETTINGS, cast(dict[str, Any], matplotlib.rcParams))
+    def __init__(self, module: ModuleType, **replaced: Any) -> None:
+        vars(self).update(replaced, _module=module)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(matplotlib, name)
+        return getattr(self._module, name)
 
 
 def backend_for(file_format: str) -> str | None:
     """The ``backend=`` of ``savefig`` for a format, or None where matplotlib's own will do."""
     if file_format not in _BACKEND_OF_FORMAT:
         return None
-    original = f"matplotlib.backends.backend_{_BACKEND_OF_FORMAT[file_format]}"
-    copy = f"{original}_for_scmamp"
+    backend = _copy_of(f"backend_{_BACKEND_OF_FORMAT[file_format]}", _use_our_settings)
+    return f"module://{backend.__name__}"
+
+
+def _copy_of(name: str, adapt: Callable[[dict[str, Any]], None]) -> ModuleType:
+    """A module of ``matplotlib.backends``, loaded again once, with its globals adapted."""
+    original, copy = f"matplotlib.backends.{name}", f"matplotlib.backends.{name}_for_scmamp"
     with _loading:
-        if copy not in sys.modules:
-            _load_again(original, copy)
-    return f"module://{copy}"
+        if copy in sys.modules:
+            return sys.modules[copy]
+        found = importlib.util.find_spec(original)
+        spec = found and importlib.util.spec_from_file_location(copy, found.origin)
+        if spec is None or spec.loader is None:
+            raise ImportError(f"This matplotlib has no module {original}.")
+        module = sys.modules[copy] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+            adapt(vars(module))
+        except BaseException:
+            del sys.modules[copy]
+            raise
+        return module
 
 
-def _load_again(original: str, copy: str) -> None:
-    found = importlib.util.find_spec(original)
-    spec = found and importlib.util.spec_from_file_location(copy, found.origin)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[copy] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[copy]
-        raise
-    vars(module)["mpl"] = _MatplotlibWithOurSettings()
+def _use_our_settings(backend: dict[str, Any]) -> None:
+    settings = ChainMap(_SETTINGS, cast(dict[str, Any], matplotlib.rcParams))
+    backend["mpl"] = _Overlay(matplotlib, rcParams=settings)
+    if "_backend_pdf_ps" in backend:
+        backend["_backend_pdf_ps"] = _copy_of("_backend_pdf_ps", _drop_layout_tables)
+
+
+def _drop_layout_tables(font_helpers: dict[str, Any]) -> None:
+    def options(**given: Any) -> Any:
+        chosen = subset.Options(**given)
+        chosen.drop_tables = [*chosen.drop_tables, *_LAYOUT_TABLES]
+        return chosen
+
+    subset: Any = font_helpers.get("subset")
+    font_helpers["subset"] = _Overlay(subset, Options=options)

@@ -1,6 +1,7 @@
 """Plots of each algorithm's results, to judge whether they are Gaussian."""
 
 import math
+from functools import partial
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -13,19 +14,21 @@ from scmamp._core.arguments import as_flag
 from scmamp._core.inputs import as_table, is_vector
 from scmamp._core.types import Floats
 from scmamp._core.vectors import as_vector
+from scmamp._core.widths import Width
 from scmamp._differences import plots as differences
 from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp.plots._chart import SMALL, finish_chart
 from scmamp.plots._density import bandwidth, density_curve, standard_deviation
 from scmamp.plots._figure import as_axes
+from scmamp.plots._fitting import Space
 from scmamp.plots._numbers import format_values, round_ticks
 from scmamp.plots._sketch import Sketch
 from scmamp.plots._style import BLUE, FONT_SIZE, GREY, LineStyle, line_properties, line_style
-from scmamp.plots._text import measure_all
+from scmamp.plots._text import measure_all, wrap
 
 _QQ_LABELS = ("Empirical quantile", "Gaussian quantile")
-#: The side of one algorithm's panel, in points.
-_PANEL = 95
+#: The side of one algorithm's panel, in points: usually, and where room is short.
+_PANEL_SIDES = (95, 75, 55)
 
 
 def plotDensities(
@@ -34,6 +37,7 @@ def plotDensities(
     bw: float | Literal["nrd0", "nrd"] = "nrd0",
     adjust: float = 1,
     n: int = 512,
+    width: Width | None = None,
     ax: Axes | None = None,
     **style: Unpack[LineStyle],
 ) -> Axes:
@@ -49,6 +53,8 @@ def plotDensities(
         A factor for the bandwidth.
     n : int
         The number of points on each curve. More are added if outliers would hide its peaks.
+    width : {"column", "page"} or float, optional
+        The figure's width: 3.3 inches, 6.75 inches, or so many.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure.
     **style
@@ -76,18 +82,23 @@ def plotDensities(
         )
     if is_vector(data) and (bw, adjust, n) != ("nrd0", 1, 512):
         differences.VECTOR_BANDWIDTH_IGNORED.note()
-    ax = as_axes(ax)
+    space, ax = Space.of(ax, width), as_axes(ax)
     lines = [ax.plot(x, y, **(line_style(j) | properties))[0] for j, (x, y) in enumerate(curves)]
     ax.update_datalim([(curves[0][0][0], 0)])
     for line in lines:
         line.sticky_edges.y.append(0)
     if len(samples) == 1:
-        return finish_chart(ax, (next(iter(samples)) or "Value", "Density"))
-    return finish_chart(ax, ("Value", "Density"), lines, list(samples))
+        return finish_chart(space, ax, (next(iter(samples)) or "Value", "Density"))
+    return finish_chart(space, ax, ("Value", "Density"), lines, list(samples))
 
 
 def qqplotGaussian(
-    data: Any, *, r_compat: bool = True, ax: Axes | None = None, **style: Unpack[LineStyle]
+    data: Any,
+    *,
+    r_compat: bool = True,
+    width: Width | None = None,
+    ax: Axes | None = None,
+    **style: Unpack[LineStyle],
 ) -> Axes:
     """Draw each algorithm's sorted results against the quantiles of the Gaussian that fits them.
 
@@ -99,6 +110,8 @@ def qqplotGaussian(
     r_compat : bool
         True draws the i-th of N values against the quantile i / N, as R does, and the largest,
         which R leaves out, against (N - 1/2) / N. False uses the symmetric quantiles of ``qqnorm``.
+    width : {"column", "page"} or float, optional
+        The figure's width: 3.3 inches, 6.75 inches, or so many.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure.
     **style
@@ -120,13 +133,17 @@ def qqplotGaussian(
     as_r = differences.QQ_POSITIONS.follow_r(as_flag(r_compat, "r_compat"))
     differences.QQ_LARGEST_DROPPED.note()
     points = {name: (np.sort(x), _gaussian_quantiles(x, as_r)) for name, x in samples.items()}
-    ax = as_axes(ax)
+    space = Space.of(ax, width)
     if len(points) > 1:
-        return _draw_panels(ax, points, properties)
+        usual = math.ceil(len(points) ** 0.5) if len(points) > 3 else len(points)
+        counts = [*range(usual, 0, -1), *range(usual + 1, len(points) + 1)]
+        grids = ((columns, side) for columns in counts for side in _PANEL_SIDES)
+        return space.show(_panels(points, properties, *grid, space.width) for grid in grids)
+    ax = as_axes(ax)
     [(name, (x, y))] = points.items()
     _draw_quantiles(ax, x, y, properties)
     return finish_chart(
-        ax, (f"{_QQ_LABELS[0]} of {name}" if name else _QQ_LABELS[0], _QQ_LABELS[1])
+        space, ax, (f"{_QQ_LABELS[0]} of {name}" if name else _QQ_LABELS[0], _QQ_LABELS[1])
     )
 
 
@@ -163,25 +180,30 @@ def _draw_quantiles(ax: Axes, x: Floats, y: Floats, style: dict[str, Any]) -> No
     ax.plot(ends, ends, color=GREY, linewidth=0.8, zorder=1)
 
 
-def _draw_panels(ax: Axes, points: dict[str, tuple[Floats, Floats]], style: dict[str, Any]) -> Axes:
+def _panels(
+    points: dict[str, tuple[Floats, Floats]],
+    style: dict[str, Any],
+    columns: int,
+    side: float,
+    room: float,
+) -> Sketch:
     """A grid of square panels. Their ticks are on the sketch, so that they shrink along with it."""
     ticks = {name: _ticks(np.concatenate(pair)) for name, pair in points.items()}
     tick_width = measure_all([text for marks in ticks.values() for text in marks], SMALL)[0]
-    name_width, name_height = measure_all(points, FONT_SIZE)
-    side = max(_PANEL, 5.5 * (tick_width + 2))  # Ticks are at least a fifth of the range apart.
+    names = {name: wrap(name, FONT_SIZE, max(side, room / columns - 30)) for name in points}
+    name_width, name_height = measure_all(names.values(), FONT_SIZE)
+    # Ticks are at least a fifth of the range apart. A small panel may have room for only half.
+    every = 1 if side >= 5.5 * (tick_width + 2) else 2
+    side = max(side, 5.5 * (tick_width + 2) / every)
     step_x, step_y = max(side + tick_width + 14, name_width + 8), side + name_height + 24
-    columns = math.ceil(len(points) ** 0.5) if len(points) > 3 else len(points)
-    sketch = Sketch(ax, FONT_SIZE)
+    sketch = Sketch(FONT_SIZE)
     for i, (name, (x, y)) in enumerate(points.items()):
         left, bottom = step_x * (i % columns), -step_y * (i // columns)
-        panel = ax.inset_axes((left, bottom, side, side), transform=ax.transData)
-        _draw_quantiles(panel, x, y, style)
-        panel.set_axis_off()
-        low, high = panel.get_xlim()
-        panel.set(xlim=(low, high), ylim=(low, high))
+        low, high = _limits(np.concatenate([x, y]))
+        sketch.paint(partial(_add_panel, (left, bottom, side, side), (low, high), x, y, style))
         sketch.line([left, left, left + side], [bottom + side, bottom, bottom], "axis")
-        sketch.text(left + side / 2, bottom + side + 3, name, "name", va="bottom")
-        for text, tick in ticks[name].items():
+        sketch.text(left + side / 2, bottom + side + 3, names[name], "name", va="bottom")
+        for text, tick in list(ticks[name].items())[::every]:
             at = side * (tick - low) / (high - low)
             sketch.line(left + at, [bottom, bottom - 3], "tick")
             sketch.line([left, left - 3], bottom + at, "tick")
@@ -189,7 +211,26 @@ def _draw_panels(ax: Axes, points: dict[str, tuple[Floats, Floats]], style: dict
             sketch.text(left - 5, bottom + at, text, "tick", ha="right", size=SMALL)
     sketch.text((step_x * (columns - 1) + side) / 2, bottom - 19, _QQ_LABELS[0], va="top")
     sketch.text(-tick_width - 9, (bottom + side) / 2, _QQ_LABELS[1], va="bottom", rotation=90)
-    return sketch.finish()
+    return sketch
+
+
+def _limits(values: Floats) -> tuple[float, float]:
+    margin = 0.05 * (np.ptp(values) or abs(values[0]) or 1)
+    return values.min() - margin, values.max() + margin
+
+
+def _add_panel(
+    bounds: tuple[float, float, float, float],
+    limits: tuple[float, float],
+    x: Floats,
+    y: Floats,
+    style: dict[str, Any],
+    ax: Axes,
+) -> None:
+    panel = ax.inset_axes(bounds, transform=ax.transData)
+    _draw_quantiles(panel, x, y, style)
+    panel.set_axis_off()
+    panel.set(xlim=limits, ylim=limits)
 
 
 def _ticks(values: Floats) -> dict[str, float]:

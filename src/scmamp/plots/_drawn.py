@@ -1,17 +1,24 @@
 """What a finished plot shows, read back from its artists, so that it can be checked."""
 
 from itertools import combinations
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from scmamp._core.types import Floats
+from scmamp.plots._text import Label
 
 
 def texts(ax: Axes, role: str) -> list[str]:
-    """The texts of one role, in the order drawn."""
-    return [text.get_text() for text in ax.texts if text.get_label() == f"_{role}"]
+    """The texts of one role, in the order drawn, as they were before any wrapping."""
+    return [text.whole for text in _labels(ax, role)]
+
+
+def _labels(ax: Axes, role: str) -> list[Label]:
+    return [text for text in ax.texts if isinstance(text, Label) and text.get_label() == f"_{role}"]
 
 
 def lines(ax: Axes, *roles: str) -> list[Floats]:
@@ -44,7 +51,20 @@ def joins_overlap(ax: Axes) -> bool:
 
 def edges(ax: Axes) -> list[list[str]]:
     """The two nodes at the ends of each arc of a graph."""
-    nodes = [text for text in ax.texts if text.get_label() == "_name"]
+    nodes = _labels(ax, "name")
     heights = np.array([node.get_position()[1] for node in nodes])
-    ends = (np.abs(edge[[0, -1], 1:] - heights).argmin(axis=1) for edge in lines(ax, "edge"))
-    return [[nodes[i].get_text() for i in pair] for pair in ends]
+    [arcs] = (each for each in ax.collections if isinstance(each, LineCollection))
+    ends = (np.abs(arc[[0, -1], 1:] - heights).argmin(axis=1) for arc in arcs.get_segments())
+    return [[nodes[i].whole for i in pair] for pair in ends]
+
+
+def cells(ax: Axes) -> tuple[list[str], Floats]:
+    """The columns' names and the values behind the colours of a map, in any of its arrangements."""
+    values = np.ma.filled(cast(Any, ax.collections[0].get_array()), np.nan)
+    names = texts(ax, "column") or texts(ax, "name")
+    if values.shape[1] == len(names):
+        return names, values
+    if values.shape[1] == 1 and (len(names) > 2 or texts(ax, "row")):
+        return names, values.T  # A control's row, which was turned into a column.
+    lower = np.column_stack([values, np.full(len(names), np.nan)])
+    return names, np.where(np.isnan(lower), lower.T, lower)

@@ -16,7 +16,7 @@ from scmamp.plots._backends import backend_for
 
 POINTS_PER_INCH = 72
 #: The blank edge of a figure, in points.
-_MARGIN = 3.0
+MARGIN = 3.0
 #: File metadata that would differ from one run to the next.
 _UNDATED: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
@@ -43,6 +43,11 @@ def blank_axes() -> Axes:
     figure = PaperFigure()
     FigureCanvasAgg(figure)
     return figure.add_subplot()
+
+
+def settle(ax: Axes) -> None:
+    """Fix the layout of a figure that will not change, so that saving draws it once, not twice."""
+    cast(Figure, ax.figure).set_layout_engine(None)
 
 
 def render(ax: Axes, kind: Literal["pdf", "png", "svg"], dpi: float = 200) -> bytes:
@@ -75,7 +80,7 @@ def release(ax: Axes) -> None:
         pyplot.close(cast(Figure, ax.figure))
 
 
-def room(ax: Axes) -> tuple[float, float] | None:
+def callers_room(ax: Axes) -> tuple[float, float] | None:
     """The width and height that the caller gave `ax`, in points. None if they are ours to set."""
     figure = ax.figure
     if isinstance(figure, PaperFigure) and figure.axes == [ax]:
@@ -89,15 +94,16 @@ def resize(ax: Axes, width: float, height: float, *, margins: bool = False) -> N
 
     With `margins`, they include what lies around the Axes, such as labels and a legend.
     """
-    if room(ax) is not None:
+    if callers_room(ax) is not None:
         return
     figure = cast(Figure, ax.figure)
-    width, height = width + 2 * _MARGIN, height + 2 * _MARGIN
+    width, height = width + 2 * MARGIN, height + 2 * MARGIN
     figure.set_size_inches(width / POINTS_PER_INCH, height / POINTS_PER_INCH)
-    layout = TightLayoutEngine(pad=_MARGIN / mpl.rcParams["font.size"])
+    layout = TightLayoutEngine(pad=MARGIN / mpl.rcParams["font.size"])
     figure.set_layout_engine(layout)
     if margins:
-        layout.execute(figure)  # The ticks depend on the layout, so drawing makes a second pass.
+        for _ in range(2):  # The ticks depend on the layout, and the layout on the ticks.
+            layout.execute(figure)
     else:
-        side, end = _MARGIN / width, _MARGIN / height
+        side, end = MARGIN / width, MARGIN / height
         figure.subplots_adjust(left=side, right=1 - side, bottom=end, top=1 - end)

@@ -36,10 +36,12 @@ def format_each(values: Floats, texts: list[str]) -> list[str]:
     shown = np.array([float(text.replace("\N{MINUS SIGN}", "-")) for text in texts])
     if not values[shown == 0].any():
         return texts
-    return [
-        re.sub(r"e\+?(-?)0*", r"e\1", f"{value:z.3g}").replace("-", "\N{MINUS SIGN}")
-        for value in values
-    ]
+    return [format_short(value) for value in values]
+
+
+def format_short(value: float) -> str:
+    """Up to three significant digits, with a short exponent where one is needed."""
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:z.3g}").replace("-", "\N{MINUS SIGN}")
 
 
 def round_ticks(values: Floats) -> Floats:

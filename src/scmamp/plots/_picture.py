@@ -20,6 +20,13 @@ class Picture:
         figure = self.ax.figure
         return float(figure.bbox.width / figure.dpi), float(figure.bbox.height / figure.dpi)
 
+    @property
+    def is_legible(self) -> bool:
+        """False if its text had to go under 7 points to fit the width."""
+        from scmamp.plots._fitting import shrinkers
+
+        return all(shrinker.is_legible for shrinker in shrinkers(self.ax))
+
     def shows(self, role: str) -> bool:
         """Whether it has a line of this role, such as the dotted ``"link"`` of a rank diagram."""
         return any(line.get_label() == f"_{role}" for line in self.ax.lines)
@@ -30,9 +37,17 @@ class Picture:
 
         return render(self.ax, kind, dpi)
 
+    def tikz(self) -> str:
+        """A rank diagram, or a panel of them, as a ``tikzpicture``."""
+        from scmamp.plots._tikz import tikz_picture
+
+        return tikz_picture(self.ax)
+
 
 def draw(plot: Callable[..., "Axes"], *arguments: Any, **options: Any) -> Picture:
     """Call one of the plots, on a figure of the size that it needs."""
-    from scmamp.plots._figure import blank_axes
+    from scmamp.plots._figure import blank_axes, settle
 
-    return Picture(plot(*arguments, ax=blank_axes(), **options))
+    ax = plot(*arguments, ax=blank_axes(), **options)
+    settle(ax)
+    return Picture(ax)

@@ -11,10 +11,12 @@ from matplotlib.patches import Patch
 from scmamp._core.arguments import as_count, as_flag
 from scmamp._core.columns import column_position
 from scmamp._core.types import Column, Floats
+from scmamp._core.widths import Width
 from scmamp._differences.plots import SAMPLED_POSTERIOR_ROPE
 from scmamp.plots._chart import finish_chart
 from scmamp.plots._density import bandwidth, density_curve
 from scmamp.plots._figure import as_axes
+from scmamp.plots._fitting import Space
 from scmamp.plots._inputs import as_posterior
 from scmamp.plots._numbers import format_chance
 from scmamp.plots._style import (
@@ -42,6 +44,7 @@ def plotPosterior(
     plot_samples: bool = True,
     alpha: float | None = None,
     *,
+    width: Width | None = None,
     ax: Axes | None = None,
     **style: Unpack[CurveStyle],
 ) -> Axes:
@@ -62,6 +65,8 @@ def plotPosterior(
         For a sampled posterior, mark each draw along the axis.
     alpha : float, optional
         The opacity of those marks. By default it falls with their number.
+    width : {"column", "page"} or float, optional
+        The figure's width: 3.3 inches, 6.75 inches, or so many.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure.
     **style
@@ -89,7 +94,7 @@ def plotPosterior(
     curve = {"color": ink(), "linewidth": 1.2} | line_properties(style)
     count = as_count(num_points, "num_points", 2)
     with_rope, with_draws = as_flag(plot_rope, "plot_rope"), as_flag(plot_samples, "plot_samples")
-    first, second = results.names
+    space, (first, second) = Space.of(ax, width), results.names
     events = [f"{second} larger", "equivalent", f"{first} larger"]
 
     if isinstance(results.posterior, pd.DataFrame):
@@ -99,7 +104,7 @@ def plotPosterior(
         draws = results.posterior.iloc[:, region].to_numpy()
         opacity, ax = as_opacity(alpha, len(draws)), as_axes(ax)
         _draw_sampled(ax, draws, _COLOURS[region], opacity if with_draws else None, curve)
-        return finish_chart(ax, (f"P({events[region]})", "Posterior density"))
+        return finish_chart(space, ax, (f"P({events[region]})", "Posterior density"))
 
     low, high = results.additional.qposterior([_TAIL, 1 - _TAIL])
     x = np.linspace(low, high, count)
@@ -108,11 +113,11 @@ def plotPosterior(
     _draw_curve(ax, x, y, curve)
     labels = (f"Mean difference, {first} \N{MINUS SIGN} {second}", "Posterior density")
     if not with_rope:
-        return finish_chart(ax, labels)
+        return finish_chart(space, ax, labels)
     _draw_regions(ax, x, y, results.parameters.rope)
     keys = [Patch(color=colour, alpha=_FILL_OPACITY, linewidth=0) for colour in _COLOURS]
     chances = list(map(format_chance, events, results.posterior_probabilities))
-    return finish_chart(ax, labels, keys, chances, above=True)
+    return finish_chart(space, ax, labels, keys, chances, above=True)
 
 
 def _draw_curve(ax: Axes, x: Floats, y: Floats | None, style: dict[str, Any]) -> None:

@@ -1,28 +1,30 @@
 """A map of p-values, coloured by significance."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import BoundaryNorm, ListedColormap
-from matplotlib.patches import Rectangle
 
 from scmamp._core.arguments import as_alpha, as_flag, as_positive
 from scmamp._core.columns import as_list, column_position
+from scmamp._core.inputs import as_frame
 from scmamp._core.types import Column
+from scmamp._core.widths import Width
 from scmamp._differences.plots import ORDER_BY_NAME
-from scmamp.plots._figure import as_axes
-from scmamp.plots._inputs import as_pvalues
-from scmamp.plots._numbers import format_p
-from scmamp.plots._sketch import Sketch
-from scmamp.plots._style import FONT_SIZE, MINOR, PALE
-from scmamp.plots._text import measure, measure_all
+from scmamp.plots._fitting import Space
+from scmamp.plots._inputs import as_highlight
+from scmamp.plots._keys import BLUES, NEUTRAL, Shades
+from scmamp.plots._map import Map, Texts
+from scmamp.plots._numbers import format_p, format_values
+from scmamp.plots._pvalue_inputs import ONE_SIDED, as_pvalues
+from scmamp.plots._style import FONT_SIZE
 
-#: The fills of significant cells, from the smallest p-values up, each with its text's colour.
-_SIGNIFICANT = (("#08457E", "white"), ("#2A75B3", "white"), ("#94C4E4", "black"))
-_NOT_SIGNIFICANT = (PALE, "#444444")
+DIFFERENCES = "differences"
+_NOT_P_VALUES = "These are differences between the algorithms, not p-values"
 
 
 def plotPvalues(
@@ -32,6 +34,8 @@ def plotPvalues(
     font_size: float = 5,
     *,
     alpha: float = 0.05,
+    width: Width | None = None,
+    highlight: Column | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw p-values as a map: blue up to `alpha`, and grey above it.
@@ -40,7 +44,8 @@ def plotPvalues(
     ----------
     pvalue_matrix : table or post-hoc result
         k x k for all pairs, or 1 x k with NaN at the control. The result of `postHocTest` or of a
-        `pmcmrplus` post-hoc test will do.
+        `pmcmrplus` post-hoc test will do. As in R, the ``diff_matrix`` of `nemenyiTest` or
+        `tukeyTest` can be drawn too; it is shaded by size, and not by significance.
     alg_order : sequence of str or int, optional
         The algorithms to show, in order, by name or 1-based position.
     show_pvalue : bool
@@ -49,6 +54,11 @@ def plotPvalues(
         The size of the text: 5 is 9 points.
     alpha : float
         The significance level.
+    width : {"column", "page"} or float, optional
+        The figure's width: 3.3 inches, 6.75 inches, or so many. A map that is too wide shows
+        each pair once, and then numbers in place of the names.
+    highlight : str or int, optional
+        An algorithm to mark, by name or 1-based position among those shown.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure, of the size that the map needs.
 
@@ -63,72 +73,89 @@ def plotPvalues(
     ['0.300', '<0.001']
     """
     size, alpha = FONT_SIZE / 5 * as_positive(font_size, "font_size"), as_alpha(alpha)
-    show_pvalue = as_flag(show_pvalue, "show_pvalue")
-    cells = _cells(pvalue_matrix, alg_order)
-    p = cells.to_numpy()
-    written = {(i, j): format_p(p[i, j], alpha) for i, j in np.argwhere(~np.isnan(p)).tolist()}
-    breaks = [*(limit for limit in (0.001, 0.01) if limit < alpha), alpha]
-    shades = [*_SIGNIFICANT[: len(breaks) - 1], _SIGNIFICANT[-1], _NOT_SIGNIFICANT]
-
-    name_width, name_height = measure_all(cells.columns, size)
-    width = height = 1.45 * name_height
-    if show_pvalue:
-        width = max(width, measure_all({"<0.001", *written.values()}, MINOR * size)[0] + 0.6 * size)
-    upright = name_width + 0.5 * size < (1.6 * width if show_pvalue else width)
-    width = max(width, name_width + 0.5 * size) if upright else width
-
-    sketch = Sketch(as_axes(ax), size, (width, -height))
-    _draw_cells(sketch, cells, breaks, [fill for fill, _ in shades])
-    for (i, j), text in written.items() if show_pvalue else ():
-        colour = shades[np.searchsorted(breaks, p[i, j])][1]
-        sketch.text(j, i, text, "p", size=MINOR * size, color=colour)
-    for i, name in enumerate(cells.index):
-        sketch.text(-0.5, i, name, "row", shift=(-0.5 * size, 0), ha="right")
-    slant: dict[str, Any] = {"va": "bottom"} if upright else {"ha": "left", "rotation": 45}
-    lift = 0.3 * size if upright else 0.2 * size + 0.4 * name_height
-    for j, name in enumerate(cells.columns):
-        sketch.text(j, -0.5, name, "column", shift=(0, lift), **slant)
-    _draw_key(sketch, p.shape, breaks, [fill for fill, _ in shades])
-    return sketch.finish()
+    cells, side = cells_of(pvalue_matrix)
+    order = _order(cells.columns, alg_order)
+    cells = cells.iloc[order, order] if len(cells) > 1 else cells.iloc[:, order]
+    shown = _of_differences(cells) if side == DIFFERENCES else _of_pvalues(cells, alpha, side)
+    if not as_flag(show_pvalue, "show_pvalue"):
+        shown = replace(shown, texts={}, short_texts={}, short_note=None)
+    shown = replace(shown, highlight=as_highlight(highlight, cells.columns))
+    return shown.draw(Space.of(ax, width), size)
 
 
-def _cells(pvalue_matrix: Any, alg_order: object) -> pd.DataFrame:
+def cells_of(pvalue_matrix: Any) -> tuple[pd.DataFrame, str | None]:
+    """The labelled cells, and their kind: None, the side of a one-sided test, or `DIFFERENCES`."""
+    if _holds_differences(pvalue_matrix):
+        names = [str(name) for name in as_frame(pvalue_matrix).columns]
+        values = np.where(np.eye(len(names)), np.nan, np.asarray(pvalue_matrix, dtype=float))
+        return pd.DataFrame(values, names, names), DIFFERENCES
     p = as_pvalues(pvalue_matrix, "pvalue_matrix")
-    names = pd.Index(p.names)
+    controls = [p.names[j] for j in np.flatnonzero(np.isnan(p.values[0]))]
+    rows = p.names if len(p.values) > 1 else controls if len(controls) == 1 else ["p-value"]
+    return pd.DataFrame(p.values, rows, p.names), p.side
+
+
+def _holds_differences(matrix: Any) -> bool:
+    """Whether this is a ``diff_matrix``: one that says so, or gaps between points on a line.
+
+    Gaps between 0 and 1 could be p-values that add up by chance. They count as gaps only with the
+    zero diagonal that a matrix of p-values does not have.
+    """
+    if isinstance(matrix, pd.DataFrame) and matrix.attrs.get("differences"):
+        return matrix.index.equals(matrix.columns)
+    if not isinstance(matrix, pd.DataFrame | np.ndarray):
+        return False
+    values = np.asarray(matrix)
+    if values.dtype.kind != "f" or values.ndim != 2 or not 1 < len(values) == values.shape[1]:
+        return False
+    gaps = np.where(np.eye(len(values)), 0, np.abs(values))
+    if not np.isfinite(gaps).all():
+        return False
+    positions = gaps[gaps.max(axis=1).argmax()]  # The distances from one end of the line.
+    on_a_line = np.allclose(np.abs(positions[:, None] - positions), gaps, 0, 1e-9 * gaps.max())
+    could_be_p = np.nanmin(values) >= 0 and gaps.max() <= 1
+    is_clear = not values.diagonal().any() and len(np.unique(positions)) > 2
+    return bool(on_a_line and (is_clear or not could_be_p))
+
+
+def _order(names: pd.Index, alg_order: object) -> list[int]:
     wanted = list(names) if alg_order is None else as_list(alg_order)
     order = [column_position(names, item, "alg_order") for item in wanted]
     if len(set(order)) < max(2, len(order)):
         raise ValueError(f"alg_order must give two or more algorithms, each once, not {wanted}.")
     if alg_order is not None and any(isinstance(item, str) for item in wanted):
         ORDER_BY_NAME.note()
-    if len(p.values) > 1:
-        return pd.DataFrame(p.values, names, names).iloc[order, order]
-    controls = names[np.isnan(p.values[0])]
-    row = controls if len(controls) == 1 else pd.Index(["p-value"])
-    return pd.DataFrame(p.values, row, names).iloc[:, order]
+    return order
 
 
-def _draw_cells(sketch: Sketch, cells: pd.DataFrame, breaks: list[float], fills: list[str]) -> None:
-    y, x = (np.arange(count + 1) - 0.5 for count in cells.shape)
-    norm = BoundaryNorm([0, *np.nextafter(breaks, 1), 2], len(fills))
-    colours = ListedColormap(fills)
-    sketch.ax.pcolormesh(x, y, cells, cmap=colours, norm=norm, edgecolors="white", linewidth=0.8)
-    sketch.cover(x[[0, -1]], y[[0, -1]])
+def _of_pvalues(cells: pd.DataFrame, alpha: float, side: str | None) -> Map:
+    p = cells.to_numpy()
+    texts = {(i, j): format_p(p[i, j], alpha) for i, j in np.argwhere(~np.isnan(p)).tolist()}
+    short = {cell: _shortened(text, p[cell], alpha) for cell, text in texts.items()}
+    note = "*** is p < 0.001" if "***" in short.values() else None
+    notes = [ONE_SIDED.format(side)] if side else []
+    rows, columns, shades = list(cells.index), list(cells.columns), Shades.of_significance(alpha)
+    return Map(p, rows, columns, shades, texts, short, note, notes=notes)
 
 
-def _draw_key(
-    sketch: Sketch, shape: tuple[int, ...], breaks: list[float], fills: list[str]
-) -> None:
-    size, (width, height) = MINOR * sketch.size, np.abs(sketch.unit)
-    labels = [
-        *(f"p \N{LESS-THAN OR EQUAL TO} {limit:g}" for limit in breaks),
-        f"p > {breaks[-1]:g}",
-    ]
-    steps = [(measure(label, size)[0] + 2 * size) / width for label in labels]
-    x, y = (shape[1] - 1 - sum(steps) + size / width) / 2, shape[0] - 0.5 + 1.4 * size / height
-    for fill, label, step in zip(fills, labels, steps, strict=True):
-        corner = (x, y - size / 2 / height)
-        sketch.ax.add_artist(Rectangle(corner, size / width, size / height, fc=fill, ec="none"))
-        sketch.text(x, y, label, "key", shift=(1.3 * size, 0), ha="left", size=size)
-        sketch.cover(x, y)
-        x += step
+def _shortened(text: str, p: float, alpha: float) -> str:
+    """A p-value in four characters, rounded away from `alpha` if it is close to it."""
+    if p < 0.001:
+        return "***"
+    if len(text) > len("0.000"):
+        text = f"{(math.ceil if p > alpha else math.floor)(p * 1000) / 1000:.3f}"
+    return "1" if text == "1.000" else text.removeprefix("0")
+
+
+def _of_differences(cells: pd.DataFrame) -> Map:
+    values = cells.to_numpy()
+    filled = np.argwhere(~np.isnan(values)).tolist()
+    largest = float(np.nanmax(np.abs(values))) or 1.0
+    step = min(0.01, largest / 100) if largest < 100 else largest / 100
+    written = format_values(np.array([values[i, j] for i, j in filled]), step)
+    texts: Texts = {(i, j): text for (i, j), text in zip(filled, written, strict=True)}
+    limits = [float(f"{largest * share:.2g}") for share in (0.25, 0.5, 0.75)]
+    labels = [f"|d| \N{LESS-THAN OR EQUAL TO} {limit:g}" for limit in limits]
+    shades = Shades(limits, [NEUTRAL, *BLUES[::-1]], [*labels, f"|d| > {limits[-1]:g}"])
+    names = list(cells.columns)
+    return Map(np.abs(values), names, names, shades, texts, texts, notes=[_NOT_P_VALUES])

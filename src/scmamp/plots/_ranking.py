@@ -1,6 +1,7 @@
 """Rank diagrams: from the critical difference, or from any p-values."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ from scmamp._core.arguments import as_alpha, as_flag, as_positive
 from scmamp._core.columns import column_position
 from scmamp._core.inputs import as_table
 from scmamp._core.types import Bools, Column, Floats, TableLike, VectorLike
+from scmamp._core.widths import Width
 from scmamp._differences import plots as differences
 from scmamp.frequentist._critical import NemenyiResult, nemenyiTest
 from scmamp.plots._diagram import Diagram
-from scmamp.plots._figure import as_axes
+from scmamp.plots._fitting import Space
 from scmamp.plots._groups import all_pairs_groups, control_groups
-from scmamp.plots._inputs import as_pvalues, as_summary
+from scmamp.plots._inputs import Side, as_highlight, as_metric, as_pen, is_right
+from scmamp.plots._pvalue_inputs import as_pvalues, as_summary
 
 #: The size of text at ``cex=1``, in points, as in R.
 _CEX = 12
@@ -33,6 +36,11 @@ def plotCD(
     mean_ranks: VectorLike | None = None,
     cd: float | None = None,
     r_compat: bool = True,
+    width: Width | None = None,
+    metric: str | None = None,
+    highlight: Column | None = None,
+    best: Side = "left",
+    linewidth: float = 1,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the critical difference diagram of Demsar (2006).
@@ -58,6 +66,16 @@ def plotCD(
         The critical difference for `mean_ranks`.
     r_compat : bool
         As in `nemenyiTest`: True gives R's critical difference, and False the textbook's.
+    width : {"column", "page"} or float, optional
+        The figure's width: 3.3 inches, 6.75 inches, or so many. The names are rearranged to fit.
+    metric : str, optional
+        What was measured, such as "Accuracy". It is written above the axis.
+    highlight : str or int, optional
+        An algorithm to mark, by name or 1-based position.
+    best : {"left", "right"}
+        The end of the axis for the best algorithm.
+    linewidth : float
+        A factor for the width of all lines.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure, of the size that the diagram needs.
 
@@ -101,10 +119,11 @@ def plotCD(
         alike = members.T @ members
     else:
         alike = np.abs(ranks[:, None] - ranks).round(12) <= cd
-    diagram = _diagram(names, ranks, alike, at, cd=cd, alpha=None if test is None else level)
+    shown: dict[str, Any] = {"cd": cd, "alpha": None if test is None else level}
+    diagram = _diagram(names, ranks, alike, at, as_highlight(highlight, columns), **shown)
     if any(np.ptp(diagram.values[list(group)]) == 0 for group in diagram.groups):
         differences.TIES_NOT_JOINED.note()
-    return diagram.draw(as_axes(ax), size)
+    return styled(diagram, as_metric(metric), best, linewidth).draw(Space.of(ax, width), size)
 
 
 def plotRanking(
@@ -114,6 +133,11 @@ def plotRanking(
     cex: float = 0.75,
     decreasing: bool = False,
     *,
+    width: Width | None = None,
+    metric: str | None = None,
+    highlight: Column | None = None,
+    best: Side = "left",
+    linewidth: float = 1,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw a rank diagram that joins the algorithms whose p-value is above `alpha`.
@@ -127,13 +151,24 @@ def plotRanking(
         Adjusted p-values: k x k for all pairs, or 1 x k with NaN at the control. The result of
         `postHocTest` or of a `pmcmrplus` post-hoc test will do.
     summary : Series, dict, one-row table or array_like
-        Each algorithm's mean rank, or another summary. It is matched by name if it has names.
+        Each algorithm's mean rank, or another summary. It is matched by name if it has names. A
+        row of a grouped result's summary picks that group's p-values.
     alpha : float
         The significance level.
     cex : float
         The size of the names: 1 is 12 points.
     decreasing : bool
         Put the largest summary on the left. Mean ranks are then counted from the other end.
+    width : {"column", "page"} or float, optional
+        The figure's width: 3.3 inches, 6.75 inches, or so many. The names are rearranged to fit.
+    metric : str, optional
+        What was measured, such as "Accuracy". It is written above the axis.
+    highlight : str or int, optional
+        An algorithm to mark, by name or 1-based position.
+    best : {"left", "right"}
+        The end of the axis for the best algorithm.
+    linewidth : float
+        A factor for the width of all lines.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure, of the size that the diagram needs.
 
@@ -152,20 +187,32 @@ def plotRanking(
     >>> ax = plotRanking(p, {"A": 1.3, "B": 1.8, "C": 2.9})
     """
     size, level = _CEX * as_positive(cex, "cex"), as_alpha(alpha)
-    p = as_pvalues(pvalues, "pvalues")
+    diagram = ranking_diagram(pvalues, summary, level, decreasing, highlight)
+    return styled(diagram, as_metric(metric), best, linewidth).draw(Space.of(ax, width), size)
+
+
+def styled(diagram: Diagram, title: str | None, best: object, linewidth: object) -> Diagram:
+    """A diagram with the options that change only its looks."""
+    return replace(diagram, title=title, best_on_right=is_right(best), pen=as_pen(linewidth))
+
+
+def ranking_diagram(
+    pvalues: Any, summary: Any, alpha: float, decreasing: object, highlight: object
+) -> Diagram:
+    """What `plotRanking` shows."""
+    p = as_pvalues(pvalues, "pvalues", summary)
     names, values = as_summary(summary, "summary", p)
     ranks, descending = _are_mean_ranks(values), as_flag(decreasing, "decreasing")
     if descending and ranks:
         values, descending = len(values) + 1 - values, False
     elif descending:
         differences.SUMMARY_READ_AS_RANKS.note()
-    alike = p.alike(level, names)
-    diagram = _diagram(
-        names, values, alike, p.control, ranks=ranks, descending=descending, claim=p.claim
-    )
+    alike, marked = p.alike(alpha, names), as_highlight(highlight, names)
+    shown: dict[str, Any] = {"ranks": ranks, "descending": descending, "claim": p.claim}
+    diagram = _diagram(names, values, alike, p.control, marked, **shown)
     if len(diagram.groups) > 1:
         differences.BARS_SHARE_LEVEL.note()
-    return diagram.draw(as_axes(ax), size)
+    return diagram
 
 
 def _bonferroni_dunn(test: NemenyiResult, alpha: float) -> float:
@@ -175,7 +222,12 @@ def _bonferroni_dunn(test: NemenyiResult, alpha: float) -> float:
 
 
 def _diagram(
-    names: list[str], values: Floats, alike: Bools, control: int | None, **shown: Any
+    names: list[str],
+    values: Floats,
+    alike: Bools,
+    control: int | None,
+    highlight: int | None,
+    **shown: Any,
 ) -> Diagram:
     """Put the algorithms in order, and group them."""
     keys = -values if shown.get("descending") else values
@@ -194,6 +246,7 @@ def _diagram(
     spans = (np.clip(values, *np.sort(values[order][[g[0], g[-1]]])) == values for g in groups)
     if any(span.sum() > len(group) for span, group in zip(spans, groups, strict=True)):
         differences.BARS_SPAN_DIFFERENCES.note()
+    shown["highlight"] = None if highlight is None else order.tolist().index(highlight)
     return Diagram([names[i] for i in order], values[order], groups, control=control, **shown)
 
 

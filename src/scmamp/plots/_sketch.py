@@ -1,55 +1,95 @@
-"""A drawing laid out in points, with its text measured, that shrinks as a whole to fit its Axes.
+"""A drawing laid out in points, with its text measured, before any of it is put on Axes.
 
-Text that is apart on the sketch is therefore apart, and inside the Axes, at any size of figure.
+A sketch is cheap, so a plot can try several and show the one that fits. Text that is apart on a
+sketch is apart, and inside the Axes, at any size of figure: what is too large shrinks as a whole.
 """
 
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
+from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from scmamp.plots._figure import POINTS_PER_INCH, resize
-from scmamp.plots._style import ink
-from scmamp.plots._text import literal, measure
+from scmamp._core.types import Floats
+from scmamp.plots._style import GREY, MARKER, ink, minor
+from scmamp.plots._text import Label, measure, wrap
 
-_SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 #: Where a text's box starts, in its own width or height from the anchor.
 _START = {"left": 0.0, "bottom": 0.0, "center": -0.5, "right": -1.0, "top": -1.0}
 
 
+@dataclass(frozen=True, slots=True)
+class _Mark:
+    """An artist that is yet to be made: the function that makes it, from points and a style."""
+
+    make: Callable[..., Artist]
+    points: Floats
+    style: dict[str, Any]
+
+
 class Sketch:
-    """Draws in data coordinates, and tracks how much room the drawing takes.
+    """Collects marks in data coordinates, and tracks how much room they take.
 
     `unit` is the number of points in one unit of x and of y. A negative one reverses that axis.
     A `role` becomes the artist's label, behind an underscore so that legends pass over it.
     """
 
-    def __init__(self, ax: Axes, size: float, unit: tuple[float, float] = (1, 1)) -> None:
-        self.ax, self.size, self.unit = ax, size, np.array(unit, dtype=float)
-        self._corners: list[Any] = []
-        self._earlier = set(ax.get_children())
+    def __init__(self, size: float, unit: tuple[float, float] = (1, 1), pen: float = 1) -> None:
+        #: The size of names, and that of ticks and notes, in points.
+        self.size, self.small = size, minor(size)
+        self.unit = (float(unit[0]), float(unit[1]))
+        #: A factor for the width of every line.
+        self.pen = pen
+        #: The edges of all that is drawn, in points, with y upwards.
+        self.left = self.bottom = math.inf
+        self.right = self.top = -math.inf
+        self._marks: list[_Mark] = []
+        self._painters: list[Callable[[Axes], object]] = []
+
+    @property
+    def padding(self) -> float:
+        """The blank edge on each side, which holds the caps of lines and the markers."""
+        return self.size / 3
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left + 2 * self.padding
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom + 2 * self.padding
 
     def cover(self, x: ArrayLike, y: ArrayLike) -> None:
         """Keep these points in view."""
-        self._corners.append(np.column_stack(np.broadcast_arrays(x, y)) * self.unit)
+        across, up = np.multiply(x, self.unit[0]), np.multiply(y, self.unit[1])
+        if across.size:
+            self._grow(across.min(), across.max(), up.min(), up.max())
 
     def line(self, x: ArrayLike, y: ArrayLike, role: str = "line", **style: Any) -> None:
         """Draw a line, or markers."""
         style = {"color": ink(), "linewidth": 0.7, "linestyle": "-", "marker": ""} | style
-        x, y = np.broadcast_arrays(np.atleast_1d(x), y)
-        self.ax.add_artist(Line2D(x, y, label=f"_{role}", clip_on=False, **style))
-        self.cover(x, y)
+        style.update(label=f"_{role}", linewidth=style["linewidth"] * self.pen)
+        points = np.column_stack(np.broadcast_arrays(np.atleast_1d(x), y)).astype(float)
+        self._marks.append(_Mark(_line, points, style))
+        self.cover(*points.T)
 
     def dots(self, x: ArrayLike, y: ArrayLike, size: float, role: str, **style: Any) -> None:
         """Draw round markers."""
         shape = {"linestyle": "", "marker": "o", "markersize": size, "markeredgewidth": 0}
         self.line(x, y, role, **(shape | style))
+
+    def box(self, x: ArrayLike, y: ArrayLike, fill: Any, role: str, **style: Any) -> None:
+        """Fill the rectangle between two values of x and two of y."""
+        style = {"facecolor": fill, "edgecolor": "none", "linewidth": 0.7 * self.pen} | style
+        points = np.array([x, y], dtype=float).T
+        self._marks.append(_Mark(_rectangle, points, style | {"label": f"_{role}"}))
+        self.cover(x, y)
 
     def text(
         self,
@@ -64,60 +104,73 @@ class Sketch:
         size: float | None = None,
         weight: str = "normal",
         rotation: float = 0,
+        highlighted: bool = False,
         **style: Any,
     ) -> None:
         """Write a label as it is, `shift` points right of and above (x, y)."""
         size = size or self.size
-        anchor = np.array([x, y]) * self.unit + shift
-        x, y = anchor / self.unit
-        style.update(literal(label, weight), size=size, rotation=rotation, rotation_mode="anchor")
-        self.ax.text(x, y, style.pop("text"), label=f"_{role}", ha=ha, va=va, **style)
-        box = (_SQUARE + np.array([_START[ha], _START[va]])) * measure(label, size, weight)
-        self._corners.append(anchor + Affine2D().rotate_deg(rotation).transform(box))
+        if highlighted:
+            weight = "bold"
+            style["bbox"] = {"boxstyle": "square,pad=0.12", "fc": MARKER, "ec": "none"}
+            style["color"] = "black"
+        style.update(source=label, label=f"_{role}", size=size, weight=weight, ha=ha, va=va)
+        style["rotation"] = rotation
+        x, y = x + shift[0] / self.unit[0], y + shift[1] / self.unit[1]
+        self._marks.append(_Mark(_label, np.array([[x, y]]), style))
 
-    def finish(self) -> Axes:
-        """Fit the Axes, and the figure if it is ours, around all that was drawn."""
-        corners = np.concatenate(self._corners)
-        low, high = corners.min(axis=0) - self.size / 3, corners.max(axis=0) + self.size / 3
-        (left, bottom), (right, top) = low / self.unit, high / self.unit
-        ax = self.ax
-        ax.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[], frame_on=False)
-        ax.set_aspect(abs(self.unit[1] / self.unit[0]))
-        resize(ax, *(high - low))
-        drawn = [artist for artist in ax.get_children() if artist not in self._earlier]
-        for artist in drawn:
-            artist.set_in_layout(False)
-        ax.add_artist(_Shrinker(drawn, high[0] - low[0]))
-        return ax
+        width, height = measure(label, size, weight)
+        cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
+        along = (_START[ha] * width, (_START[ha] + 1) * width)
+        above = (_START[va] * height, (_START[va] + 1) * height)
+        across = [x * self.unit[0] + a * cos - b * sin for a in along for b in above]
+        up = [y * self.unit[1] + a * sin + b * cos for a in along for b in above]
+        self._grow(min(across), max(across), min(up), max(up))
+
+    def note(self, text: str, room: float = math.inf) -> None:
+        """Write a grey remark under all else. It is wrapped to about the width of the drawing."""
+        widest = min(max(self.right - self.left, 26 * self.size), room - 2 * self.padding)
+        x, y = (self.left + self.right) / 2, self.bottom - 0.3 * self.size
+        remark = wrap(text, self.small, widest)
+        self.text(x / self.unit[0], y / self.unit[1], remark, va="top", size=self.small, color=GREY)
+
+    def paint(self, painter: Callable[[Axes], object]) -> None:
+        """Have a function draw what is none of the above. The caller must `cover` its area."""
+        self._painters.append(painter)
+
+    def place(self, part: "Sketch", right: float, up: float) -> None:
+        """Add the marks of another sketch, with its origin so many points from ours."""
+        for mark in part._marks:
+            points = (mark.points * part.unit + (right, up)) / self.unit
+            self._marks.append(replace(mark, points=points))
+        self._grow(part.left + right, part.right + right, part.bottom + up, part.top + up)
+
+    def put_on(self, ax: Axes, width: float) -> list[Artist]:
+        """Make the artists, centred in a view that is `width` points wide."""
+        earlier = set(ax.get_children())
+        for painter in self._painters:
+            painter(ax)
+        for mark in self._marks:
+            ax.add_artist(mark.make(mark.points, clip_on=False, **mark.style))
+        middle = (self.left + self.right) / 2
+        ax.set_xlim((middle - width / 2) / self.unit[0], (middle + width / 2) / self.unit[0])
+        bottom, top = self.bottom - self.padding, self.top + self.padding
+        ax.set_ylim(bottom / self.unit[1], top / self.unit[1])
+        ax.set(xticks=[], yticks=[], frame_on=False, aspect=abs(self.unit[1] / self.unit[0]))
+        return [artist for artist in ax.get_children() if artist not in earlier]
+
+    def _grow(self, left: float, right: float, bottom: float, top: float) -> None:
+        self.left, self.right = min(self.left, float(left)), max(self.right, float(right))
+        self.bottom, self.top = min(self.bottom, float(bottom)), max(self.top, float(top))
 
 
-class _Shrinker(Artist):
-    """Drawn first, to scale text and lines down when the Axes are narrower than `width` points."""
-
-    zorder = -np.inf
-
-    def __init__(self, artists: list[Artist], width: float) -> None:
-        super().__init__()
-        self._artists, self._width, self._scale = artists, width, 1.0
-        self.set_in_layout(False)
-
-    def draw(self, renderer: RendererBase) -> None:
-        assert self.axes is not None
-        available = self.axes.bbox.width * POINTS_PER_INCH / self.axes.figure.dpi
-        scale = min(1.0, available / self._width)
-        if abs(scale / self._scale - 1) > 1e-3:
-            for artist in self._artists:
-                _rescale(artist, scale / self._scale)
-            self._scale = scale
+def _line(points: Floats, **style: Any) -> Line2D:
+    return Line2D(points[:, 0], points[:, 1], **style)
 
 
-def _rescale(artist: Artist, factor: float) -> None:
-    if isinstance(artist, Text):
-        # Hinting widens small text more, so text shrinks a little faster than its room.
-        artist.set_fontsize(float(artist.get_fontsize()) * factor**1.12)
-    elif isinstance(artist, Line2D):
-        artist.set_linewidth(artist.get_linewidth() * factor)
-        artist.set_markersize(artist.get_markersize() * factor)
-    elif isinstance(artist, Axes):
-        for line in artist.lines:
-            _rescale(line, factor)
+def _rectangle(corners: Floats, **style: Any) -> Rectangle:
+    (left, bottom), (right, top) = corners
+    return Rectangle((left, bottom), right - left, top - bottom, **style)
+
+
+def _label(points: Floats, **style: Any) -> Label:
+    return Label(points[0, 0], points[0, 1], **style)

@@ -15,10 +15,13 @@ from scmamp._core.arguments import as_number, as_positive
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#56B4E9", "#CC79A7", "#000000")
 BLUE, VERMILION = PALETTE[:2]
 GREY, PALE = "#6B6B6B", "#E8E8E8"
+LIGHT_BLUE, LIGHT_GREY, GRID, STRIPE = "#94C4E4", "#C4C4C4", "#DEDEDE", "#F5F5F5"
+#: The ground of a highlighted name.
+MARKER = "#FFE9A3"
 #: The size of text, in points, at every plot's default settings.
 FONT_SIZE = 9.0
-#: The size of ticks, legends and notes, as a share of that of names.
-MINOR = 0.89
+#: Most publishers take no smaller text in a figure.
+SMALLEST = 7.0
 
 _DASHES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 3)))
 _R_DASHES = {"dotdash": "-.", "longdash": _DASHES[5], 1: "-", 2: "--", 3: ":", 4: "-."}
@@ -44,6 +47,11 @@ class LineStyle(CurveStyle, total=False):
     """The same, for a plot that has no `alpha` of its own."""
 
     alpha: float
+
+
+def minor(size: float) -> float:
+    """The size of ticks, legends and notes beside names of `size` points."""
+    return max(0.89 * size, min(size, SMALLEST))
 
 
 def ink() -> Any:

@@ -7,21 +7,20 @@ import pandas as pd
 
 from scmamp._core.columns import column_position
 from scmamp._core.inputs import as_frame
+from scmamp._core.types import Floats
 from scmamp.bridge._compare import Tolerances
 from scmamp.bridge._mirrors import Arguments
 from scmamp.bridge._mirrors._plotting import given_of, plot_mirror, r_matrix
 from scmamp.bridge._mirrors._range import qtukey_tolerance
 from scmamp.plots import _drawn as drawn
-from scmamp.plots._graph import drawAlgorithmGraph
-from scmamp.plots._inputs import as_pvalues, as_summary
-from scmamp.plots._pvalues import plotPvalues
+from scmamp.plots._graph import drawAlgorithmGraph, order_of
+from scmamp.plots._pvalue_inputs import as_pvalues, as_summary
+from scmamp.plots._pvalues import cells_of, plotPvalues
 from scmamp.plots._ranking import plotCD, plotRanking
 
 
-def _r_pvalues(pvalues: Any, names: list[str] | None = None) -> Any:
-    p = as_pvalues(pvalues, "pvalues")
-    names = names or p.names
-    return r_matrix(pd.DataFrame(p.values, names if len(p.values) > 1 else None, names))
+def _r_pvalues(values: Floats, names: list[str]) -> Any:
+    return r_matrix(pd.DataFrame(values, names if len(values) > 1 else None, names))
 
 
 def _adjacency(names: list[str], groups: list[list[str]]) -> pd.DataFrame:
@@ -110,16 +109,16 @@ def _cd_twin(arguments: Arguments) -> str | None:
 
 
 def _ranking_for_r(arguments: Arguments) -> Arguments:
-    p = as_pvalues(arguments["pvalues"], "pvalues")
+    p = as_pvalues(arguments["pvalues"], "pvalues", arguments["summary"])
     names, values = as_summary(arguments["summary"], "summary", p)
     summary = r_matrix(pd.DataFrame([values], columns=names))
-    given = {"pvalues": _r_pvalues(arguments["pvalues"], names), "summary": summary}
+    given = {"pvalues": _r_pvalues(p.values, names), "summary": summary}
     return given | given_of(arguments, "alpha", "cex", "decreasing")
 
 
 def _diagram(ax: Any, arguments: Arguments) -> dict[str, Any]:
     position, groups = drawn.positions(ax).sort_index(), drawn.groups(ax)
-    has_control = any(text.get_fontweight() == "bold" for text in ax.texts)
+    has_control = any(note.startswith("Joined to the control") for note in drawn.texts(ax, "note"))
     if has_control:  # R draws the groups on the two sides of a control as one bar.
         groups = [sorted({name for group in groups for name in group})]
     rulers = [np.ptp(ruler[:, 0]) / (1 + has_control) for ruler in drawn.lines(ax, "ruler")]
@@ -145,16 +144,16 @@ _R_GRAPH = """callCC(function(done) {
 
 
 def _graph_for_r(arguments: Arguments) -> Arguments:
-    p = as_pvalues(arguments["pvalue_matrix"], "pvalue_matrix")
+    p = as_pvalues(arguments["pvalue_matrix"], "pvalue_matrix", arguments["mean_value"])
     names, values = as_summary(arguments["mean_value"], "mean_value", p)
-    own = as_summary(arguments["mean_value"], "mean_value")[0]
-    means = pd.Series(values, names)[own if set(own) == set(names) else names]
+    means = pd.Series(values, names)[order_of(arguments["mean_value"], names)]
     if p.control is None:
         square = np.where(np.isnan(p.values), p.values.T, p.values)
     else:  # R needs all pairs. Those that were not tested get no edge.
         square = np.zeros((len(names), len(names)))
         square[p.control] = square[:, p.control] = p.values[0]
-    matrix = _r_pvalues(pd.DataFrame(square, names, names))
+    np.fill_diagonal(square, np.nan)
+    matrix = _r_pvalues(square, names)
     return {"pvalue_matrix": matrix, "mean_value": means} | given_of(
         arguments, "alpha", "highlight"
     )
@@ -174,13 +173,14 @@ _R_PVALUES = """local({
 
 
 def _pvalues_for_r(arguments: Arguments) -> Arguments:
-    matrix = _r_pvalues(arguments["pvalue_matrix"])
+    cells = cells_of(arguments["pvalue_matrix"])[0]
+    matrix = _r_pvalues(cells.to_numpy(), list(cells.columns))
     return {"pvalue_matrix": matrix} | given_of(arguments, "alg_order", "show_pvalue", "font_size")
 
 
 def _pvalues(ax: Any, arguments: Arguments) -> dict[str, Any]:
-    cells = ax.collections[0].get_array().filled(np.nan)
-    return {"p.value": cells, "names": drawn.texts(ax, "column")}
+    names, cells = drawn.cells(ax)
+    return {"p.value": cells, "names": names}
 
 
 MIRRORS = [

@@ -16,7 +16,8 @@ from scmamp.bridge._mirrors._plotting import (
     r_results,
 )
 from scmamp.plots import _drawn as drawn
-from scmamp.plots._simplex import plotBarycentric, plotSimplex
+from scmamp.plots._barycentric import plotBarycentric
+from scmamp.plots._simplex import plotSimplex
 
 _R_SIMPLEX = (
     R_WITH_GGPLOT
