@@ -45,15 +45,22 @@ from .frequentist._ranking import rankMatrix as rankMatrix
 from .frequentist._table import postHocTable as postHocTable
 from .frequentist._true_sets import exhaustiveSets as exhaustiveSets
 from .frequentist._true_sets import shafferCounts as shafferCounts
+from .plots._barycentric import plotBarycentric as plotBarycentric
+from .plots._boxes import plotBoxes as plotBoxes
 from .plots._distributions import plotDensities as plotDensities
 from .plots._distributions import qqplotGaussian as qqplotGaussian
 from .plots._graph import drawAlgorithmGraph as drawAlgorithmGraph
+from .plots._intervals import plotRankIntervals as plotRankIntervals
+from .plots._matrix import plotComparisonMatrix as plotComparisonMatrix
+from .plots._panel import plotRankingPanel as plotRankingPanel
 from .plots._posterior import plotPosterior as plotPosterior
+from .plots._profiles import plotProfiles as plotProfiles
 from .plots._pvalues import plotPvalues as plotPvalues
 from .plots._ranking import plotCD as plotCD
 from .plots._ranking import plotRanking as plotRanking
-from .plots._simplex import plotBarycentric as plotBarycentric
+from .plots._scatter import plotScatter as plotScatter
 from .plots._simplex import plotSimplex as plotSimplex
+from .plots._tikz import writeTikz as writeTikz
 from .report._compare import compare as compare
 from .report._result import Comparison as Comparison
 from .tables._data_sets import loadData as loadData
@@ -66,5 +73,6 @@ from .tables.read._experiments import readComparisonFile as readComparisonFile
 from .tables.read._experiments import readExperimentDir as readExperimentDir
 from .tables.read._experiments import readExperimentFile as readExperimentFile
 from .tables.read._read import readTable as readTable
+from .tables.runs._compute import runsTable as runsTable
 
 __version__: str

@@ -38,6 +38,7 @@ from scmamp.report.analysis._bayes import BayesianComparison
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._settings import Settings
 from scmamp.rstats._pairwise import PairwiseHTest
+from scmamp.tables.runs._result import RunsTable
 
 __all__ = [
     "PMCMR",
@@ -68,6 +69,7 @@ __all__ = [
     "PostHocTableResult",
     "RankTestResult",
     "Result",
+    "RunsTable",
     "Settings",
     "SignedRankParameters",
     "SignedRankResult",
