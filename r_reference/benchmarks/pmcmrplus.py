@@ -1,4 +1,4 @@
-"""`scmamp.pmcmrplus` beside PMCMRplus, scikit-posthocs and SciPy."""
+"""`scmamp.pmcmrplus` beside PMCMRplus, PMCMR, scikit-posthocs and SciPy."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,11 +6,13 @@ from functools import partial
 from r_reference.benchmarks._peers import close, in_r, posthocs, same_matrix, same_p, scipy
 from r_reference.benchmarks._rows import HUGE, LARGE, USUAL, at_sizes
 from r_reference.benchmarks._standard import blocks, samples, with_standard_rows
+from r_reference.cases._designs import by_group
 from r_reference.cases.pmcmrplus import SEEDED
 from scmamp import pmcmrplus as pm
+from scmamp.bridge._mirrors import pmcmr
 from scmamp.bridge._mirrors.pmcmrplus import DECLARED
 
-TITLE = "PMCMRplus"
+TITLE = "PMCMRplus and PMCMR"
 
 
 def split(x, g):
@@ -72,6 +74,8 @@ def of_blocks():
     yield from exact(sizes=[HUGE], r=None, slow=[HUGE])
     siegel = blocked("posthoc_siegel_friedman", p_adjust="holm")
     yield from small(pm.frdAllPairsSiegelTest, blocks(), siegel)
+    yield from at_sizes(pm.frdHouseTest, blocks(), sizes=[(128, 11)])  # R takes no more groups.
+    yield from at_sizes(pm.frdHouseTest, blocks(), sizes=[LARGE], r=None)
     yield from small(pm.frdAllPairsMillerTest, blocks(), blocked("posthoc_miller_friedman"))
     yield from small(pm.durbinAllPairsTest, blocks(), blocked("posthoc_durbin", p_adjust="holm"))
 
@@ -88,6 +92,12 @@ def of_samples():
     yield from at_sizes(pm.gamesHowellTest, samples(), howell)
     greater = samples(alternative="greater")  # R's two-sided p-value is not Dunnett's.
     yield from at_sizes(pm.dunnettTest, greater, dunnett, r=seeded, slow=[HUGE])
+    # At the larger size, R has no memory for the exact test, and takes minutes for 1000 draws.
+    large = partial(at_sizes, sizes=[LARGE])
+    yield from small(pm.flignerWolfeTest, label=", exact")
+    yield from large(pm.flignerWolfeTest, samples(dist="Normal"), label=", normal")
+    yield from large(pm.mackWolfeTest, samples(nperm=10, seed=1), label=", 10 permutations")
+    yield from large(pm.jonckheere_test, lambda n, k: by_group(samples()(n, k)))
     for test, peers in [
         (pm.kwAllPairsNemenyiTest, independent("posthoc_nemenyi", dist="tukey")),
         (pm.scheffeTest, independent("posthoc_scheffe")),
@@ -104,7 +114,12 @@ def of_samples():
 
 
 def of_results():
-    for function, name in (pm.summary, "object"), (pm.summaryGroup, "x"), (pm.toTidy, "mod"):
+    for function, name in (
+        (pm.summary, "object"),
+        (pm.summaryGroup, "x"),
+        (pm.toTidy, "mod"),
+        (pm.get_pvalues, "object"),
+    ):
 
         def result(n, k, name=name):
             y = blocks()(n, k)["y"].rename(columns=lambda label: label.replace("-", ""))
@@ -115,4 +130,6 @@ def of_results():
 
 def rows():
     special = [*of_blocks(), *of_samples(), *of_results()]
-    return with_standard_rows(DECLARED, special, r=seeded, slow=[pm.frdManyOneExactTest])
+    return with_standard_rows(
+        [*DECLARED, *pmcmr.DECLARED], special, r=seeded, slow=[pm.frdManyOneExactTest]
+    )

@@ -20,6 +20,12 @@ PRINTED = {"r_template": SHOWN.replace("{call}", "print({call})"), "view": shown
 VERBATIM = {"verbatim": True}
 
 
+def printed_by(package: str) -> dict:
+    """`PRINTED` for PMCMR or PMCMRplus, of which the one that R loaded last prints for both."""
+    method = f"print.PMCMR <- {package}:::print.PMCMR; "
+    return PRINTED | {"r_template": method + PRINTED["r_template"]}
+
+
 def table(n: int, k: int, seed: int, decimals: int = 6, step: float = 0.4) -> pd.DataFrame:
     """Results that rise from column to column, under names that are not in sorted order."""
     values = np.random.RandomState(seed).normal(size=(n, k)) + step * np.arange(k)
@@ -34,6 +40,12 @@ def runs(sizes: list[int], seed: int, decimals: int = 6, step: float = 0.7) -> d
     x = (random.normal(size=len(codes)) * (1 + 0.2 * (codes % 3)) + step * codes).round(decimals)
     names = ["ga", "de", "cma", "pso", *(f"a{j}" for j in range(4, len(sizes)))][: len(sizes)]
     return {"x": x, "g": pd.Categorical.from_codes(codes, names)}
+
+
+def by_group(samples: dict) -> dict:
+    """The vectors x and g, sorted by group."""
+    order = np.argsort(samples["g"].codes, kind="stable")
+    return {name: vector[order] for name, vector in samples.items()}
 
 
 def stacked(*samples: list[float]) -> dict:

@@ -110,11 +110,13 @@ def standard_cases(
     *,
     without: Collection[tuple[Callable, str]] = (),
     mirror_with: dict | None = None,
+    printed: dict = PRINTED,
 ) -> Iterator[Case]:
     """Each function on each input of its design.
 
     `differs` holds the difference that must show for a function and an input's name, and `without`
-    the pairs to leave out. `mirror_with` goes to every case whose result is not printed.
+    the pairs to leave out. `mirror_with` goes to every case whose result is not printed,
+    and `printed` to the others.
     """
     for declared in declarations:
         function = declared.function
@@ -122,7 +124,7 @@ def standard_cases(
             if (function, name) in without:
                 continue
             arguments = by_name(function, data) | dict(declared.given)
-            fields = PRINTED if name == "printed" else mirror_with or {}
+            fields = printed if name == "printed" else mirror_with or {}
             for options in _options_to_try(function, name):
                 difference = differs.get((function, name))
                 yield Case(
@@ -134,10 +136,12 @@ def _options_to_try(function: Callable, name: str) -> Iterator[dict]:
     if name == "printed":
         yield from option_sets(function, adjustments=())
     elif name == "ties":
+        side = inspect.signature(function).parameters.get("alternative")
+        default_side = side and side.default
         for options in option_sets(function):
-            # An adjustment does not depend on the side, so one-sided tests try only the default.
-            usual = options.get("p_adjust_method", "holm") in ("single-step", "holm")
-            if usual or options.get("alternative", "two.sided") == "two.sided":
+            # An adjustment does not depend on the side, so the other sides try only the usual.
+            usual = options.get("p_adjust_method", "holm") in ("single-step", "SD1", "holm")
+            if usual or options.get("alternative", default_side) == default_side:
                 yield options
         if takes(function, "control"):
             yield {"control": 3}

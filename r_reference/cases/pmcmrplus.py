@@ -7,11 +7,13 @@ import pandas as pd
 
 from r_reference.cases import Both, Case
 from r_reference.cases._designs import (
+    ALTERNATIVES,
     NAN,
-    PRINTED,
     VERBATIM,
+    by_group,
     label,
     long_frame,
+    printed_by,
     runs,
     stacked,
     table,
@@ -44,9 +46,23 @@ SINGLE_STEP_CONTROL = [
     pm.manyOneUTest,
     pm.vanWaerdenManyOneTest,
     pm.dunnettTest,
+    pm.normalScoresManyOneTest,
+]
+#: On the standard input, R prints these with digits that it has only roughly, with a number that
+#: depends on the order of the rows, or with another name for the data.
+PRINTED_APART = [
+    pm.adKSampleTest,
+    pm.adAllPairsTest,
+    pm.adManyOneTest,
+    pm.bwsKSampleTest,
+    pm.bwsAllPairsTest,
+    pm.dunnettT3Test,
+    pm.goreTest,
+    pm.chenJanTest,
 ]
 #: R's many-to-one p-values are random, but repeatable.
 SEEDED = {"r_template": "{ set.seed(1); {call} }"}
+PRINTED = printed_by("PMCMRplus")
 
 CONSTANT = pd.DataFrame(np.ones((3, 3)), columns=list("ABC"))
 GAP = Y.mask(Y == 9)
@@ -56,6 +72,14 @@ EQUAL = stacked([1, 1], [1, 1], [1, 1])
 TWO_EQUAL = stacked([0, 0, 0], [0, 0, 0], [1, 2, 4], [3, 5, 9])
 
 
+_CELLS = np.random.RandomState(5).permutation(np.repeat(np.arange(9), [3, 2, 5, 4, 3, 2, 2, 5, 4]))
+REPEATED = {
+    "y": (np.random.RandomState(6).normal(size=30) + _CELLS % 3 / 2).round(),
+    "groups": pd.Categorical.from_codes(_CELLS % 3, ["ga", "de", "cma"]),
+    "blocks": _CELLS // 3,
+}
+
+
 def case(test, name, arguments, differs=None, mirror_with=SEEDED, **options):
     return Case(test, label(name, **options), arguments | options, differs, mirror_with)
 
@@ -63,7 +87,12 @@ def case(test, name, arguments, differs=None, mirror_with=SEEDED, **options):
 def declared_cases():
     expected = {(test, "two groups"): differences.TWO_GROUPS for test in SINGLE_STEP_CONTROL}
     expected[pm.frdAllPairsConoverTest, "perfect agreement"] = differences.NO_VARIANCE
-    return standard_cases(DECLARED, expected, mirror_with=SEEDED)
+    expected[pm.frdHouseTest, "ties"] = differences.HOUSE_FAILS
+    expected[pm.medianAllPairsTest, "ties"] = differences.NO_VARIANCE
+    for unequal_sizes in ("ties", "text", "formula", "two groups"):
+        expected[pm.bwsKSampleTest, unequal_sizes] = differences.BWS_ROW_ORDER
+    without = [(test, "printed") for test in PRINTED_APART]
+    return standard_cases(DECLARED, expected, without=without, mirror_with=SEEDED, printed=PRINTED)
 
 
 def design_cases():
@@ -168,6 +197,119 @@ def printing_cases():
     )
 
 
+def replicated_cases():
+    for test in (pm.goreTest, pm.chenJanTest):
+        yield case(test, "repeated runs", REPEATED)
+        yield case(test, "repeated runs, printed", REPEATED, mirror_with=PRINTED)
+        yield case(
+            test, "formula of runs", {"y": "y ~ groups | blocks", "data": pd.DataFrame(REPEATED)}
+        )
+        missing = REPEATED | {"y": np.where(np.arange(30) == 3, NAN, REPEATED["y"])}
+        yield case(test, "missing run", missing, differences.MISSING_RUNS)
+    yield case(pm.chenJanTest, "repeated runs", REPEATED, differences.CHEN_JAN_TIES, r_compat=False)
+    yield case(pm.chenJanTest, "no ties", {"y": table(8, 5, 1)}, r_compat=False)
+    for seed, alternative in enumerate(("greater", "less")):
+        options = {"alternative": alternative, "p_adjust_method": "SD1"}
+        yield case(pm.chenJanTest, "no trend", {"y": table(8, 7, seed, step=0)}, **options)
+        yield case(pm.chenTest, "no trend", runs([5] * 7, seed, step=0), **options)
+
+
+def house_cases():
+    test, d, some_ties = pm.frdHouseTest, differences, table(8, 5, 1)
+    some_ties.iloc[0, :2] = some_ties.iloc[1, 2:] = 0.5
+    for alternative in ("greater", "less"):
+        yield case(test, "some ties", {"y": some_ties}, alternative=alternative)
+        yield case(
+            test,
+            "some ties",
+            {"y": some_ties},
+            d.HOUSE_RANKS,
+            alternative=alternative,
+            r_compat=False,
+        )
+    yield case(test, "10 doses", {"y": table(6, 11, 4, step=0.1)})
+    yield case(test, "11 doses", {"y": table(6, 12, 4, step=0.1)}, d.HOUSE_FAILS)
+
+
+def sampled_cases():
+    """With the same seed, the permutations and the simulated tables are R's own."""
+    d, tied, flat = differences, by_group(TIED_RUNS), runs([6, 4, 7, 5], 3, step=0)
+    for seed in (2, 2**31 - 1):
+        yield case(pm.bwsKSampleTest, "sorted", tied, nperm=300, seed=seed)
+        yield case(pm.mackWolfeTest, "no trend", flat, nperm=300, seed=seed)
+        yield case(
+            pm.medianTest,
+            "large",
+            runs([40, 9, 25, 61], 3, step=0.1),
+            simulate_p_value=True,
+            B=500,
+            seed=seed,
+        )
+        yield case(pm.normalScoresTest, "ties", TIED_RUNS, seed=seed)
+    yield case(pm.bwsKSampleTest, "sorted, printed", tied, mirror_with=PRINTED, seed=1)
+    yield case(pm.normalScoresTest, "no ties, no seed", runs([30, 12, 9], 3))
+    right = {"seed": 1, "r_compat": False}
+    yield case(pm.bwsKSampleTest, "sorted", tied, d.PERMUTATION_TAIL, **right)
+    yield case(pm.mackWolfeTest, "no trend", flat, d.PERMUTATION_TAIL, **right)
+    yield case(pm.mackWolfeTest, "two peaks", stacked([5, 6], [1, 2], [5.5, 5.7]), seed=1)
+
+
+def rank_cases():
+    d, right, untied = differences, {"r_compat": False}, runs([4, 6, 3, 5], 2)
+    for peak in (1, 2, "cma", 4):
+        yield case(pm.mackWolfeTest, "ties", TIED_RUNS, p=peak)
+    yield case(pm.mackWolfeTest, "printed", untied, mirror_with=PRINTED, p=2)
+    yield case(pm.mackWolfeTest, "ties", TIED_RUNS, d.MACK_WOLFE_TIES, p=3, **right)
+    yield case(pm.cuzickTest, "doses", untied, scores=[0, 1.5, 10, 4], continuity=True)
+    for alternative in ("greater", "less"):
+        yield case(pm.flignerWolfeTest, "no ties", untied, alternative=alternative)
+    yield case(pm.flignerWolfeTest, "no ties", untied, d.FLIGNER_WOLFE_TAIL, **right)
+    falling = untied | {"x": -untied["x"]}
+    for alternative in ALTERNATIVES:
+        yield case(pm.steelsKSampleTest, "falling", falling, alternative=alternative)
+        options = {"alternative": alternative, "method": "Murakami", "p_adjust_method": "none"}
+        yield case(pm.bwsManyOneTest, "large", runs([7, 30, 13], 3), **options)
+        yield case(pm.bwsManyOneTest, "no ties", untied, **options)
+        yield case(pm.bwsManyOneTest, "no ties", untied, d.BWS_TAIL, **options, **right)
+    yield case(pm.steelsKSampleTest, "falling", falling, d.STEEL_CONTINUITY, **right)
+    yield case(pm.bwsAllPairsTest, "no ties", untied, d.BWS_TAIL, method="Murakami", **right)
+    for test in (pm.adKSampleTest, pm.adManyOneTest):
+        yield case(test, "far tail", runs([40] * 6, 3, step=0.3))
+    for test in (
+        pm.adKSampleTest,
+        pm.steelsKSampleTest,
+        pm.jonckheereTest,
+        pm.medianTest,
+        pm.chenTest,
+    ):
+        yield case(test, "all equal", EQUAL, d.NO_VARIANCE)
+    # Here R's rough p-values print as the exact ones do.
+    for test in (pm.adAllPairsTest, pm.adManyOneTest, pm.bwsAllPairsTest, pm.dunnettT3Test):
+        yield case(test, "close, printed", runs([7, 5, 6], 8, step=0.6), mirror_with=PRINTED)
+    yield case(pm.adKSampleTest, "far, printed", runs([60] * 3, 8, 0, step=9), mirror_with=PRINTED)
+
+
+def parametric_cases():
+    d, right, many = differences, {"r_compat": False}, runs([4, 9, 5, 3, 7, 6, 4], 3, step=0.3)
+    clusters = stacked([0, 1, 2], [0, 1, 2.03], [2, 3, 4], [2, 3, 4.03])
+    for test in (pm.snkTest, pm.duncanTest):
+        yield case(test, "seven groups", many)
+        yield case(test, "two clusters", clusters, d.STEP_DOWN, **right)
+        yield case(test, "equal means", stacked([1, 3], [0, 2, 4], [5, 6, 9], [1, 2, 3]))
+        yield case(test, "group of one", stacked([1, 2, 4], [3], [5, 6, 9]), d.GROUP_OF_ONE)
+    yield case(pm.duncanTest, "twenty alike", runs([6] * 20, 3, step=0))
+    yield case(pm.dunnettT3Test, "ties", TIED_RUNS, d.T3_DF, **right)
+    for alternative in ALTERNATIVES:
+        yield case(
+            pm.tamhaneDunnettTest,
+            "seven groups",
+            many,
+            d.TAMHANE_DUNNETT_DF,
+            alternative=alternative,
+            **right,
+        )
+
+
 def in_both(test, y, **options):
     """A test's result on a table, as each language computes it."""
     cells = ", ".join(map(repr, y.to_numpy().ravel(order="F").tolist()))
@@ -223,5 +365,10 @@ CASES = [
     *design_cases(),
     *difference_cases(),
     *printing_cases(),
+    *replicated_cases(),
+    *house_cases(),
+    *sampled_cases(),
+    *rank_cases(),
+    *parametric_cases(),
     *summary_cases(),
 ]

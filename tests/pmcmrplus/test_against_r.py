@@ -5,8 +5,16 @@ import pandas as pd
 import pytest
 
 from r_reference.cases import Case
-from r_reference.cases._designs import PRINTED, long_frame, option_sets, runs, table, takes, vectors
-from r_reference.cases.pmcmrplus import BLOCKED, INDEPENDENT, SEEDED
+from r_reference.cases._designs import (
+    by_group,
+    long_frame,
+    option_sets,
+    runs,
+    table,
+    takes,
+    vectors,
+)
+from r_reference.cases.pmcmrplus import BLOCKED, INDEPENDENT, PRINTED, SEEDED
 from r_reference.record import run_in_r
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmrplus as differences
@@ -17,7 +25,12 @@ pytestmark = [pytest.mark.r("PMCMRplus"), pytest.mark.filterwarnings("ignore::Us
 
 ROUNDS = 8
 #: Where R has no usable number. Each has cases of its own.
-NO_REFERENCE = {differences.NO_VARIANCE, differences.FEW_DF, differences.TWO_GROUPS}
+NO_REFERENCE = {
+    differences.NO_VARIANCE,
+    differences.FEW_DF,
+    differences.TWO_GROUPS,
+    differences.HOUSE_FAILS,
+}
 
 
 def agree_with_r(function, draw, compared):
@@ -40,6 +53,8 @@ def agree_with_r(function, draw, compared):
 def test_blocked_designs(function, compared):
     def draw(random, seed):
         wide = table(random.randint(2, 9), random.randint(2, 6), seed, random.choice([0, 1, 2]))
+        if function is pm.frdHouseTest:  # R has no result for more than a few ties.
+            wide = table(*wide.shape, seed, 2)
         return vectors(long_frame(wide)) if seed % 3 == 0 else {"y": wide}
 
     agree_with_r(function, draw, compared)
@@ -49,7 +64,10 @@ def test_blocked_designs(function, compared):
 def test_independent_samples(function, compared):
     def draw(random, seed):
         sizes = random.randint(3, 15, size=random.randint(2, 7))
-        return runs(list(sizes), seed, random.choice([0, 1, 2]), random.choice([-2, 0, 0.5]))
+        samples = runs(list(sizes), seed, random.choice([0, 1, 2]), random.choice([-2, 0, 0.5]))
+        if takes(function, "nperm"):
+            samples = by_group(samples) | {"nperm": 50}
+        return samples | ({"seed": seed} if takes(function, "seed") else {})
 
     agree_with_r(function, draw, compared)
 

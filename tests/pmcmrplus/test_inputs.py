@@ -17,11 +17,19 @@ def assert_same_p(first, *others):
         np.testing.assert_allclose(other.p_value, first.p_value, rtol=1e-12)
 
 
+def assert_same_test(first, *others):
+    """Random permutations depend on the order of the rows, and House's test has no p-value."""
+    has_fixed_p = "p_value" in first and getattr(first, "seed", None) is None
+    field = "p_value" if has_fixed_p else "statistic"
+    for other in others:
+        np.testing.assert_allclose(other[field], first[field], rtol=1e-12)
+
+
 @lenient
 @pytest.mark.parametrize("test", BLOCKED)
 def test_blocked_forms(test, y, long):
     shuffled, before = long.sample(frac=1, random_state=1), y.copy()
-    assert_same_p(
+    assert_same_test(
         test(y),
         test(y.to_numpy()),
         test(y.to_numpy().tolist()),
@@ -37,8 +45,11 @@ def test_blocked_forms(test, y, long):
 @lenient
 @pytest.mark.parametrize("test", INDEPENDENT)
 def test_independent_forms(test, y, long):
+    if test.__name__.startswith("normalScores"):  # These break ties at random.
+        y = y + np.arange(15).reshape(3, 5).T / 100
+        long = long.assign(v=y.unstack().to_numpy())
     shuffled = long.sample(frac=1, random_state=1)
-    assert_same_p(
+    assert_same_test(
         test(y),
         test(y.to_numpy()),
         test(y.T.to_numpy().tolist()),
@@ -112,8 +123,9 @@ def test_missing_values_are_named(y):
 
 @pytest.mark.parametrize("test", BLOCKED)
 def test_absent_and_repeated_cells_are_named(test, long):
-    with pytest.raises(ValueError, match="several for 'B' in block 'p2'"):
-        test("v ~ method | problem", pd.concat([long, long.loc[[6]]]))
+    if test not in (pm.goreTest, pm.chenJanTest):
+        with pytest.raises(ValueError, match="several for 'B' in block 'p2'"):
+            test("v ~ method | problem", pd.concat([long, long.loc[[6]]]))
     if test is not pm.skillingsMackTest:
         with pytest.raises(ValueError, match=r"(no value for 'B' in block|except for) 'p2'"):
             test("v ~ method | problem", long.drop(6))
@@ -147,6 +159,20 @@ def test_arguments_without_effect(y):
         (lambda y, d: pm.kwAllPairsDunnTest(y, p_adjust_method="single-step"), "not known"),
         (lambda y, d: pm.skillingsMackTest([[1, None], [None, 2]]), "nothing can be compared"),
         (lambda y, d: pm.durbinTest([[1, None], [None, 2]]), "at least 2 values in each block"),
+        (lambda y, d: pm.adKSampleTest([[1, 2], [3]]), "at least 4 values.*has 3 in 2 samples"),
+        (lambda y, d: pm.adAllPairsTest([[1, 2, 3], [4], [5, 6]]), "has 3 in 2 samples"),
+        (lambda y, d: pm.bwsKSampleTest(y, nperm=0), "nperm must be a whole number"),
+        (lambda y, d: pm.mackWolfeTest(y, nperm=1e9), "at most 10,000,000"),
+        (lambda y, d: pm.mackWolfeTest(y, p=4, r_compat=False), "4"),
+        (lambda y, d: pm.medianTest(y, simulate_p_value=True, seed=2**31), "R's seeds lie"),
+        (lambda y, d: pm.cuzickTest(y, scores=[1, 2]), "each of the 3 groups"),
+        (lambda y, d: pm.cuzickTest(y, scores=[2, 2, 2]), "not the same for all"),
+        (lambda y, d: pm.chenTest(y, alternative="two.sided"), "'greater', 'less'"),
+        (lambda y, d: pm.jonckheere_test(y, alternative="less"), "'monotonic'"),
+        (lambda y, d: pm.normalScoresTest([[1, 2], [3]]), "at least 4 values"),
+        (lambda y, d: pm.steelsKSampleTest([[1], [2]]), "at least 3 values"),
+        (lambda y, d: pm.flignerWolfeTest([range(500)] * 3), 'too many.*dist="Normal"'),
+        (lambda y, d: pm.frdAllPairsConoverTest(y, pmcmrplus_version=1.9), 'such as "1.9.6"'),
     ],
 )
 def test_bad_values(call, message, y, long):
@@ -165,6 +191,8 @@ def test_bad_values(call, message, y, long):
         (lambda y, d: pm.frdAllPairsSiegelTest(y, p_adjust_method="BY", p_adj="BH"), "only one"),
         (lambda y, d: pm.kruskalTest(d.v), "with their groups g"),
         (lambda y, d: pm.pageTest(y, r_compat="FALSE"), "True or False"),
+        (lambda y, d: pm.get_pvalues(pm.friedmanTest(y)), "pairwise test, not HTestResult"),
+        (lambda y, d: pm.toTidy(pm.frdHouseTest(y, r_compat=False)), "critical values but no p"),
     ],
 )
 def test_bad_types(call, message, y, long):

@@ -18,7 +18,9 @@ def test_every_result_is_plain_data(test, y):
     result = test(y)
     assert list(json.loads(json.dumps(result.to_dict(), allow_nan=False))) == result.keys()
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
-    assert result["p.value"] is result.p_value is list(result)[result.keys().index("p_value")]
+    name = "p_value" if "p_value" in result else "crit_value"
+    by_position = list(result)[result.keys().index(name)]
+    assert result[name.replace("_", ".")] is getattr(result, name) is by_position
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.method = ""
 

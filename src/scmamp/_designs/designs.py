@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing, quote, warn
-from scmamp._core.types import Column, Floats
+from scmamp._core.types import Column, Floats, Ints
 from scmamp._designs.factors import Factor
 from scmamp._designs.families import Family
 from scmamp._differences.common import INCOMPLETE_DROPPED
@@ -77,6 +77,8 @@ class Blocks:
     names: list[str]
     #: Row and column of each cell that long-form input has no entry for.
     absent: list[list[int]]
+    #: Whether long-form input lists the groups of some block in another order than the levels'.
+    shuffled: bool = False
 
     @property
     def levels(self) -> pd.Index:
@@ -141,6 +143,35 @@ class Blocks:
         return _model(
             {"x": self.values.T[present], "g": groups.categorical(), "b": blocks.categorical()}
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A blocked design that has one or more values of every group in every block."""
+
+    values: Floats
+    groups: Factor
+    blocks: Factor
+    form: Form
+    names: list[str]
+
+    @property
+    def levels(self) -> pd.Index:
+        return self.groups.levels
+
+    @property
+    def data_name(self) -> str:
+        return "y, groups and blocks" if self.form == "vectors" else " and ".join(self.names)
+
+    def by_block(self) -> list[tuple[Floats, Ints]]:
+        """The values of each block, and the code of each value's group."""
+        order = np.argsort(self.blocks.codes, kind="stable")
+        starts = np.cumsum(np.bincount(self.blocks.codes))[:-1]
+        return [(self.values[part], self.groups.codes[part]) for part in np.split(order, starts)]
+
+    def model(self) -> pd.DataFrame:
+        groups, blocks = self.groups.categorical(), self.blocks.categorical()
+        return _model({"x": self.values, "g": groups, "b": blocks})
 
 
 def name_cells(cells: list[list[int]], blocks: pd.Index, groups: pd.Index) -> str:

@@ -44,6 +44,11 @@ class Family:
             cells[self.pairs.second - 1, self.pairs.first] = values
             yield pd.DataFrame(cells, rows, columns, copy=False)
 
+    def numbered(self, control: str) -> "Family":
+        """With the labels that R gives to a control and its doses."""
+        doses = (f"mu{i}" for i in range(1, len(self.levels)))
+        return Family(pd.Index([control, *doses]), self.pairs)
+
     def square(self, values: Floats) -> pd.DataFrame:
         """The symmetric matrix, or only the control's row of it."""
         cells = self.pairs.matrix(values)

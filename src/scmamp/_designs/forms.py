@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import listing, quote
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.inputs import as_frame, as_results
 from scmamp._core.types import Floats, TableLike
 from scmamp._core.vectors import as_vector
-from scmamp._designs.designs import Blocks, Form, Samples, name_cells, require_two
+from scmamp._designs.designs import Blocks, Cells, Form, Samples, name_cells, require_two
 from scmamp._designs.factors import Factor, as_factor
 from scmamp._designs.formulas import read_formula
+from scmamp._differences.pmcmrplus import MISSING_RUNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,32 @@ def read_blocks(
     return Blocks(table.values, table.rows, columns, "table", ["y"], [])
 
 
+def read_cells(
+    y: Any, groups: Any, blocks: Any, data: TableLike | None, options: dict[str, Any]
+) -> Cells:
+    """As `read_blocks`, but vectors can hold several values of a group in a block."""
+    long = read_long_form({"y": y, "groups": groups, "blocks": blocks}, data, options)
+    if long is None:
+        table = read_blocks(y, None, None, None, {}).complete()
+        columns, rows = np.indices(table.values.T.shape).reshape(2, -1)
+        factors = Factor(columns, table.levels), Factor(rows, table.block_levels())
+        return Cells(table.values.T.ravel(), *factors, "table", table.names)
+    groups, blocks = _labelled(long)
+    keep = ~np.isnan(long.values)
+    counts = np.zeros((len(blocks.levels), len(groups.levels)), dtype=int)
+    np.add.at(counts, (blocks.codes[keep], groups.codes[keep]), 1)
+    if not counts.all():
+        empty = name_cells(np.argwhere(counts == 0).tolist(), blocks.levels, groups.levels)
+        raise ValueError(
+            f"This test needs every group in every block, but there is no value for {empty}. "
+            "Add the values, or leave out those blocks."
+        )
+    if not keep.all():
+        MISSING_RUNS.note()
+        warn(f"Dropped {(~keep).sum()} of {len(keep)} values as missing.")
+    return Cells(long.values[keep], groups[keep], blocks[keep], long.form, long.names)
+
+
 def read_long_form(
     arguments: dict[str, Any], data: TableLike | None, options: dict[str, Any]
 ) -> LongForm | None:
@@ -99,7 +126,8 @@ def read_long_form(
     return LongForm(values, factors, form, names)
 
 
-def _tabulate(long: LongForm) -> Blocks:
+def _labelled(long: LongForm) -> tuple[Factor, Factor]:
+    """The groups and the blocks, without unused levels. Every value must have both."""
     for factor, name in zip(long.factors, long.names[1:], strict=True):
         if (factor.codes < 0).any():
             raise ValueError(
@@ -109,6 +137,11 @@ def _tabulate(long: LongForm) -> Blocks:
     groups, blocks = (factor[factor.codes >= 0] for factor in long.factors)
     require_two(groups.levels, "groups")
     require_two(blocks.levels, "blocks")
+    return groups, blocks
+
+
+def _tabulate(long: LongForm) -> Blocks:
+    groups, blocks = _labelled(long)
     shape = len(blocks.levels), len(groups.levels)
     cells = np.ravel_multi_index((blocks.codes, groups.codes), shape)
     counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
@@ -122,4 +155,5 @@ def _tabulate(long: LongForm) -> Blocks:
     values.flat[cells] = long.values
     columns = replace(groups, codes=np.arange(shape[1]))
     absent = np.argwhere(counts == 0).tolist()
-    return Blocks(values, blocks.levels, columns, long.form, long.names, absent)
+    shuffled = bool((np.diff(cells[np.argsort(blocks.codes, kind="stable")]) < 0).any())
+    return Blocks(values, blocks.levels, columns, long.form, long.names, absent, shuffled)

@@ -12,7 +12,7 @@ def _in(*functions: str) -> tuple[str, ...]:
 QUADE_NORMAL = Difference(
     "pmcmrplus-quade-normal",
     Kind.WRONG,
-    _in("quadeAllPairsTest"),
+    _in("quadeAllPairsTest", "posthoc_quade_test"),
     in_r='With dist="Normal", the standard error counts every cell as a block, so the p-values '
     "are far too small.",
     here="The standard error is that of the weighted mean ranks under the null hypothesis, as in "
@@ -62,6 +62,120 @@ DUNNETT_DOUBLED = Difference(
     here="It is the chance that the largest absolute statistic exceeds the observed one.",
     fields=("p.value",),
 )
+HOUSE_RANKS = Difference(
+    "pmcmrplus-house-ranks",
+    Kind.WRONG,
+    _in("frdHouseTest"),
+    in_r="Every dose is judged by ranks among all groups, but with the variance of ranks among the "
+    "groups up to it, so the statistics of lower doses are too large. The correction for ties "
+    "treats the ties of all blocks as one.",
+    here="Each step ranks only the groups up to its dose, and counts their ties block by block.",
+    fields=("statistic",),
+)
+FLIGNER_WOLFE_TAIL = Difference(
+    "pmcmrplus-fligner-wolfe-tail",
+    Kind.WRONG,
+    _in("flignerWolfeTest"),
+    in_r='The exact p-value for "greater" leaves out the observed statistic, so it is too small, '
+    "and 0 for samples that do not overlap.",
+    here="It includes the observed statistic, as in wilcox.test.",
+    fields=("p.value",),
+)
+BWS_TAIL = Difference(
+    "pmcmrplus-bws-tail",
+    Kind.WRONG,
+    _in("bwsAllPairsTest", "bwsManyOneTest"),
+    in_r="The exact p-values of Murakami's and Neuhauser's statistics count only about half of "
+    "the orders that give the observed statistic, so they are too small, and can be 0. "
+    'For "greater", the sizes of the two samples are also swapped.',
+    here="All of those orders count, and always at least one. Each sample has its own size.",
+    fields=("p.value",),
+)
+STEEL_CONTINUITY = Difference(
+    "pmcmrplus-steel-continuity",
+    Kind.WRONG,
+    _in("steelsKSampleTest"),
+    in_r="In the two-sided test the continuity correction always lowers the counts, so a treatment "
+    "below the control looks stronger than one as far above it.",
+    here="The correction moves each count towards its null mean.",
+    fields=("p.value",),
+)
+PERMUTATION_TAIL = Difference(
+    "pmcmrplus-permutation-tail",
+    Kind.WRONG,
+    _in("bwsKSampleTest", "mackWolfeTest"),
+    in_r="The p-value leaves out the data themselves and the permutations that give the same "
+    "statistic, so it is too small, and can be 0.",
+    here="With b of nperm permutations that reach the statistic, it is (b + 1) / (nperm + 1).",
+    fields=("p.value",),
+)
+MACK_WOLFE_TIES = Difference(
+    "pmcmrplus-mack-wolfe-ties",
+    Kind.WRONG,
+    _in("mackWolfeTest"),
+    in_r="A tie between two groups counts against the umbrella, so the statistic is too small.",
+    here="A tie counts a half.",
+    fields=(*_NUMBERS, "estimates", "alternative"),
+)
+TAMHANE_DUNNETT_DF = Difference(
+    "pmcmrplus-tamhane-dunnett-df",
+    Kind.WRONG,
+    _in("tamhaneDunnettTest"),
+    in_r="The degrees of freedom are those of a pooled variance although the variances are "
+    "estimated apart, so the p-values are too small where the variances differ.",
+    here="They are Welch's.",
+    fields=("p.value", "df"),
+)
+STEP_DOWN = Difference(
+    "pmcmrplus-step-down",
+    Kind.WRONG,
+    _in("snkTest", "duncanTest"),
+    in_r="Two means can get a smaller p-value than a wider range that holds them, although the "
+    "test stops at a range that is not significant.",
+    here="A pair's p-value is the largest among the ranges that hold it.",
+    fields=("p.value",),
+)
+T3_DF = Difference(
+    "pmcmrplus-t3-df",
+    Kind.CONVENTION,
+    _in("dunnettT3Test"),
+    in_r="Welch's degrees of freedom are rounded to whole numbers.",
+    here="They are not rounded.",
+    fields=("p.value",),
+)
+CHEN_JAN_TIES = Difference(
+    "pmcmrplus-chen-jan-ties",
+    Kind.CONVENTION,
+    _in("chenJanTest"),
+    in_r="The variance ignores ties.",
+    here="It is corrected for them, as in chenTest.",
+    fields=_NUMBERS,
+)
+BWS_ROW_ORDER = Difference(
+    "pmcmrplus-bws-row-order",
+    Kind.ACCIDENT,
+    _in("bwsKSampleTest"),
+    in_r="For samples of unequal sizes, the statistic is right only if the rows are sorted by "
+    "group.",
+    here="The result is that of the sorted rows.",
+    fields=_NUMBERS,
+)
+HOUSE_FAILS = Difference(
+    "pmcmrplus-house-fails",
+    Kind.FAILS,
+    _in("frdHouseTest"),
+    in_r="More than 10 doses give an error, and a few ties can make the statistics NaN.",
+    here="The critical values are computed for any number of doses. Where R has no result, the "
+    "statistics are those of r_compat=False.",
+    fields=("statistic",),
+)
+MISSING_RUNS = Difference(
+    "pmcmrplus-missing-runs",
+    Kind.FAILS,
+    _in("goreTest", "chenJanTest"),
+    in_r="A missing value in the vectors gives an error.",
+    here="It is dropped with a warning, if its cell has another value.",
+)
 NO_VARIANCE = Difference(
     "pmcmrplus-no-variance",
     Kind.ACCIDENT,
@@ -78,7 +192,8 @@ EXTREME_SCALE = Difference(
     Kind.ACCIDENT,
     (
         *_in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
-        *_in("gamesHowellTest", "tamhaneT2Test"),
+        *_in("gamesHowellTest", "tamhaneT2Test", "snkTest", "duncanTest", "dunnettT3Test"),
+        *_in("tamhaneDunnettTest", "uryWigginsHochbergTest", "welchManyOneTTest"),
         "rstats.t_test",
     ),
     in_r="A spread below about 1e-154 or above 1e154 cannot be squared, which gives p = 0, NaN or "
@@ -89,7 +204,7 @@ EXTREME_SCALE = Difference(
 DURBIN_MISSING = Difference(
     "pmcmrplus-durbin-missing",
     Kind.ACCIDENT,
-    _in("durbinTest", "durbinAllPairsTest"),
+    _in("durbinTest", "durbinAllPairsTest", "durbin_test", "posthoc_durbin_test"),
     in_r="An NA marks an absent cell in a matrix, but is ranked as the largest value in vectors.",
     here="It marks an absent cell in both.",
     fields=(*_NUMBERS, "parameter", "model"),
@@ -107,9 +222,12 @@ LIST_OPTIONS = Difference(
     Kind.ACCIDENT,
     _in("kruskalTest", "kwAllPairsNemenyiTest", "kwAllPairsDunnTest", "kwManyOneDunnTest")
     + _in("kwManyOneConoverTest", "kwManyOneNdwTest", "vanWaerdenAllPairsTest")
-    + _in("vanWaerdenManyOneTest", "dunnettTest"),
+    + _in("vanWaerdenManyOneTest", "dunnettTest", "adAllPairsTest", "adManyOneTest")
+    + _in("bwsAllPairsTest", "bwsManyOneTest", "normalScoresAllPairsTest", "jonckheereTest")
+    + _in("normalScoresManyOneTest", "tamhaneDunnettTest", "uryWigginsHochbergTest")
+    + _in("welchManyOneTTest"),
     in_r="Given a list or data frame of samples, these tests ignore dist, alternative and "
-    "p.adjust.method, and the van der Waerden tests switch to Holm's adjustment.",
+    "p.adjust.method, and the tests of normal scores switch to Holm's adjustment.",
     here="The options and their defaults hold for every form of input.",
     fields=(*_NUMBERS, "parameter", "method", "p.adjust.method", "alternative", "dist"),
 )
@@ -134,9 +252,10 @@ LEVEL_ORDER = Difference(
 MODEL_LAYOUT = Difference(
     "pmcmrplus-model-layout",
     Kind.ACCIDENT,
-    _in("quadeAllPairsTest", "durbinAllPairsTest", "summaryGroup"),
-    in_r="The field model has other columns in these two tests than in the rest. Quade's repeats "
-    "the whole table for each group, so that summaryGroup fails on it.",
+    _in("quadeAllPairsTest", "durbinAllPairsTest", "chenTest", "chenJanTest", "summaryGroup"),
+    in_r="The field model has other columns in these tests than in the rest. Quade's repeats "
+    "the whole table for each group, so that summaryGroup fails on it. "
+    'In chenTest and chenJanTest, "less" negates its values.',
     here="model has the columns x, g and b, as in the other blocked tests.",
     fields=("model",),
 )
@@ -185,7 +304,7 @@ FEW_DF = Difference(
 GROUP_OF_ONE = Difference(
     "pmcmrplus-group-of-one",
     Kind.FAILS,
-    _in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
+    _in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest", "snkTest", "duncanTest"),
     in_r="A group of one value makes every result NA, or gives an error.",
     here="The other groups supply the pooled variance.",
     fields=_NUMBERS,

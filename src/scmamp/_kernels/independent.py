@@ -86,8 +86,14 @@ def wallace_p(h: float, sizes: Floats) -> float:
         - 0.4 * (3 * k**2 - 6 * k + n * (2 * k**2 - 6 * k + 1)) / (n * (n + 1))
         - 1.2 * (1 / sizes).sum()
     )
+    return beta_p(h, variance, k, n)
+
+
+def beta_p(statistic: float, variance: float, k: int, n: float) -> float:
+    """The tail of the beta on 0 to n - 1 that has the mean k - 1 and this variance."""
     factor = ((n - k) * (k - 1) - variance) / ((n - 1) * variance)
-    return float(special.betainc((n - k) * factor, (k - 1) * factor, max(0.0, 1 - h / (n - 1))))
+    share = max(0.0, 1 - statistic / (n - 1))
+    return float(special.betainc((n - k) * factor, (k - 1) * factor, share))
 
 
 def welch_df(first: Floats, second: Floats, first_df: Floats, second_df: Floats) -> Floats:

@@ -6,6 +6,7 @@ Both integrands are smooth and decay fast, so the trapezoid rule converges geome
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy import special
@@ -15,36 +16,54 @@ from scmamp._kernels.arrays import Floats
 #: How far the integral over z reaches beyond its peaks, and where any normal tail underflows.
 _REACH, _UNDERFLOW = 8.5, 40.0
 _CELLS_AT_ONCE = 1 << 16
+_Tail = Callable[[Floats], Floats]
 
 
 def upper_tail(t: Floats, sizes: Floats, df: float, *, two_sided: bool) -> Floats:
     """P(max T > t), or P(max |T| > |t|). `sizes` has the control first; `df` may be infinite."""
+    return _tail(t, lambda x: _normal_tail(x, sizes, two_sided), len(sizes) - 1, df, two_sided)
+
+
+def uncorrelated_tail(t: Floats, count: int, df: Floats, *, two_sided: bool) -> Floats:
+    """The same for `count` comparisons that share only their scale. Each t has its own df."""
+
+    def normal_tail(x: Floats) -> Floats:
+        beyond = np.minimum((1 + two_sided) * special.ndtr(-x), 1)
+        return np.asarray(-np.expm1(special.xlog1py(count, -beyond)))
+
+    tail = np.empty(len(t))
+    for one in np.unique(df).tolist():
+        tail[df == one] = _tail(t[df == one], normal_tail, count, one, two_sided)
+    return tail
+
+
+def _tail(t: Floats, normal_tail: _Tail, count: int, df: float, two_sided: bool) -> Floats:
     t = np.abs(t) if two_sided else t
     tail = np.full(len(t), np.nan)
     scaled = np.isfinite(t) & (t != 0) & (df < math.inf)
     plain = ~scaled & ~np.isnan(t)
-    tail[plain] = _normal_tail(t[plain], sizes, two_sided)
+    tail[plain] = normal_tail(t[plain])
     for sign in (-1, 1):
         chosen = scaled & (np.sign(t) == sign)
         if chosen.any():
-            tail[chosen] = _student_tail(t[chosen], sizes, df, two_sided)
+            tail[chosen] = _student_tail(t[chosen], normal_tail, count, df)
     return np.asarray(np.minimum(tail, 1.0))
 
 
-def _student_tail(t: Floats, sizes: Floats, df: float, two_sided: bool) -> Floats:
+def _student_tail(t: Floats, normal_tail: _Tail, count: int, df: float) -> Floats:
     """Average the normal tail at t * s over log s. All `t` have one sign.
 
     The nodes put log |t * s| on one lattice, so that the statistics share most of them.
     """
-    step = 1 / math.hypot(math.sqrt(4.5 * df), 8 + 4 * math.log(len(sizes)))
-    depth = (37 + math.log(len(sizes))) / df
+    step = 1 / math.hypot(math.sqrt(4.5 * df), 8 + 4 * math.log(count + 1))
+    depth = (37 + math.log(count + 1)) / df
     low, high = -depth - math.sqrt(depth), math.log1p(2 * depth + 2 * math.sqrt(depth)) / 2
     window = np.arange(math.floor(low / step) - 1, math.ceil(high / step) + 2, dtype=np.float64)
     log_t = np.log(np.abs(t))[:, None]
     peak = -np.log(np.hypot(1, np.maximum(t, 0) / math.sqrt(df)))[:, None]
     nodes = np.rint((log_t + peak) / step) + window
     lattice, where = np.unique(nodes.ravel(), return_inverse=True)
-    tails = _normal_tail(np.sign(t[0]) * np.exp(lattice * step), sizes, two_sided)
+    tails = normal_tail(np.sign(t[0]) * np.exp(lattice * step))
 
     def density(log_s: Floats) -> Floats:
         return np.exp(df * (log_s - np.expm1(2 * log_s) / 2))

@@ -5,14 +5,16 @@ import math
 import numpy as np
 
 from scmamp._alerts import warn
-from scmamp._core.types import Floats
+from scmamp._core.types import Floats, Ints
 from scmamp._designs.designs import Blocks, Samples
 from scmamp._designs.families import Family
 from scmamp._designs.studentizing import studentize
+from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels import friedman_exact
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.blocked import rank_blocks
 from scmamp._kernels.independent import Groups
+from scmamp._kernels.pair_counts import steps_of, tally
 from scmamp._kernels.wilcoxon import rank_sum_statistic
 from scmamp.pmcmrplus._plans import Plan
 
@@ -50,6 +52,19 @@ def rank_sum_gaps(plan: Plan[Samples]) -> tuple[Floats, Floats]:
     """Mann-Whitney counts less their null means, and their variances. Each pair is ranked alone."""
     tests = [rank_sum_statistic(*pair) for pair in plan.family.samples(plan.design.split())]
     return np.array([t.value - t.mean for t in tests]), np.array([t.variance for t in tests])
+
+
+def tallied(values: Floats, codes: Ints) -> Floats:
+    """How often each distinct value, from the smallest up, occurs in each group."""
+    return tally(steps_of(values), codes, int(codes.max()) + 1)
+
+
+def z_of(gap: float, variance: float) -> float:
+    """A statistic's distance from its null mean, in standard units. 0 if it cannot vary."""
+    if variance <= 0:
+        NO_VARIANCE.note()
+        return 0.0
+    return gap / math.sqrt(variance)
 
 
 def replicated(groups: Groups) -> Groups:

@@ -51,6 +51,10 @@ class PMCMR(VariableFieldsResult):
         The parameters of its distribution.
     model : DataFrame
         The values `x` that were used, with their groups `g` and any blocks `b`.
+    df : tuple of float
+        The degrees of freedom of each comparison, in `tamhaneDunnettTest`.
+    seed : int
+        The seed with which ties were broken, in the tests of Lu and Smith. R lacks it.
     p_matrix : DataFrame
         The p-values as a symmetric k x k matrix with NaN on the diagonal, or as the control's row
         of it. `plotRanking` and `plotPvalues` draw this. R lacks it.
@@ -64,7 +68,9 @@ class PMCMR(VariableFieldsResult):
     model: Deferred[pd.DataFrame | None] = Deferred()
     alternative: str | None
     parameter: NamedVector["pd.Series[float] | None"] = NamedVector()
+    df: tuple[float, ...] | None = None
     p_matrix: pd.DataFrame = extra()
+    seed: int | None = extra(default=None)
 
     def summary(self) -> Summary:
         """One line for each comparison: see `scmamp.pmcmrplus.summary`."""

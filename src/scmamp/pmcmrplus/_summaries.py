@@ -12,6 +12,7 @@ from scmamp._differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, T
 from scmamp._kernels.letters import MOST_LETTERS, letter, letter_sets
 from scmamp._rlang.numbers import as_character
 from scmamp._rlang.text import locale_key
+from scmamp.pmcmrplus._osrt import OSRT
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._result import Summary as Summary  # Older pickles look for it here.
 
@@ -19,18 +20,19 @@ from scmamp.pmcmrplus._result import Summary as Summary  # Older pickles look fo
 _OF_MEANS = re.compile("Tukey's|Games|Scheffe|Least Significant|Tamhane|Waerden|Quade")
 
 
-def summary(object: PMCMR) -> Summary:
+def summary(object: PMCMR | OSRT) -> Summary:
     """One line for each comparison: its null hypothesis, statistic, p-value and stars.
 
     Parameters
     ----------
-    object : PMCMR
+    object : PMCMR or OSRT
         The result of an all-pairs or many-to-one test.
 
     Returns
     -------
     Summary
-        Its table has the columns ``statistic`` and ``p_value``.
+        Its table has the columns ``statistic`` and ``p_value``; for an `OSRT`, ``statistic``,
+        ``crit_value`` and ``decision``.
 
     Examples
     --------
@@ -45,7 +47,7 @@ def summary(object: PMCMR) -> Summary:
     C - B == 0   1.789 0.415114
     ...
     """
-    return _checked(object, "object").summary()
+    return (object if isinstance(object, OSRT) else _checked(object, "object")).summary()
 
 
 def summaryGroup(x: PMCMR, alpha: float = 0.05) -> Summary:
@@ -111,7 +113,7 @@ def toTidy(mod: PMCMR) -> pd.DataFrame:
     1      C      A      2.530    0.023
     """
     pairs = _checked(mod, "mod")._pairs()
-    keys = {name: locale_key(str(name)) for name in mod.p_matrix}
+    keys = {name: locale_key(str(name)) for name in {*pairs.group1, *pairs.group2}}
     labels = [(keys[a], keys[b]) for a, b in zip(pairs.group1, pairs.group2, strict=True)]
     if re.search(r"\S[\t\n]+\S", mod.method):
         TIDY_METHOD.note()
@@ -144,6 +146,8 @@ def describe_groups(x: PMCMR, alpha: float) -> pd.DataFrame:
 
 
 def _checked(value: Any, name: str) -> PMCMR:
+    if isinstance(value, OSRT):
+        raise TypeError(f"{name} has critical values but no p-values. Use summary({name}).table.")
     if not isinstance(value, PMCMR):
         raise TypeError(
             f"{name} must be the result of an all-pairs or many-to-one test of scmamp.pmcmrplus, "

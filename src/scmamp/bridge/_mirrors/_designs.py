@@ -12,7 +12,7 @@ import pandas as pd
 
 from scmamp._alerts import collecting
 from scmamp._designs.factors import Factor
-from scmamp._designs.forms import read_blocks, read_long_form, read_samples
+from scmamp._designs.forms import LongForm, read_blocks, read_long_form, read_samples
 from scmamp._differences import Difference
 from scmamp._differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS
 from scmamp.bridge._compare import Tolerance, Tolerances
@@ -30,14 +30,8 @@ class DesignMirror(Mirror):
 
     #: Whether R's function has a method for formulas.
     has_formula: bool = False
-    #: R's name for the function, where it is not ours.
-    twin: str = ""
     #: Pass the arguments as they are, to see what R makes of them.
     verbatim: bool = False
-
-    @property
-    def r_name(self) -> str:
-        return self.twin or super().r_name
 
     @property
     def sidesteps(self) -> frozenset[Difference]:
@@ -45,6 +39,9 @@ class DesignMirror(Mirror):
 
     def r_call(self, arguments: Arguments) -> RCall:
         options = dict(arguments)
+        if (seed := options.pop("seed", None)) is not None:
+            seeded = self.r_template.replace("{call}", f"{{ set.seed({int(seed)}); {{call}} }}")
+            return replace(self, r_template=seeded).r_call(options)
         if self.verbatim:
             return super().r_call(options)
         data, control = options.pop("data", None), options.pop("control", None)
@@ -90,6 +87,25 @@ class BlockedMirror(DesignMirror):
         vectors = {"y": long.values, "groups": _led(groups, control), "blocks": _led(blocks, None)}
         is_formula = self.has_formula and long.form == "formula"
         return ("y ~ groups | blocks", vectors) if is_formula else vectors
+
+
+@dataclass(frozen=True)
+class CellsMirror(DesignMirror):
+    """A test of ``(y, groups, blocks)`` that takes several values in a cell. R gets vectors."""
+
+    def _inputs(self, options: dict[str, Any], data: Any, control: Any) -> Inputs:
+        given = {name: options.pop(name, None) for name in ("y", "groups", "blocks")}
+        long = read_long_form(given, data, options)
+        if long is None:
+            table = read_blocks(given["y"], None, None, None, {})
+            columns, rows = np.indices(table.values.T.shape).reshape(2, -1)
+            factors = [Factor(columns, table.levels), Factor(rows, table.block_levels())]
+            long = LongForm(table.values.T.ravel(), factors, "table", [])
+        groups, blocks = (_led(factor, None) for factor in long.factors)
+        return {"y": long.values, "groups": groups, "blocks": blocks}
+
+    def _renames(self, arguments: Arguments) -> bool:
+        return arguments.get("blocks") is None
 
 
 @dataclass(frozen=True)

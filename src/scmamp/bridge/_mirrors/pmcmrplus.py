@@ -1,33 +1,26 @@
 """The functions of PMCMRplus: their designs, and how closely each agrees with R."""
 
-import math
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from scmamp import pmcmrplus as pm
+from scmamp._alerts import collecting
+from scmamp._core.columns import column_position
 from scmamp._core.results import Result
-from scmamp.bridge._compare import Tolerance, Tolerances
-from scmamp.bridge._mirrors import Arguments
+from scmamp.bridge._mirrors import Arguments, Mirror, RCall
+from scmamp.bridge._mirrors import _pmcmr_tolerances as within
 from scmamp.bridge._mirrors._declarations import Declaration, Design, Purpose, declare
-from scmamp.bridge._mirrors._designs import is_list_of_samples
-from scmamp.bridge._mirrors._range import ptukey_tolerance
-from scmamp.pmcmrplus import PMCMR
+from scmamp.bridge._mirrors._designs import CellsMirror, Inputs, SamplesMirror, is_list_of_samples
+from scmamp.pmcmrplus import PMCMR, OldPMCMR
 
 #: The lines that R shows for ``{call}``, messages included, with plain quotation marks.
 SHOWN = """gsub("[\\u2018\\u2019]", "'", utils::capture.output(withCallingHandlers(
   invisible({call}),
   message = function(m) { cat(conditionMessage(m)); invokeRestart("muffleMessage") })))"""
-
-_FROM_ONE = "R subtracts from 1, which loses small p-values."
-_CLOSED = {
-    "statistic": Tolerance(absolute=1e-10, reason="A difference of equal means is rounding noise.")
-}
-_QUADE = _CLOSED | {
-    "model": Tolerance(unchecked=True, reason="R's model repeats the whole table for each group.")
-}
 
 
 def shown(result: Result, arguments: Arguments) -> list[str]:
@@ -35,54 +28,7 @@ def shown(result: Result, arguments: Arguments) -> list[str]:
     return str(result).replace("\u2018", "'").replace("\u2019", "'").split("\n")
 
 
-def _from_one(result: PMCMR, arguments: Arguments) -> Tolerances:
-    """For p-values that R takes as 1 minus a probability, and may multiply by the pairs."""
-    noise = 1e-15 * len(result.p_matrix.columns) ** 2
-    return _CLOSED | {"p.value": Tolerance(absolute=noise, reason=_FROM_ONE)}
-
-
-def _wallace(result: Any, arguments: Arguments) -> Tolerances:
-    beta = {"p.value": Tolerance(absolute=1e-15, reason=_FROM_ONE)}
-    return _CLOSED | (beta if "U" in result.parameter else {})
-
-
-def _range(result: PMCMR, *df: float) -> Tolerances:
-    return _CLOSED | {"p.value": ptukey_tolerance(len(result.p_matrix), *df)}
-
-
-def _rank_range(result: PMCMR, arguments: Arguments) -> Tolerances:
-    """For a test whose single-step form is a studentized range, on the df that it reports."""
-    if result.p_adjust_method != "single-step":
-        return _CLOSED
-    if result.dist != "q":
-        return _from_one(result, arguments)
-    return _range(result, math.inf if result.parameter is None else result.parameter["df"])
-
-
-def _pooled_range(result: Any, arguments: Arguments) -> Tolerances:
-    return _range(result, len(result.model) - len(result.p_matrix))
-
-
-def _welch_range(result: Any, arguments: Arguments) -> Tolerances:
-    sizes = result.model["g"].value_counts()
-    return _range(result, int(sizes.min()) - 1, 2 * int(sizes.max()))
-
-
-def _dunnett(result: PMCMR, arguments: Arguments, doubled: bool = False) -> Tolerances:
-    """For a test whose single-step form R leaves to mvtnorm. It is exact up to three groups."""
-    k = len(result.p_matrix.columns)
-    if result.p_adjust_method != "single-step":
-        return _CLOSED
-    if k <= 3:
-        return _from_one(result, arguments)
-    # With more groups R runs out of points, and itself reports errors of up to 0.0025.
-    error = 1e-3 if k <= 20 else 3e-3
-    reason = f"R integrates with random points, to an absolute error of {error}."
-    factor = 2 if doubled and result.alternative == "two.sided" else 1
-    return _CLOSED | {"p.value": Tolerance(absolute=factor * error, reason=reason, sampled=True)}
-
-
-def _numbered(result: Any, arguments: Arguments) -> Any:
+def numbered(result: Any, arguments: Arguments) -> Any:
     """R numbers the samples of a list, whatever their names."""
     if not isinstance(result, PMCMR) or not is_list_of_samples(arguments):
         return result
@@ -90,8 +36,32 @@ def _numbered(result: Any, arguments: Arguments) -> Any:
     numbers = {name: str(number) for number, name in enumerate(result.p_matrix, 1)}
     for name in ("p.value", "statistic"):
         fields[name] = fields[name].rename(index=numbers, columns=numbers)
-    fields["model"] = fields["model"].assign(g=fields["model"]["g"].cat.rename_categories(numbers))
+    if (model := fields.get("model")) is not None:
+        fields["model"] = model.assign(g=model["g"].cat.rename_categories(numbers))
     return fields
+
+
+def _numbered_counts(result: Any, arguments: Arguments) -> Any:
+    """`numbered` for the tables of the median test."""
+    fields = result._r_fields()
+    if is_list_of_samples(arguments):
+        for name in ("observed", "expected", "residuals", "stdres"):
+            fields[name] = fields[name].set_axis(range(1, len(fields[name]) + 1))
+    return fields
+
+
+def _as_chen(result: PMCMR, arguments: Arguments) -> Any:
+    """R's model has negated values for "less", and with blocks another order and names."""
+    fields = result._r_fields()
+    model = fields["model"]
+    if result.alternative == "less":
+        model = model.assign(x=-model["x"])
+    if "b" in model:
+        model = model.sort_values(["g", "b"]).set_axis(model.index)
+        model = model.set_axis(["y", "groups", "blocks"], axis=1)
+    elif is_list_of_samples(arguments):
+        model = model.assign(g=(model["g"].cat.codes + 1).astype(str))
+    return fields | {"model": model}
 
 
 def _with_durbin_model(result: PMCMR, arguments: Arguments) -> Any:
@@ -108,15 +78,51 @@ def _tidy_columns(table: pd.DataFrame, arguments: Arguments) -> Any:
     return {str(name).replace("_", "."): column for name, column in table.items()}
 
 
+@dataclass(frozen=True)
+class _PeakMirror(SamplesMirror):
+    """R takes the peak only by its position."""
+
+    def _inputs(self, options: dict[str, Any], data: Any, control: Any) -> Inputs:
+        inputs = super()._inputs(options, data, control)
+        if isinstance(options.get("p"), str):
+            vectors = inputs if isinstance(inputs, dict) else inputs[1]
+            options["p"] = column_position(vectors["g"].categories, options["p"], "p") + 1
+        return inputs
+
+
+@dataclass(frozen=True)
+class _SummaryMirror(Mirror):
+    """Both packages have a method for the class PMCMR, and the one that R loaded last wins."""
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        package = "PMCMR" if isinstance(arguments["object"], OldPMCMR) else "PMCMRplus"
+        method = f"summary.PMCMR <- {package}:::summary.PMCMR; "
+        return Mirror.r_call(replace(self, r_template=method + self.r_template), arguments)
+
+
+@dataclass(frozen=True)
+class _RankSumMirror(SamplesMirror):
+    """R's exact distribution takes about (m n)^2 bytes, so it is not asked for large samples."""
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        with collecting():
+            inputs = self._inputs(dict(arguments), arguments.get("data"), arguments.get("control"))
+        codes = (inputs if isinstance(inputs, dict) else inputs[1])["g"].codes
+        pairs = int((codes == 0).sum()) * int((codes > 0).sum())
+        if "Wilcoxon".startswith(arguments.get("dist", "")) and pairs > 30_000:
+            return RCall('stop("Its exact distribution would take a gigabyte or more.")', {})
+        return super().r_call(arguments)
+
+
 def _test(
     design: Design,
     function: Callable[..., Any],
     purpose: Purpose,
-    tolerances: Any = _CLOSED,
+    tolerances: Any = within.CLOSED,
     **fields: Any,
 ) -> Declaration:
     if design.is_independent:
-        fields = {"view": _numbered, "has_formula": True, "numbers_lists": True} | fields
+        fields = {"view": numbered, "has_formula": True, "numbers_lists": True} | fields
     return declare(function, "PMCMRplus", design, purpose, tolerances, **fields)
 
 
@@ -124,49 +130,90 @@ _blocks, _incomplete = partial(_test, Design.BLOCKS), partial(_test, Design.INCO
 _ranks, _normal = partial(_test, Design.RANKED_SAMPLES), partial(_test, Design.NORMAL_SAMPLES)
 _of_result = partial(declare, design=Design.OTHER, purpose=Purpose.OTHER)
 _OMNIBUS, _PAIRS, _CONTROL = Purpose.OMNIBUS, Purpose.ALL_PAIRS, Purpose.CONTROL
-_LOADED = 'loadNamespace("PMCMRplus"); '
+_TREND = Purpose.TREND
+_PERMUTED = partial(within.permutations, name="nperm", default=1000)
+_SEED = {"seed": 1}
 
 DECLARED = [
     _blocks(pm.friedmanTest, _OMNIBUS),
-    _blocks(pm.pageTest, Purpose.TREND),
-    _blocks(pm.frdAllPairsNemenyiTest, _PAIRS, _rank_range, has_formula=True),
+    _blocks(pm.pageTest, _TREND),
+    _blocks(pm.frdAllPairsNemenyiTest, _PAIRS, within.rank_range, has_formula=True),
     _blocks(
-        pm.posthoc_friedman_nemenyi_test,
+        pm.frdAllPairsConoverTest,
         _PAIRS,
-        _rank_range,
-        has_formula=True,
-        twin="frdAllPairsNemenyiTest",
+        within.rank_range,
+        ours_only=("r_compat", "pmcmrplus_version"),
     ),
-    _blocks(pm.frdAllPairsConoverTest, _PAIRS, _rank_range),
     _blocks(pm.frdAllPairsSiegelTest, _PAIRS),
     _blocks(pm.frdAllPairsMillerTest, _PAIRS),
     _blocks(pm.frdAllPairsExactTest, _PAIRS),
-    _blocks(pm.quadeAllPairsTest, _PAIRS, _QUADE),
+    _blocks(pm.quadeAllPairsTest, _PAIRS, within.QUADE),
     _blocks(pm.frdManyOneDemsarTest, _CONTROL),
     _blocks(pm.frdManyOneExactTest, _CONTROL),
-    _blocks(pm.frdManyOneNemenyiTest, _CONTROL, _dunnett),
+    _blocks(pm.frdManyOneNemenyiTest, _CONTROL, within.dunnett),
+    _blocks(pm.goreTest, _OMNIBUS, mirror=CellsMirror),
+    _blocks(pm.chenJanTest, _CONTROL, within.from_one, mirror=CellsMirror, view=_as_chen),
+    _blocks(pm.frdHouseTest, _CONTROL),
     _incomplete(pm.durbinTest, _OMNIBUS),
     _incomplete(pm.skillingsMackTest, _OMNIBUS),
     _incomplete(pm.durbinAllPairsTest, _PAIRS, view=_with_durbin_model),
-    _ranks(pm.kruskalTest, _OMNIBUS, _wallace),
+    _ranks(pm.kruskalTest, _OMNIBUS, within.wallace),
     _ranks(pm.vanWaerdenTest, _OMNIBUS),
-    _ranks(pm.kwAllPairsNemenyiTest, _PAIRS, _rank_range),
+    _ranks(pm.kwAllPairsNemenyiTest, _PAIRS, within.rank_range),
     _ranks(pm.kwAllPairsDunnTest, _PAIRS),
-    _ranks(pm.kwAllPairsConoverTest, _PAIRS, _rank_range),
-    _ranks(pm.dscfAllPairsTest, _PAIRS, _rank_range),
-    _ranks(pm.vanWaerdenAllPairsTest, _PAIRS, _rank_range),
-    _ranks(pm.kwManyOneDunnTest, _CONTROL, _dunnett),
-    _ranks(pm.kwManyOneConoverTest, _CONTROL, _dunnett),
-    _ranks(pm.kwManyOneNdwTest, _CONTROL, _dunnett),
-    _ranks(pm.manyOneUTest, _CONTROL, _dunnett),
-    _ranks(pm.vanWaerdenManyOneTest, _CONTROL, _dunnett),
-    _normal(pm.tukeyTest, _PAIRS, _pooled_range),
-    _normal(pm.gamesHowellTest, _PAIRS, _welch_range),
+    _ranks(pm.kwAllPairsConoverTest, _PAIRS, within.rank_range),
+    _ranks(pm.dscfAllPairsTest, _PAIRS, within.rank_range),
+    _ranks(pm.vanWaerdenAllPairsTest, _PAIRS, within.rank_range),
+    _ranks(pm.kwManyOneDunnTest, _CONTROL, within.dunnett),
+    _ranks(pm.kwManyOneConoverTest, _CONTROL, within.dunnett),
+    _ranks(pm.kwManyOneNdwTest, _CONTROL, within.dunnett),
+    _ranks(pm.manyOneUTest, _CONTROL, within.dunnett),
+    _ranks(pm.vanWaerdenManyOneTest, _CONTROL, within.dunnett),
+    _ranks(pm.adKSampleTest, _OMNIBUS, within.anderson_darling),
+    _ranks(pm.adAllPairsTest, _PAIRS, within.anderson_darling),
+    _ranks(pm.adManyOneTest, _CONTROL, within.anderson_darling),
+    _ranks(pm.bwsKSampleTest, _OMNIBUS, within.bws_k_sample, given=_SEED),
+    _ranks(pm.bwsAllPairsTest, _PAIRS, within.bws_pairs),
+    _ranks(pm.bwsManyOneTest, _CONTROL, within.bws_pairs),
+    _ranks(
+        pm.medianTest,
+        _OMNIBUS,
+        partial(within.permutations, name="B", default=2000),
+        given=_SEED,
+        view=_numbered_counts,
+    ),
+    _ranks(pm.medianAllPairsTest, _PAIRS),
+    _ranks(pm.normalScoresTest, _OMNIBUS, within.random_ties(within.lu_smith), given=_SEED),
+    _ranks(pm.normalScoresAllPairsTest, _PAIRS, within.random_ties(within.rank_range), given=_SEED),
+    _ranks(pm.normalScoresManyOneTest, _CONTROL, within.random_ties(within.dunnett), given=_SEED),
+    _ranks(pm.steelsKSampleTest, _CONTROL, within.steel),
+    _ranks(pm.flignerWolfeTest, _CONTROL, mirror=_RankSumMirror),
+    _ranks(pm.chenTest, _CONTROL, within.from_one, view=_as_chen),
+    _ranks(pm.jonckheereTest, _TREND),
+    _ranks(pm.cuzickTest, _TREND),
+    _ranks(
+        pm.mackWolfeTest, _TREND, _PERMUTED, given={"seed": 1, "nperm": 100}, mirror=_PeakMirror
+    ),
+    _normal(pm.tukeyTest, _PAIRS, within.pooled_range),
+    _normal(pm.gamesHowellTest, _PAIRS, within.welch_range),
     _normal(pm.scheffeTest, _PAIRS),
     _normal(pm.lsdTest, _PAIRS),
-    _normal(pm.tamhaneT2Test, _PAIRS, _from_one),
-    _normal(pm.dunnettTest, _CONTROL, partial(_dunnett, doubled=True)),
-    _of_result(pm.summary, "base", r_template=_LOADED + SHOWN, view=shown, needs=("PMCMRplus",)),
+    _normal(pm.tamhaneT2Test, _PAIRS, within.from_one),
+    _normal(pm.dunnettTest, _CONTROL, partial(within.dunnett, doubled=True)),
+    _normal(pm.snkTest, _PAIRS, within.pooled_range),
+    _normal(pm.duncanTest, _PAIRS, within.duncan),
+    _normal(pm.dunnettT3Test, _PAIRS, within.maximum_modulus),
+    _normal(pm.uryWigginsHochbergTest, _PAIRS),
+    _normal(pm.tamhaneDunnettTest, _CONTROL, within.dunnett),
+    _normal(pm.welchManyOneTTest, _CONTROL),
+    _of_result(
+        pm.summary,
+        "base",
+        mirror=_SummaryMirror,
+        r_template=SHOWN,
+        view=shown,
+        needs=("PMCMRplus",),
+    ),
     _of_result(pm.summaryGroup, "PMCMRplus", r_template=SHOWN, view=shown),
     _of_result(pm.toTidy, "PMCMRplus", r_template="as.list({call})", view=_tidy_columns),
 ]

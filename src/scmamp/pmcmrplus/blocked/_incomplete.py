@@ -8,13 +8,9 @@ from scipy import special
 from scmamp._alerts import listing, warn
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
-from scmamp._designs.designs import Blocks
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._designs.studentizing import studentize
 from scmamp._differences.pmcmrplus import (
-    DURBIN_MISSING,
     EMPTY_BLOCK,
-    NO_VARIANCE,
     SKILLINGS_MACK_DF,
 )
 from scmamp._kernels import incomplete
@@ -25,6 +21,7 @@ from scmamp.pmcmrplus._plans import (
     Call,
 )
 from scmamp.pmcmrplus._result import PMCMR
+from scmamp.pmcmrplus.blocked._statistics import balanced, durbin_chi_squared, durbin_t
 
 _DESIGN = " balanced incomplete block design"
 
@@ -63,11 +60,8 @@ def durbinTest(
     >>> round(durbinTest(y).p_value, 4)
     0.1353
     """
-    design = _balanced(Call("durbinTest", data, options).blocks(y, groups, blocks))
-    ranks, df = incomplete.durbin(design.values), len(design.levels) - 1
-    if not ranks.within:
-        NO_VARIANCE.note()
-    test = ranks.statistic, float(special.chdtrc(df, ranks.statistic))
+    design = balanced(Call("durbinTest", data, options).blocks(y, groups, blocks))
+    test, df = durbin_chi_squared(design), len(design.levels) - 1
     title = ("Durbin's rank sum test for a two-way", _DESIGN)
     return omnibus_result(title, design.data_name, "Durbin chi-squared", test, {"df": df})
 
@@ -106,12 +100,11 @@ def durbinAllPairsTest(
     0.3036
     """
     call = Call("durbinAllPairsTest", data, options, method=p_adjust_method)
-    plan = call.all_pairs(_balanced(call.blocks(y, groups, blocks)))
-    ranks = incomplete.durbin(plan.design.values)
-    t = np.abs(studentize(plan.family.differences(ranks.sums), ranks.variance))
-    p = adjusted_p(t, plan.method, ranks.df)
+    plan = call.all_pairs(balanced(call.blocks(y, groups, blocks)))
+    t, df = durbin_t(plan)
+    p = adjusted_p(t, plan.method, df)
     title = ("Durbin's all-pairs test for a two-way", _DESIGN)
-    return plan.report(title, t, p, "model dist parameter", dist="t", parameter={"df": ranks.df})
+    return plan.report(title, t, p, "model dist parameter", dist="t", parameter={"df": df})
 
 
 def skillingsMackTest(
@@ -163,27 +156,3 @@ def skillingsMackTest(
     test, name = (statistic, float(special.chdtrc(df, statistic))), "Skillings-Mack chi-squared"
     order = ("p_value", "statistic", "parameter", "method", "data_name")
     return omnibus_result("Skillings-Mack test", design.spaced_name, name, test, {"df": df}, order)
-
-
-def _balanced(design: Blocks) -> Blocks:
-    present = ~np.isnan(design.values)
-    for counts, labels, rule in (
-        (present.sum(axis=1), design.blocks, "every block holds the same number of groups"),
-        (present.sum(axis=0), design.levels, "every group is in the same number of blocks"),
-    ):
-        usual = np.bincount(counts).argmax()
-        if (counts != usual).any():
-            raise ValueError(
-                f"Durbin's test needs a balanced design, in which {rule}. That number is {usual}, "
-                f"except for {listing(labels[counts != usual])}. Use skillingsMackTest."
-            )
-    if present[0].sum() < 2:
-        raise ValueError("Durbin's test needs at least 2 values in each block.")
-    if np.ptp(incomplete.concurrences(design.values)[np.triu_indices(len(design.levels), 1)]):
-        warn(
-            "Some pairs of groups share more blocks than others, but Durbin's test assumes that "
-            "all share equally many. skillingsMackTest does not."
-        )
-    if design.form != "table" and (~present).sum() > len(design.absent):
-        DURBIN_MISSING.note()
-    return design

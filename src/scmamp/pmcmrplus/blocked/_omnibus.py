@@ -11,7 +11,7 @@ from scmamp._core.types import Alternative, TableLike, VectorLike
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE, PAGE_CONTINUITY, PAGE_MISSING
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
-from scmamp.pmcmrplus._p_values import adjusted_p
+from scmamp.pmcmrplus._p_values import normal_p
 from scmamp.pmcmrplus._plans import (
     Call,
 )
@@ -136,7 +136,7 @@ def pageTest(
     z = (excess - correction) / math.sqrt(n * k**2 * (k + 1) * (k**2 - 1) / 144)
     return HTestResult._of(
         statistic=z,
-        p_value=float(adjusted_p(np.array([z]), "none", alternative=call.alternative)[0]),
+        p_value=normal_p(z, call.alternative),
         method="Page's ordered aligned rank sum test",
         estimate={"L": page},
         data_name=design.spaced_name,

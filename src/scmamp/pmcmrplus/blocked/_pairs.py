@@ -1,18 +1,19 @@
 """Comparisons of all pairs of groups in a complete block design."""
 
 import math
+import re
 from typing import Any, Literal, Unpack
 
 import numpy as np
 from scipy import special
 
+from scmamp._alerts import RCompatWarning, warn
 from scmamp._core.arguments import as_flag, choose
 from scmamp._core.types import Floats, TableLike, VectorLike
-from scmamp._designs.designs import Blocks
 from scmamp._designs.families import Family
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import CONOVER_DF, QUADE_NORMAL
+from scmamp._differences.pmcmrplus import CONOVER_DF
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.blocked import Ranking, rank_blocks
 from scmamp.pmcmrplus._contrasts import exact_friedman, friedman_z
@@ -20,11 +21,11 @@ from scmamp.pmcmrplus._p_values import adjusted_p, all_pairs_test, range_test
 from scmamp.pmcmrplus._plans import (
     AdjustOptions,
     Call,
-    Plan,
     SingleStepMethod,
     single_step_call,
 )
 from scmamp.pmcmrplus._result import PMCMR
+from scmamp.pmcmrplus.blocked._statistics import conover_t, quade_t
 
 _DESIGN = " balanced complete block design"
 
@@ -71,40 +72,10 @@ def frdAllPairsNemenyiTest(
     <BLANKLINE>
     P value adjustment method: single-step
     """
-    return _nemenyi(Call("frdAllPairsNemenyiTest", data, options).block_pairs(y, groups, blocks))
-
-
-def posthoc_friedman_nemenyi_test(
-    y: Any = None,
-    groups: VectorLike | None = None,
-    blocks: VectorLike | None = None,
-    *,
-    data: TableLike | None = None,
-    **options: Unpack[FormulaOptions],
-) -> PMCMR:
-    """`frdAllPairsNemenyiTest` under its name in PMCMR, the forerunner of PMCMRplus.
-
-    Parameters
-    ----------
-    y, groups, blocks, data, **options
-        The design, as in `friedmanTest`.
-
-    Returns
-    -------
-    PMCMR
-
-    References
-    ----------
-    Nemenyi, P. (1963). Distribution-free Multiple Comparisons. PhD thesis, Princeton University.
-
-    Examples
-    --------
-    >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
-    >>> print(round(posthoc_friedman_nemenyi_test(y).p_value.loc["C", "A"], 4))
-    0.0307
-    """
-    call = Call("posthoc_friedman_nemenyi_test", data, options)
-    return _nemenyi(call.block_pairs(y, groups, blocks))
+    plan = Call("frdAllPairsNemenyiTest", data, options).block_pairs(y, groups, blocks)
+    q, p = range_test(np.abs(friedman_z(plan)), plan.k)
+    title = ("Nemenyi-Wilcoxon-Wilcox all-pairs test for a two-way", _DESIGN)
+    return plan.report(title, q, p, "dist model", p_adjust_method="single-step", dist="q")
 
 
 def frdAllPairsConoverTest(
@@ -115,6 +86,7 @@ def frdAllPairsConoverTest(
     *,
     data: TableLike | None = None,
     r_compat: bool = True,
+    pmcmrplus_version: str = "1.9.12",
     **options: Unpack[AdjustOptions],
 ) -> PMCMR:
     """Conover's test of all pairs of Friedman rank sums, with their variance estimated.
@@ -127,6 +99,9 @@ def frdAllPairsConoverTest(
         "single-step" for the studentized range, or a method of `scmamp.rstats.p_adjust`.
     r_compat : bool
         If True, the single-step test takes infinite degrees of freedom as R does, with a warning.
+    pmcmrplus_version : str
+        The version whose numbers `r_compat` repeats. Those before "1.9.10" (December 2023) had a
+        wrong formula, whose p-values are too large.
 
     Returns
     -------
@@ -145,7 +120,16 @@ def frdAllPairsConoverTest(
     """
     call = single_step_call("frdAllPairsConoverTest", data, options, p_adjust_method)
     r_compat, plan = as_flag(r_compat, "r_compat"), call.block_pairs(y, groups, blocks)
-    t, df = _conover_t(rank_blocks(plan.design.values, "friedman"), plan.family)
+    ranking = rank_blocks(plan.design.values, "friedman")
+    if _before_1_9_10(pmcmrplus_version) and r_compat:
+        warn(
+            "Before version 1.9.10, the standard error of this test rested on a wrong Friedman "
+            "statistic. This result repeats that. With r_compat=False it is Conover's.",
+            RCompatWarning,
+        )
+        t, df = _former_conover_t(ranking, plan.family)
+    else:
+        t, df = conover_t(ranking, plan.family)
     if plan.method == "single-step" and CONOVER_DF.follow_r(r_compat):
         df = math.inf
     statistic, p, dist, parameter = all_pairs_test(-t, plan.k, df, plan.method)
@@ -320,34 +304,25 @@ def quadeAllPairsTest(
     dist = choose(dist, ("TDist", "Normal"), "dist", partial=True)
     call = Call("quadeAllPairsTest", data, options, method=p_adjust_method)
     r_compat, plan = as_flag(r_compat, "r_compat"), call.block_pairs(y, groups, blocks)
-    ranking = rank_blocks(plan.design.values, "quade")
     if dist == "TDist":
         title, letter = "Quade's test with TDist approximation", "t"
-        t, df = _conover_t(ranking, plan.family)
     else:
         title, letter = "Quade's test\twith standard-normal approximation", "z"
-        t, df = plan.family.differences(ranking.means) / _quade_error(ranking, r_compat), math.inf
+    t, df = quade_t(rank_blocks(plan.design.values, "quade"), plan.family, dist, r_compat)
     p = adjusted_p(t, plan.method, df)
     leading = "statistic p_value method p_adjust_method data_name"
-    return plan.report(title, np.abs(t), p, "model dist", leading=leading, dist=letter)
+    return plan.report(title, t, p, "model dist", leading=leading, dist=letter)
 
 
-def _conover_t(ranking: Ranking, family: Family) -> tuple[Floats, float]:
-    """Differences of rank sums over their estimated standard error (Conover 1999), and the df."""
+def _before_1_9_10(version: object) -> bool:
+    if not isinstance(version, str) or not re.fullmatch(r"[0-9]+(\.[0-9]+)+", version):
+        raise ValueError(f'pmcmrplus_version must be text such as "1.9.6", not {version!r}.')
+    return tuple(map(int, version.split("."))) < (1, 9, 10)
+
+
+def _former_conover_t(ranking: Ranking, family: Family) -> tuple[Floats, float]:
+    """`conover_t` with a constant in place of the squares between groups, and the other sign."""
     n, k = ranking.ranks.shape
     df = (n - 1) * (k - 1)
-    residual = max(n * ranking.within(tie_correction=True) - ranking.between, 0.0)
-    return studentize(family.differences(ranking.sums), 2 * residual / df), df
-
-
-def _quade_error(ranking: Ranking, r_compat: bool) -> float:
-    if not QUADE_NORMAL.follow_r(r_compat):
-        return ranking.standard_error(published=False)
-    k, cells = ranking.ranks.shape[1], ranking.ranks.size
-    return math.sqrt(k * (k + 1) * (2 * cells + 1) * (k - 1) / (18 * cells * (cells + 1)))
-
-
-def _nemenyi(plan: Plan[Blocks]) -> PMCMR:
-    q, p = range_test(np.abs(friedman_z(plan)), plan.k)
-    title = ("Nemenyi-Wilcoxon-Wilcox all-pairs test for a two-way", _DESIGN)
-    return plan.report(title, q, p, "dist model", p_adjust_method="single-step", dist="q")
+    residual = n * ranking.within(tie_correction=True) - n * (k * k - 1) / 4
+    return studentize(-family.differences(ranking.sums), 2 * max(residual, 0.0) / df), df

@@ -5,6 +5,7 @@ from typing import Any, Literal, Unpack
 from scmamp._core.arguments import choose
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
+from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.independent import normal_scores, rank_scores, wallace_p
@@ -101,7 +102,10 @@ def vanWaerdenTest(
     >>> round(vanWaerdenTest(x).p_value, 4)
     0.0658
     """
-    samples = Call("vanWaerdenTest", data, options).samples(x, g)
+    return van_der_waerden(Call("vanWaerdenTest", data, options).samples(x, g))
+
+
+def van_der_waerden(samples: Samples) -> HTestResult:
     scores = normal_scores(samples.values, samples.groups.codes)
     if not scores.score_variance:
         NO_VARIANCE.note()

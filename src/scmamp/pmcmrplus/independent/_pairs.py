@@ -13,7 +13,7 @@ from scmamp._designs.studentizing import studentize
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.independent import normal_scores, rank_scores
 from scmamp.pmcmrplus._contrasts import pooled_t, rank_sum_gaps, rank_z
-from scmamp.pmcmrplus._p_values import adjusted_p, all_pairs_test, range_test
+from scmamp.pmcmrplus._p_values import adjusted_p, range_test, report_t
 from scmamp.pmcmrplus._plans import (
     AdjustOptions,
     Call,
@@ -23,6 +23,11 @@ from scmamp.pmcmrplus._plans import (
     single_step_call,
 )
 from scmamp.pmcmrplus._result import PMCMR
+
+VAN_DER_WAERDEN_PAIRS = (
+    "van der Waerden normal scores test for\t\n"
+    "               multiple comparisons of independent samples"
+)
 
 
 def kwAllPairsNemenyiTest(
@@ -60,14 +65,11 @@ def kwAllPairsNemenyiTest(
     dist = choose(dist, ("Tukey", "Chisquare"), "dist", partial=True)
     plan = Call("kwAllPairsNemenyiTest", data, options).sample_pairs(x, g)
     note_list_options(plan.design, as_r_assumes=dist == "Tukey")
-    ranks = rank_scores(plan.design.values, plan.design.groups.codes)
-    z = np.abs(rank_z(ranks, plan.family, tie_correction=dist == "Chisquare"))
     if dist == "Tukey":
-        title, letter = "Tukey-Kramer-Nemenyi all-pairs test with Tukey-Dist approximation", "q"
-        statistic, p = range_test(z, plan.k)
+        title = "Tukey-Kramer-Nemenyi all-pairs test with Tukey-Dist approximation"
     else:
-        title, letter = "Nemenyi's all-pairs test with chi-square approximation", "X^2"
-        statistic, p = z**2, special.chdtrc(plan.k - 1, z**2)
+        title = "Nemenyi's all-pairs test with chi-square approximation"
+    statistic, p, letter = nemenyi_test(plan, dist)
     order = "model dist alternative"
     return plan.report(title, statistic, p, order, p_adjust_method="single-step", dist=letter)
 
@@ -148,7 +150,7 @@ def kwAllPairsConoverTest(
     call = single_step_call("kwAllPairsConoverTest", data, options, p_adjust_method)
     plan = call.sample_pairs(x, g)
     ranks = rank_scores(plan.design.values, plan.design.groups.codes)
-    return _report_t("Conover's all-pairs test", plan, pooled_t(ranks, plan.family), ranks.df)
+    return report_t("Conover's all-pairs test", plan, pooled_t(ranks, plan.family), ranks.df)
 
 
 def vanWaerdenAllPairsTest(
@@ -187,11 +189,8 @@ def vanWaerdenAllPairsTest(
     plan = call.sample_pairs(x, g)
     note_list_options(plan.design, as_r_assumes=plan.method == "holm")
     scores = normal_scores(plan.design.values, plan.design.groups.codes)
-    title = (
-        "van der Waerden normal scores test for\t\n"
-        "               multiple comparisons of independent samples"
-    )
-    return _report_t(title, plan, np.abs(pooled_t(scores, plan.family)), scores.df)
+    t = np.abs(pooled_t(scores, plan.family))
+    return report_t(VAN_DER_WAERDEN_PAIRS, plan, t, scores.df)
 
 
 def dscfAllPairsTest(
@@ -230,6 +229,10 @@ def dscfAllPairsTest(
     return plan.report(title, q, p, "model dist", p_adjust_method="single-step", dist="q")
 
 
-def _report_t(title: str, plan: Plan[Samples], t: Floats, df: int) -> PMCMR:
-    statistic, p, dist, parameter = all_pairs_test(t, plan.k, df, plan.method)
-    return plan.report(title, statistic, p, "dist model parameter", dist=dist, parameter=parameter)
+def nemenyi_test(plan: Plan[Samples], dist: str) -> tuple[Floats, Floats, str]:
+    """Nemenyi's statistics, their p-values, and R's letter for them."""
+    ranks = rank_scores(plan.design.values, plan.design.groups.codes)
+    z = np.abs(rank_z(ranks, plan.family, tie_correction=dist == "Chisquare"))
+    if dist == "Tukey":
+        return *range_test(z, plan.k), "q"
+    return z**2, special.chdtrc(plan.k - 1, z**2), "X^2"

@@ -5,25 +5,18 @@ from typing import Any, Unpack
 import numpy as np
 from scipy import special
 
-from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag
-from scmamp._core.types import Alternative, Bools, Column, Floats, TableLike, VectorLike
-from scmamp._designs.designs import Samples
+from scmamp._core.types import Alternative, Column, TableLike, VectorLike
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._designs.studentizing import note_scale, over_standard_errors
-from scmamp._differences.pmcmrplus import DUNNETT_DOUBLED, GROUP_OF_ONE
-from scmamp._kernels.independent import means_and_norms, welch_df
+from scmamp._differences.pmcmrplus import DUNNETT_DOUBLED
 from scmamp._kernels.parametric import t_p_value
-from scmamp.pmcmrplus._contrasts import pooled_df
 from scmamp.pmcmrplus._p_values import control_p, range_test
 from scmamp.pmcmrplus._plans import (
     Call,
-    Plan,
     note_list_options,
 )
 from scmamp.pmcmrplus._result import PMCMR
-
-_FIELDS = "model dist alternative"
+from scmamp.pmcmrplus.parametric._statistics import FIELDS, pooled, unpooled
 
 
 def tukeyTest(
@@ -57,9 +50,9 @@ def tukeyTest(
     0.0461
     """
     plan = Call("tukeyTest", data, options).sample_pairs(x, g)
-    t, df = _pooled(plan)
+    t, df = pooled(plan)
     q, p = range_test(t, plan.k, df)
-    return plan.report("Tukey's test", q, p, _FIELDS, p_adjust_method="single-step", dist="q")
+    return plan.report("Tukey's test", q, p, FIELDS, p_adjust_method="single-step", dist="q")
 
 
 def lsdTest(
@@ -92,9 +85,9 @@ def lsdTest(
     0.0191
     """
     plan = Call("lsdTest", data, options).sample_pairs(x, g)
-    t, df = _pooled(plan)
+    t, df = pooled(plan)
     p = t_p_value(t, df, "two.sided")
-    return plan.report("Least Significant Difference Test", t, p, _FIELDS, dist="t")
+    return plan.report("Least Significant Difference Test", t, p, FIELDS, dist="t")
 
 
 def scheffeTest(
@@ -129,11 +122,11 @@ def scheffeTest(
     """
     plan = Call("scheffeTest", data, options).sample_pairs(x, g)
     contrasts = plan.k - 1
-    t, df = _pooled(plan)
+    t, df = pooled(plan)
     with np.errstate(over="ignore"):
         f = t**2 / contrasts
     p = special.fdtrc(contrasts, df, f)
-    return plan.report("Scheffe's test", f, p, _FIELDS, dist="F")
+    return plan.report("Scheffe's test", f, p, FIELDS, dist="F")
 
 
 def gamesHowellTest(
@@ -167,9 +160,9 @@ def gamesHowellTest(
     0.0843
     """
     plan = Call("gamesHowellTest", data, options).sample_pairs(x, g)
-    t, df = _unpooled(plan, welch=True)
+    t, df = unpooled(plan)
     q, p = range_test(t, plan.k, df)
-    return plan.report("Games-Howell test", q, p, _FIELDS, dist="q")
+    return plan.report("Games-Howell test", q, p, FIELDS, dist="q")
 
 
 def tamhaneT2Test(
@@ -208,11 +201,11 @@ def tamhaneT2Test(
     """
     welch = as_flag(welch, "welch")
     plan = Call("tamhaneT2Test", data, options).sample_pairs(x, g)
-    t, df = _unpooled(plan, welch=welch)
+    t, df = unpooled(plan, welch=welch)
     p = -np.expm1(special.xlog1py(len(t), -t_p_value(t, df, "two.sided")))
     name = "T2" if welch else "T2'"
     title = f"Tamhane's {name}-test for unequal variances"
-    return plan.report(title, t, p, _FIELDS, p_adjust_method=f"{name} (Sidak)", dist="t")
+    return plan.report(title, t, p, FIELDS, p_adjust_method=f"{name} (Sidak)", dist="t")
 
 
 def dunnettTest(
@@ -257,7 +250,7 @@ def dunnettTest(
     call = Call("dunnettTest", data, options, alternative=alternative)
     r_compat, plan = as_flag(r_compat, "r_compat"), call.sample_control(x, g, control)
     note_list_options(plan.design, as_r_assumes=plan.alternative == "two.sided")
-    (t, df), sizes = _pooled(plan), plan.design.sizes
+    (t, df), sizes = pooled(plan), plan.design.sizes
     if plan.alternative == "two.sided" and len(t) > 1 and DUNNETT_DOUBLED.follow_r(r_compat):
         p = np.minimum(2 * control_p(np.abs(t), sizes, "single-step", "greater", df), 1.0)
     else:
@@ -271,53 +264,3 @@ def dunnettTest(
         parameter={"k": len(t), "df": df},
         dist="t",
     )
-
-
-def _pooled(plan: Plan[Samples]) -> tuple[Floats, int]:
-    samples, family = plan.design, plan.family
-    sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
-    if (sizes == 1).any():
-        GROUP_OF_ONE.note()
-    df = pooled_df(sizes)
-    errors = np.hypot.reduce(norms) * np.sqrt(family.sums(1 / sizes) / df)
-    note_scale([errors.min(), errors.max()], welch=False)
-    return over_standard_errors(family.differences(means), errors), df
-
-
-def _unpooled(plan: Plan[Samples], *, welch: bool) -> tuple[Floats, Floats]:
-    """t statistics from each pair's own variances, and their degrees of freedom."""
-    samples, family = plan.design, plan.family
-    sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
-    if (sizes == 1).any():
-        raise ValueError(
-            "This test estimates each group's variance, but there is only one value in "
-            f"{listing(samples.levels[sizes == 1])}. Add runs, or use tukeyTest."
-        )
-    i, j, dfs = family.pairs.first, family.pairs.second, sizes - 1
-    errors = norms / np.sqrt(dfs * sizes)
-    joint = np.hypot(errors[i], errors[j])
-    note_scale(joint.tolist(), welch=welch)
-    t = over_standard_errors(family.differences(means), joint)
-    if np.isinf(t[joint == 0]).any():
-        warn(
-            f"The groups {listing(samples.levels[errors == 0])} are constant, "
-            "so any difference between two of them has p = 0."
-        )
-    if welch:
-        return t, welch_df(errors[i], errors[j], dfs[i], dfs[j])
-    if not _nearly_balanced(sizes[[i, j]], errors[[i, j]]):
-        warn("The sizes or standard errors are too unequal for welch=False. Use welch=True.")
-    return t, family.sums(dfs)
-
-
-def _nearly_balanced(sizes: Floats, errors: Floats) -> bool:
-    """Whether each pair (a column) meets one of Tamhane's (1979) conditions for T2'."""
-
-    def within(pairs: Floats, ratio: float) -> Bools:
-        return np.asarray(pairs.max(axis=0) <= ratio * pairs.min(axis=0))
-
-    either = within(sizes, 10 / 9) | within(errors, (10 / 9) ** 0.5)
-    both = (within(sizes, 5 / 4) & within(errors, 2**0.5)) | (
-        within(sizes, 3 / 2) & within(errors, (4 / 3) ** 0.5)
-    )
-    return bool((either | both).all())

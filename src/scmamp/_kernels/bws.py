@@ -1,0 +1,86 @@
+"""The statistic of Baumgartner, Weiss and Schindler (1998), and its later forms."""
+
+import functools
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from scmamp._kernels.arrays import Floats, Ints
+
+#: The original; that with the ranks' exact moments; and the one-sided one.
+Form: TypeAlias = Literal["BWS", "Murakami", "Neuhauser"]
+
+#: R's null distribution takes a larger sample to have this size.
+LARGEST_ENUMERATED = 11
+#: Statistics this close are equal but for rounding.
+ROUNDING = 1e-11
+
+
+def two_sample(first: Floats, second: Floats, form: Form) -> float:
+    """Of two sorted samples. As in R, equal values share their highest rank."""
+    total, count = 0.0, len(first) + len(second)
+    for own, other, sign in (first, second, -1), (second, first, 1):
+        ranks = own.searchsorted(own, "right") + other.searchsorted(own, "right")
+        terms = _terms(ranks, np.arange(1, len(own) + 1), len(own), count, form)
+        total += float(terms.sum()) * (sign if form == "Neuhauser" else 1)
+    return total / 2
+
+
+def k_sample(ranks: Floats, codes: Ints) -> Floats:
+    """Murakami's (2006) statistic for each row of joint ranks."""
+    sizes = np.bincount(codes)
+    total = np.zeros(len(ranks))
+    for group, size in enumerate(sizes.tolist()):
+        own = np.sort(ranks[:, codes == group])
+        total += _terms(own, np.arange(1, size + 1), size, len(codes), "Murakami").sum(axis=1)
+    return total / len(sizes)
+
+
+def null_counts(statistic: float, m: int, n: int, form: Form) -> tuple[int, int, int]:
+    """How many orders of two untied samples give less than the statistic, as much, and more."""
+    less = at_most = total = 0
+    for head, tail in _halves(min(m, LARGEST_ENUMERATED), min(n, LARGEST_ENUMERATED), form):
+        less += int(tail.searchsorted(statistic - ROUNDING - head).sum())
+        at_most += int(tail.searchsorted(statistic + ROUNDING - head).sum())
+        total += len(head) * len(tail)
+    return less, at_most - less, total - at_most
+
+
+def _terms(ranks: Floats | Ints, places: Ints, size: int, count: int, form: Form) -> Floats:
+    """What each value adds to its sample's part, from its joint rank and its place within."""
+    share = places / (size + 1)
+    if form == "Murakami":
+        gaps, scale = ranks - (count + 1) * share, (count + 1) / (size + 2)
+    else:
+        gaps, scale = ranks - count / size * places, count / size
+    squares = gaps * (np.abs(gaps) if form == "Neuhauser" else gaps)
+    return np.asarray(squares / (size * share * (1 - share) * (count - size) * scale))
+
+
+@functools.lru_cache(maxsize=256)
+def _halves(m: int, n: int, form: Form) -> list[tuple[Floats, Floats]]:
+    """The statistic's parts from the lower and the upper half of the ranks, in every order.
+
+    There is one pair of parts for each way to share the lower half between the samples. Any two
+    parts of a pair add up to one order's statistic, so the orders need not be listed.
+    """
+    middle = (m + n) // 2
+    halves = []
+    for taken in range(max(0, middle - n), min(m, middle) + 1):
+        head = _parts(0, middle, 0, taken, m, n, form)
+        halves.append((head, np.sort(_parts(middle, m + n, taken, m, m, n, form))))
+    return halves
+
+
+def _parts(low: int, high: int, before: int, after: int, m: int, n: int, form: Form) -> Floats:
+    """Sums over the ranks from `low` + 1 to `high`, while the first sample grows to `after`."""
+    width = high - low
+    is_first = (np.arange(2**width)[:, None] >> np.arange(width)) & 1 == 1
+    is_first = is_first[is_first.sum(axis=1) == after - before]
+    ranks = np.broadcast_to(np.arange(low + 1, high + 1), is_first.shape)
+    firsts = before + is_first.cumsum(axis=1)
+    terms = np.empty(is_first.shape)
+    sign = -1 if form == "Neuhauser" else 1
+    terms[is_first] = sign * _terms(ranks[is_first], firsts[is_first], m, m + n, form)
+    terms[~is_first] = _terms(ranks[~is_first], (ranks - firsts)[~is_first], n, m + n, form)
+    return np.asarray(terms.sum(axis=1) / 2)

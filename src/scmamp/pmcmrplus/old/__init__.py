@@ -1,0 +1,1 @@
+"""The functions of PMCMR 4.3, the forerunner of PMCMRplus, with its own numbers and texts."""

@@ -1,0 +1,91 @@
+"""The result of PMCMR's pairwise tests, and its p-values as a vector."""
+
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+
+from scmamp._core.printing import format_grid
+from scmamp._core.results import Result, result
+from scmamp._core.types import Floats
+from scmamp._rlang.numbers import format_numbers, format_p_values
+from scmamp.pmcmrplus._plans import (
+    Plan,
+)
+from scmamp.pmcmrplus._result import PMCMR, Summary
+
+#: The fields of PMCMRplus' results that PMCMR's lack.
+_LATER_FIELDS = ("dist", "model")
+
+
+@result
+class OldPMCMR(PMCMR):
+    """Pairwise comparisons that print as in PMCMR 4.3.
+
+    R's result has only `method`, `data_name`, `p_value`, `statistic` and `p_adjust_method`. This
+    one has the `dist`, `model` and `p_matrix` of `PMCMR` as well, so that all that takes that
+    result takes this one.
+    """
+
+    def summary(self) -> Summary:
+        """One line for each comparison: see `scmamp.pmcmrplus.summary`."""
+        pairs = self._pairs()
+        hypotheses = [f"{a}  =  {b}" for a, b in zip(pairs.group2, pairs.group1, strict=True)]
+        columns = [
+            ["H0", *hypotheses],
+            ["statistic", *format_numbers(pairs.statistic)],
+            ["p.value", *format_p_values(pairs.p_value, 2)],
+        ]
+        grid = format_grid([str(row) for row in range(1, len(pairs) + 1)], columns)
+        text = "\n".join([*self._heading(), "", "", *self._settings(), grid])
+        return Summary(table=super().summary().table, text=text)
+
+    def _heading(self) -> list[str]:
+        title = f"\tPairwise comparisons using {self.method} "
+        return ["", title, "", f"data:  {self.data_name} "]
+
+    def _settings(self) -> list[str]:
+        return [f"P value adjustment method: {self.p_adjust_method} "]
+
+    def _r_fields(self) -> dict[str, Any]:
+        fields = super()._r_fields()
+        return {name: value for name, value in fields.items() if name not in _LATER_FIELDS}
+
+
+def report(
+    plan: Plan[Any], title: str, statistic: Floats, p: Floats, dist: str, **values: Any
+) -> OldPMCMR:
+    order = " ".join(_LATER_FIELDS)
+    return cast(
+        OldPMCMR, plan.report(title, statistic, p, order, kind=OldPMCMR, dist=dist, **values)
+    )
+
+
+def get_pvalues(object: Result) -> "pd.Series[float]":
+    """The p-values of pairwise comparisons as a vector, with names such as ``A-B``.
+
+    Parameters
+    ----------
+    object : PMCMR
+        The result of a pairwise test, which can also be one of `scmamp.rstats`.
+
+    Returns
+    -------
+    Series
+        The p-values of R's matrix, column by column.
+
+    Examples
+    --------
+    >>> from scmamp.pmcmrplus import posthoc_friedman_nemenyi_test
+    >>> y = {"A": [1, 1, 2, 5, 1], "B": [2, 3, 4, 4, 6], "C": [3, 2, 9, 8, 7]}
+    >>> get_pvalues(posthoc_friedman_nemenyi_test(y)).round(3).to_dict()
+    {'A-B': 0.415, 'A-C': 0.031, 'B-C': 0.415}
+    """
+    p = getattr(object, "p_value", None)
+    if not isinstance(p, pd.DataFrame):
+        raise TypeError(
+            f"object must be the result of a pairwise test, not {type(object).__name__}."
+        )
+    columns, rows = np.nonzero(p.notna().to_numpy().T)
+    names = [f"{a}-{b}" for a, b in zip(p.columns[columns], p.index[rows], strict=True)]
+    return pd.Series(p.to_numpy()[rows, columns], names)
