@@ -1,6 +1,8 @@
 import inspect
+import io
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ import pytest
 import scmamp
 from scmamp import cli
 from scmamp._commands import compare, reading
+from scmamp.tables.read._results import ResultOptions
 
 ROOT = Path(__file__).parents[1]
 OPTIMISERS = ROOT / "docs" / "examples" / "optimisers.csv"
@@ -54,16 +57,20 @@ def test_a_summary_needs_no_plots_no_r_and_no_unicode(tmp_path):
     file = tmp_path / "results.csv"
     file.write_text(OPTIMISERS.read_text().replace("Powell", "Pöwell"), encoding="utf-8")
     out, imported = in_new_process("compare", file, "--lower-is-better", PYTHONIOENCODING="ascii")
-    assert out.startswith(r"Lower is better. P\xf6well has the best mean rank")
+    assert r"P\xf6well has the best mean rank" in out
     assert all(text in out for text in ("Mean rank", "Iman-Davenport", "Adjusted p"))
     assert not imported & {"matplotlib", "rpy2", "cmdstanpy"}
 
 
 def test_every_option_of_the_functions_is_a_flag():
-    assert {*reading.READING, "path"} == set(inspect.signature(scmamp.readTable).parameters)
-    assert {*compare._ANALYSIS, "data", "decreasing"} == set(
-        inspect.signature(scmamp.compare).parameters
-    )
+    def options(function):
+        return set(inspect.signature(function).parameters)
+
+    assert options(scmamp.compare) - set(compare._ANALYSIS) == {
+        *("data", "decreasing", "progress", "reading")
+    }
+    assert set(ResultOptions.__annotations__) == set(reading.READING) - {"as_is"}
+    assert options(scmamp.Comparison.save) == {*compare._APPEARANCE, "self", "folder"}
 
 
 def test_json_is_the_functions_result_and_the_saved_file(command, tmp_path):
@@ -88,7 +95,8 @@ def test_folds_get_the_hierarchical_test(command):
 
 
 def test_the_readers_warnings_are_notes_that_name_flags(command):
-    status, out, err = command("compare", CLASSIFIERS, "--problem", "dataset", "--json")
+    flags = "--problem dataset --exclude fold --json"
+    status, out, err = command("compare", CLASSIFIERS, *flags.split())
     notes = json.loads(out)["notes"]
     assert status == 0
     assert "Confirm this with --repeated mean" in notes[0]
@@ -109,6 +117,9 @@ def test_the_readers_warnings_are_notes_that_name_flags(command):
         (["compare", OPTIMISERS, "--encoding", "klingon"], "klingon"),
         (["compare", OPTIMISERS, "--out", OPTIMISERS / "report"], "is a file, not a folder"),
         (["compare", CLASSIFIERS, "--fold", "fold", "--rope", "0.01"], "needs --rho"),
+        (["compare", OPTIMISERS, "--width", "column"], "--width is for a saved report"),
+        (["compare", OPTIMISERS, "--width", "wide"], "not column, page or inches"),
+        (["compare", OPTIMISERS, "--test", "quade", "--correct", "westfall-young"], "--test quade"),
         (["port", "study.R"], "required: --out"),
     ],
 )
@@ -118,6 +129,36 @@ def test_bad_input_is_one_line(command, arguments, message):
     (line,) = err.splitlines()
     assert line.startswith("scmamp: error: ")
     assert message in line
+
+
+def test_standard_input_and_the_sign_flip_correction(command, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(OPTIMISERS.read_bytes())))
+    flags = "--test t-test --correct westfall-young --seed 3 --nsim 999 --json"
+    record = json.loads(command("compare", "-", *flags.split())[1])
+    options = {"test": "t-test", "correct": "westfall-young", "seed": 3, "nsim": 999}
+    assert record["pairs"] == scmamp.compare(OPTIMISERS, **options).to_dict()["pairs"]
+    assert (record["input"]["file"], record["omnibus"]["test"]) == ("-", "max-t")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows quotes arguments in its own way")
+def test_a_misread_table_stops_with_the_whole_right_command(command, tmp_path):
+    file = tmp_path / "my results.csv"
+    table = scmamp.readTable(OPTIMISERS).rename_axis(columns="solver").stack().rename("error")
+    table.to_csv(file)
+    status, out, err = command("compare", file, "--lower-is-better", "--alpha", "1/10", "--json")
+    assert (status, out) == (2, "")
+    program, *arguments = shlex.split(err.splitlines()[-1])
+    record = json.loads(command(*arguments)[1])
+    assert (program, record["best"], record["settings"]["alpha"]) == ("scmamp", ["Powell"], 0.1)
+    assert record["input"]["options"]["value"] == "error"
+
+
+def test_the_flags_of_a_saved_report(command, tmp_path):
+    flags = "--control CG --width 3.5 --prefix cec --highlight CG --best right --linewidth 2"
+    status, out, _ = command("compare", OPTIMISERS, *flags.split(), "--out", tmp_path)
+    assert (status, out.endswith("cec-report.html\n")) == (0, True)
+    piece = (tmp_path / "cec-figure-ranking.tex").read_text()
+    assert all(text in piece for text in ("3.50in", "best on the right", "{fig:cec-ranking}"))
 
 
 def test_bad_input_leaves_an_earlier_report(command, tmp_path):

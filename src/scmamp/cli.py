@@ -1,6 +1,8 @@
 """The ``scmamp`` command. It loads nothing heavy until the arguments are understood."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -27,6 +29,8 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = _parser().parse_args(argv)
+    if argv is None:
+        _collect_less_garbage()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -38,15 +42,28 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     except (ValueError, TypeError, OSError, RuntimeError, ImportError) as error:
-        print(f"scmamp: error: {_one_line(error)}", file=sys.stderr)
+        print(f"scmamp: error: {_message(error)}", file=sys.stderr)
         return _BAD_INPUT
 
 
-def _one_line(error: Exception) -> str:
+def _collect_less_garbage() -> None:
+    """Spare a process that is ours alone most of Python's searches for garbage.
+
+    Loading pandas and matplotlib makes many objects that all stay. Searching them again and again,
+    and once more on exit, would take a fifth of the time of a small report.
+    """
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
+def _message(error: Exception) -> str:
+    """One line, followed by any indented command that would put the error right."""
     message = str(error)
     if isinstance(error, OSError) and error.filename:
         message = f"{error.filename}: {error.strerror}."
-    return " ".join(line.strip() for line in message.splitlines() if line.strip())
+    prose, *commands = message.split("\n\n    ")
+    line = " ".join(line.strip() for line in prose.splitlines() if line.strip())
+    return "\n\n    ".join([line, *commands])
 
 
 def _parser() -> argparse.ArgumentParser:

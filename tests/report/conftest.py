@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import scmamp
+from scmamp.report.render._look import as_look
+from scmamp.report.render._outline import outline
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
@@ -12,6 +14,44 @@ EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 @pytest.fixture
 def optimisers():
     return scmamp.readTable(EXAMPLES / "optimisers.csv")
+
+
+@pytest.fixture
+def case():
+    """The path of a small table that version 0.1.0 drew a wrong conclusion from."""
+    return lambda name: Path(__file__).with_name("cases") / f"{name}.csv"
+
+
+@pytest.fixture
+def words():
+    """A comparison's summary as one line."""
+    return lambda found: " ".join(str(found).split())
+
+
+@pytest.fixture
+def figures():
+    """The figures of a comparison's report, by name."""
+
+    def drawn(found, **look):
+        sections = [s for c in outline(found, as_look(**look)).chapters for s in c.sections]
+        return {figure.name: figure for section in sections for figure in section.figures}
+
+    return drawn
+
+
+@pytest.fixture
+def experiment():
+    """A long table: 3 algorithms, 8 functions in 2 dimensions, 5 runs, and 2 metrics.
+
+    A has the least error in dimension 10 and C in dimension 30. C is always the fastest.
+    """
+    names = ["solver", "function", "dimension", "run"]
+    levels = [list("ABC"), [f"f{i}" for i in range(8)], [10, 30], range(5)]
+    table = pd.MultiIndex.from_product(levels, names=names).to_frame(index=False)
+    place = table["solver"].map({"A": 0, "B": 1, "C": 2})
+    noise = np.random.RandomState(1).uniform(0, 0.5, (2, len(table))).round(3)
+    error = 1 + place.where(table["dimension"] == 10, place.map({0: 1, 1: 2, 2: 0}))
+    return table.assign(error=error + noise[0], speed=5 + place + noise[1])
 
 
 @pytest.fixture

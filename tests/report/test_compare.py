@@ -8,14 +8,10 @@ from scipy import stats
 import scmamp
 from scmamp.frequentist import _corrections
 from scmamp.plots._figure import blank_axes
-from scmamp.report.analysis._settings import TESTS, choose_correction
+from scmamp.report.analysis._request import TESTS
+from scmamp.report.analysis._settings import choose_correction
 from scmamp.report.render import _numbers
-from scmamp.report.render._figures import figures
 from scmamp.report.render._procedures import CORRECTIONS
-
-
-def words(found):
-    return " ".join(str(found).split())
 
 
 def test_the_default_analysis_agrees_with_scipy(optimisers):
@@ -31,7 +27,7 @@ def test_the_default_analysis_agrees_with_scipy(optimisers):
     for pair in found.pairs.itertuples():
         x, y = optimisers[pair.first], optimisers[pair.second]
         lead = ranks[pair.second] - ranks[pair.first]
-        z = lead / np.sqrt(k * (k + 1) / (6 * n))
+        z = lead / np.sqrt(2 * optimisers.rank(axis=1).var(axis=1).mean() / n)
         signed = stats.rankdata((y - x).abs()) @ np.sign(y - x)
         assert (pair.rank_difference, pair.p_value) == pytest.approx((lead, 2 * stats.norm.sf(z)))
         assert pair.p_adjusted == adjusted.loc[pair.first, pair.second]
@@ -39,7 +35,10 @@ def test_the_default_analysis_agrees_with_scipy(optimisers):
         assert (pair.wins, pair.ties, pair.losses) == (sum(x < y), sum(x == y), sum(x > y))
         assert pair.rank_biserial == pytest.approx(signed / (n * (n + 1) / 2))
         assert pair.cliffs_delta == pytest.approx(np.sign(np.subtract.outer([*y], [*x])).mean())
-    assert words(found).startswith("Lower is better. Powell has the best mean rank (2.29)")
+    assert found.to_dict()["findings"][0].startswith(
+        "Powell has the best mean rank (2.29) of the 5 algorithms on 24 problems, where lower "
+        "values are better."
+    )
 
 
 @pytest.mark.parametrize("test", TESTS)
@@ -49,7 +48,10 @@ def test_the_direction_is_that_of_the_negated_table(ladder, test, control):
     lower = scmamp.compare(data, decreasing=False, test=test, control=control)
     higher = scmamp.compare(-data, test=test, control=control)
     assert lower.best == ("A",)
-    pd.testing.assert_frame_equal(lower.pairs, higher.pairs.assign(contrast=-higher.pairs.contrast))
+    in_units = lower.pairs.columns.str.startswith(("contrast", "mean_diff", "median_diff"))
+    pd.testing.assert_frame_equal(lower.pairs.loc[:, ~in_units], higher.pairs.loc[:, ~in_units])
+    assert lower.pairs["contrast"].tolist() == (-higher.pairs["contrast"]).tolist()
+    assert lower.summary["rank_upper"].equals(higher.summary["rank_upper"])
 
 
 @pytest.mark.parametrize(
@@ -68,20 +70,20 @@ def test_the_default_correction(test, k, has_control, expected):
     assert choose_correction(None, test, k, has_control) == expected
 
 
-def test_a_control_is_judged_against_each_other_algorithm(ladder):
-    data = ladder(["min", "max", "best"], step=1)
+def test_a_control_is_judged_against_each_other_algorithm(ladder, words):
+    data = ladder(["min", "max", "top"], step=1)
     found = scmamp.compare(data, control="max")
     assert found.pairs[["first", "second", "verdict"]].to_numpy().tolist() == [
-        ["max", "best", "worse"],
+        ["max", "top", "worse"],
         ["max", "min", "better"],
     ]
-    assert "max is significantly better than min. It is significantly worse than best" in words(
+    assert "max is significantly better than min. It is significantly worse than top" in words(
         found
     )
     assert scmamp.compare(data, control=2).to_dict() == found.to_dict()
 
 
-def test_two_algorithms_get_wilcoxons_test(ladder):
+def test_two_algorithms_get_wilcoxons_test(ladder, words):
     data = ladder("AB", step=0.5)
     found = scmamp.compare(data)
     assert found.pairs["p_adjusted"].item() == pytest.approx(stats.wilcoxon(data.A, data.B).pvalue)
@@ -96,36 +98,36 @@ def lopsided():
     return pd.DataFrame({"A": gaps, "B": 0.0})
 
 
-def test_of_two_the_best_is_the_one_that_wilcoxons_test_favours(lopsided):
+def test_of_two_the_best_is_the_one_that_wilcoxons_test_favours(lopsided, words, figures):
     found = scmamp.compare(lopsided)
     assert found.mean_ranks.index[0] == "A"
     assert (found.best, found.pairs["verdict"][0]) == (("B",), "worse")
     assert "B is significantly better than A" in words(found)
-    assert list(figures(found)) == []
+    assert "ranking" not in figures(found)
 
 
-def test_a_verdict_against_the_order_of_ranks_is_pointed_out(lopsided):
+def test_a_verdict_against_the_order_of_ranks_is_pointed_out(lopsided, words, figures):
     found = scmamp.compare(lopsided.assign(C=-9.0), test="wilcoxon")
     sentence = "Against the order of the ranks, it finds that A is worse than B."
     assert sentence in words(found)
-    assert sentence in next(figures(found)).caption
+    assert sentence in figures(found)["ranking"].caption
 
 
-def test_the_caption_explains_a_dotted_line():
+def test_the_caption_explains_a_dotted_line(figures):
     """A always beats B narrowly, while C is too erratic to differ from either."""
     data = pd.DataFrame({"A": 0.1, "B": 0.0, "C": np.repeat([9.0, -5.0], [9, 21])})
-    assert "dotted" not in next(figures(scmamp.compare(data))).caption
-    assert "dotted" in next(figures(scmamp.compare(data, test="wilcoxon"))).caption
+    assert "dotted" not in figures(scmamp.compare(data))["ranking"].caption
+    assert "dotted" in figures(scmamp.compare(data, test="wilcoxon"))["ranking"].caption
 
 
-def test_no_pair_differs_unless_the_omnibus_test_is_significant(ladder):
+def test_no_pair_differs_unless_the_omnibus_test_is_significant(ladder, words, figures):
     found = scmamp.compare(ladder("ABCDE", step=0.05, seed=0), correct="none")
     assert not found.significant
     assert (found.pairs["p_adjusted"] < 0.05).any()
     assert set(found.pairs["verdict"]) == {"not significant"}
     assert "finds no significant difference among the algorithms" in words(found)
     assert "No pair is therefore declared different" in words(found)
-    assert [figure.name for figure in figures(found)] == ["ranking"]
+    assert "pvalues" not in figures(found)
     assert bars(found) == [set("ABCDE")]
 
 
@@ -148,7 +150,7 @@ def test_the_diagram_joins_exactly_the_pairs_without_a_verdict(ladder, seed):
         assert joined == (pair.verdict == "not significant")
 
 
-def test_algorithms_can_share_the_lead(ladder):
+def test_algorithms_can_share_the_lead(ladder, words):
     data = ladder("AB", step=1).assign(C=lambda table: table.B)
     found = scmamp.compare(data)
     assert found.best == ("B", "C")
@@ -156,7 +158,7 @@ def test_algorithms_can_share_the_lead(ladder):
 
 
 @pytest.mark.parametrize("test", TESTS)
-def test_a_table_of_ties_finds_nothing(test):
+def test_a_table_of_ties_finds_nothing(test, words):
     found = scmamp.compare(np.ones((12, 3)), test=test)
     assert found.omnibus.p_value == 1
     assert "All 3 algorithms have the same" in words(found)
@@ -164,7 +166,7 @@ def test_a_table_of_ties_finds_nothing(test):
 
 @pytest.mark.parametrize("decreasing", [True, False])
 @pytest.mark.parametrize("per_fold", [True, False])
-def test_bayesian_verdicts_follow_the_direction(folds, decreasing, per_fold):
+def test_bayesian_verdicts_follow_the_direction(folds, decreasing, per_fold, words, figures):
     data, rho = (folds, 0.1) if per_fold else (folds.groupby("problem").mean(), None)
     options = {"rope": 0.01, "rho": rho, "seed": 3, "engine": "numpy"}
     found = scmamp.compare(data, decreasing=decreasing, control="A", **options)
@@ -174,7 +176,7 @@ def test_bayesian_verdicts_follow_the_direction(folds, decreasing, per_fold):
     assert (pair.first, pair.verdict, found.pairs["verdict"][0]) == ("A", verdict, verdict)
     assert getattr(pair, f"p_{verdict}") > 0.99
     assert f"A is practically {verdict} than B" in words(found)
-    texts = [text.get_text() for text in list(figures(found))[-1].picture.ax.texts]
+    texts = [text.get_text() for text in figures(found)["simplex-1"].picture.ax.texts]
     assert texts[texts.index(found.best[0]) + 1].startswith(
         ("P(better) > 0.99", "P(better) = 0.99")
     )
@@ -191,7 +193,7 @@ def test_bayesian_probabilities_are_those_of_all_pairs(ladder):
     assert ours.to_numpy().tolist() == theirs.to_numpy().tolist()
 
 
-def test_a_pair_without_a_posterior_is_undecided(folds):
+def test_a_pair_without_a_posterior_is_undecided(folds, words):
     with pytest.warns(scmamp.InputWarning, match="Bayesian test of A against B"):
         found = scmamp.compare(folds.assign(B=folds.A), rope=0.01, rho=0.1, engine="numpy")
     assert found.to_dict()["bayes"]["pairs"][0]["p_better"] is None
@@ -207,7 +209,7 @@ def test_the_order_of_folds_breaks_no_tie():
 
 
 def test_an_incomplete_problem_is_dropped_once_and_reported(folds):
-    folds.loc[("q", 3), "A"] = np.nan
+    folds.loc["q", "A"] = np.nan
     before = folds.copy()
     with pytest.warns(scmamp.InputWarning, match="Dropped 1 of 8") as caught:
         found = scmamp.compare(folds)
@@ -227,7 +229,7 @@ def test_r_compat_gives_rs_numbers_and_says_so(ladder):
 
 
 @pytest.mark.filterwarnings("ignore:The largest p-value")
-@pytest.mark.parametrize("correct", _corrections.CORRECTIONS)
+@pytest.mark.parametrize("correct", [*_corrections.CORRECTIONS, "westfall-young"])
 def test_the_methods_name_every_correction(ladder, correct):
     methods = scmamp.compare(ladder(), correct=correct).methods
     assert CORRECTIONS[correct].name in methods
@@ -255,10 +257,10 @@ def test_bad_options_are_refused(ladder, options, message):
 def test_bad_tables_are_refused(folds, ladder):
     for data, options, message in [
         (folds, {"rope": 0.01}, "needs rho="),
-        (folds.loc[["p"]], {}, "at least 2 problems"),
-        (pd.concat({"x": folds}), {}, "needs two"),
-        (ladder().assign(D=np.nan), {}, "'D' of data has no values"),
-        (ladder([1, "1"]), {}, "duplicate column names"),
+        (folds.loc[["p"]], {}, "folds of one problem needs rho="),
+        (ladder().head(1), {}, "at least 2"),
+        (ladder().assign(D=np.nan), {}, "missing for 'D'"),
+        (ladder([1, "1"]), {}, "Several columns are called '1'"),
         (ladder([0, 1, 2]), {"control": 1}, "ambiguous"),
     ]:
         with pytest.raises(ValueError, match=message):

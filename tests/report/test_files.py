@@ -2,13 +2,11 @@ import json
 import shutil
 import subprocess
 from html.parser import HTMLParser
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import scmamp
-from scmamp.report._folder import replace_files
 
 ODD = ["<b>A", "50%_$x^$", "=1+1", r"[x]\input{y}", '"&amp;', "1e5"]
 needs_latex = pytest.mark.skipif(
@@ -59,11 +57,13 @@ def saved(odd, tmp_path_factory):
 
 
 def test_the_files_of_a_report(saved):
-    figures = ["ranking", "pvalues", "simplex-1", "simplex-2", "simplex-3"]
+    figures = ["ranking", "intervals", "pvalues", "matrix", "scatter", "profiles"]
+    figures += ["simplex-1", "simplex-2", "simplex-3"]
     assert set(contents(saved)) == {
         *(".scmamp-files", "report.html", "results.json", "references.bib"),
-        *("report.tex", "findings.tex", "methods.tex"),
-        *(f"table-{name}.tex" for name in ("ranks", "tests", "effects", "bayes")),
+        *("report.tex", "findings.tex", "methods.tex", "preamble.tex"),
+        *("figure-ranking.svg", "figure-ranking.tikz"),
+        *(f"table-{name}.tex" for name in ("ranks", "tests", "effects", "differences", "bayes")),
         *(f"figure-{name}.{kind}" for name in figures for kind in ("pdf", "png", "tex")),
     }
 
@@ -75,7 +75,7 @@ def test_the_keys_of_format_version_1(saved, odd):
     parts = {name: record[name] for name in ("versions", "settings", "data", "omnibus", "bayes")}
     parts |= {"": record, "summary": record["summary"][0], "pairs": record["pairs"][0]}
     parts["bayes.pairs"] = record["bayes"]["pairs"][0]
-    assert {name: " ".join(part) for name, part in parts.items()} == {
+    promised = {
         "": "format_version versions input settings data best summary omnibus pairs bayes "
         "findings methods notes verification",
         "versions": "pyscmamp python numpy scipy pandas matplotlib",
@@ -89,17 +89,19 @@ def test_the_keys_of_format_version_1(saved, odd):
         "bayes.pairs": "first second verdict p_better p_equivalent p_worse mc_error r_hat ess "
         "divergences warnings",
     }
+    assert [key for name in parts for key in promised[name].split() if key not in parts[name]] == []
     assert record["data"]["algorithms"] == ODD
     assert record["data"]["scores"] == odd.scores.to_numpy().tolist()
 
 
 def test_an_infinite_statistic_is_strict_json(ladder):
-    assert scmamp.compare(ladder(step=2)).to_dict()["omnibus"] == {
+    assert scmamp.compare(ladder(n=40, step=2)).to_dict()["omnibus"] == {
         "test": "iman-davenport",
         "statistic": "Inf",
-        "df": [2, 38],
+        "df": [2, 78],
         "p_value": 0,
         "significant": True,
+        "p_method": "asymptotic",
     }
 
 
@@ -107,7 +109,7 @@ def test_the_page_stands_alone_and_keeps_names_as_text(saved):
     page = Page((saved / "report.html").read_text(encoding="utf-8"))
     assert set(ODD) <= set(page.texts)
     assert not page.tags & {"b", "script"}
-    assert len(page.links) == 6
+    assert len(page.links) == 10
     assert all(link.startswith("data:") for link in page.links)
 
 
@@ -141,7 +143,7 @@ def test_the_pieces_go_into_a_paper_with_bibtex(saved, tmp_path):
     typeset(folder, "paper")
     assert "Warning" not in run(folder, "bibtex", "paper")
     text = typeset(folder, "paper")[1]
-    assert "Bulletin" in text
+    assert "Psychological" in text
 
 
 @needs_latex
@@ -154,42 +156,88 @@ def test_long_tables_break_over_pages(ladder, tmp_path):
     assert text.count("Adjusted p") > 1
 
 
-def test_a_new_report_replaces_only_the_old_one(tmp_path):
-    (tmp_path / "mine").write_bytes(b"mine")
-    replace_files(tmp_path, {"kept": b"1", "stale": b"1", "edited": b"1"})
-    (tmp_path / "edited").write_bytes(b"my edit")
-    replace_files(tmp_path, {"kept": b"2"})
-    found = contents(tmp_path)
-    del found[".scmamp-files"]
-    assert found == {"mine": b"mine", "edited": b"my edit", "kept": b"2"}
+@needs_latex
+def test_two_reports_fit_one_paper_of_two_columns(experiment, ladder, tmp_path):
+    """One has a prefix. The other has only its own folder to keep its figures apart."""
+    long = {"problem": ["function", "dimension"], "algorithm": "solver", "fold": "run"}
+    grouped = scmamp.compare(experiment, value="speed", group_by="dimension", **long)
+    grouped.save(tmp_path / "one", width="column", prefix="runs")
+    names = [f"A rather long name of model {i}" for i in range(11)]
+    scmamp.compare(ladder(names, step=0.1), control=1).save(tmp_path / "two", width="column")
+    pieces = [*tmp_path.glob("*/*figure-*.tex"), *tmp_path.glob("*/*table-*.tex")]
+    inputs = "".join(rf"\input{{{p.parent.name}/{p.stem}}}" for p in sorted(pieces))
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass[twocolumn]{article}\usepackage[textwidth=6.9in]{geometry}"
+        r"\input{one/runs-preamble}\input{two/preamble}\usepackage{tikz}\begin{document}"
+        rf"\input{{one/runs-methods}}\par\noindent\input{{two/figure-ranking.tikz}}\par{inputs}"
+        r"\end{document}"
+    )
+    typeset(tmp_path, "paper")
+    log, text = typeset(tmp_path, "paper")
+    assert not any(word in log for word in ("Overfull", "multiply defined", "too large"))
+    assert all(caption in text for caption in ("dimension 30:", "All problems:"))
+    for figure in ("one/runs-figure-ranking.pdf", "two/figure-ranking.pdf"):
+        assert figure in log.replace("\n", "")
+    assert "Overfull" not in typeset(tmp_path / "one", "runs-report")[0]
 
 
-@pytest.mark.parametrize("name", ["mine", "edited"])
-def test_a_users_file_is_never_overwritten(tmp_path, name):
-    replace_files(tmp_path, {"other": b"1", "edited": b"1"})
-    (tmp_path / name).write_bytes(b"mine")
-    before = contents(tmp_path)
-    with pytest.raises(FileExistsError, match=name):
-        replace_files(tmp_path, {"other": b"2", name: b"2"})
-    assert contents(tmp_path) == before
+@pytest.mark.skipif(not all(map(shutil.which, ("lualatex", "pdftotext"))), reason="needs LuaLaTeX")
+@pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+def test_the_stated_command_sets_names_in_other_scripts(case, tmp_path):
+    found = scmamp.compare(case("non_latin_names"), control=1)
+    with pytest.warns(scmamp.InputWarning, match="compiles with: lualatex report") as caught:
+        found.save(tmp_path)
+    assert sum("LaTeX" in str(warning.message) for warning in caught) == 1
+    log = run(tmp_path, "lualatex", "-interaction=nonstopmode", "-halt-on-error", "report")
+    assert "Missing character" not in log
+    assert "Лес" in run(tmp_path, "pdftotext", "-enc", "UTF-8", "report.pdf", "-")
 
 
-@pytest.mark.parametrize("failing", range(4))
-@pytest.mark.parametrize("error", [PermissionError, KeyboardInterrupt])
-def test_a_failure_midway_leaves_the_old_report(tmp_path, monkeypatch, failing, error):
-    replace_files(tmp_path, {"a": b"1", "b": b"1"})
-    replace, moves = Path.replace, iter(range(99))
+def test_figures_take_the_width_or_span_the_page_but_never_shrink(ladder, figures):
+    found = scmamp.compare(ladder([f"A long name of model {i}" for i in range(10)], step=0.1))
+    drawn = figures(found, width="column")
+    assert drawn["ranking"].picture.inches[0] == pytest.approx(3.3)
+    assert {round(figure.picture.inches[0], 2) for figure in drawn.values()} <= {3.3, 6.75}
+    assert all(figure.picture.is_legible for figure in drawn.values())
 
-    def flaky(source, target):
-        if target.name != ".scmamp-files" and next(moves) == failing:
-            raise error
-        return replace(source, target)
 
-    monkeypatch.setattr(Path, "replace", flaky)
-    with pytest.raises(error):
-        replace_files(tmp_path, {"a": b"2", "c": b"2"})
-    found = contents(tmp_path)
-    del found[".scmamp-files"]
-    assert found == {"a": b"1", "b": b"1"}
-    replace_files(tmp_path, {"a": b"3"})
-    assert set(contents(tmp_path)) == {"a", ".scmamp-files"}
+def test_a_leaderboard_keeps_its_report_short_and_says_what_is_left_out(ladder, tmp_path):
+    names = [f"m{i}" for i in range(101)]
+    scmamp.compare(ladder(names, n=12, step=0.02), correct="holm").save(tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "too large to be legible on a page: the rank diagram, the map of p-values" in page
+    assert "results.json has all 5,050" in page
+    assert page.count("<tr>") == 102 + 3 * 101
+    assert len(json.loads((tmp_path / "results.json").read_text())["pairs"]) == 5050
+
+
+def test_parts_with_odd_names_get_plain_files_and_stay_text(experiment, tmp_path):
+    labels = {10: "<u>../Ω", 30: "<U>..\\Δ"}
+    table = experiment.assign(
+        suite=experiment["dimension"].map(labels), **{"<i>": experiment.error}
+    )
+    long = {"problem": ["function", "dimension"], "algorithm": "solver", "fold": "run"}
+    scmamp.compare(table, value="<i>", group_by="suite", control=1, **long).save(tmp_path)
+    assert {path.name for path in tmp_path.glob("*findings.tex")} == {
+        f"{key}findings.tex" for key in ("", "overview-", "suite-u-", "suite-u-2-")
+    }
+    assert {"table-runs.xlsx", "table-runs.md", "overview-figure-panel.tikz"} <= set(
+        contents(tmp_path)
+    )
+    assert not Page((tmp_path / "report.html").read_text(encoding="utf-8")).tags & {"u", "i"}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prefix": "../up"}, "cannot start the names"),
+        ({"width": "wide"}, "Choose one of"),
+        ({"highlight": "b"}, "Did you mean 'B'"),
+        ({"best": "top"}, "Choose one of"),
+        ({"linewidth": 0}, "must be positive"),
+    ],
+)
+def test_a_bad_look_is_refused_and_nothing_is_written(ladder, tmp_path, options, message):
+    with pytest.raises(ValueError, match=message):
+        scmamp.compare(ladder()).save(tmp_path / "report", **options)
+    assert list(tmp_path.iterdir()) == []

@@ -14,6 +14,14 @@ def number(text: str) -> float:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.1") from None
 
 
+def width(text: str) -> str | float:
+    """A named width, or a number of inches."""
+    try:
+        return text if text in ("column", "page") else float(text.removesuffix("in"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not column, page or inches") from None
+
+
 def path(text: str) -> Path:
     """Shells leave the tilde in ``--out=~/report`` as it is."""
     from scmamp._core.files import as_path

@@ -1,33 +1,29 @@
 """The recommended analysis of a table of results."""
 
-from collections.abc import Iterator, Sequence
-from typing import get_args
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, Unpack
 
-import scmamp
 from scmamp._alerts import collecting, warn
-from scmamp._core.arguments import as_alpha, as_count, as_flag, choose
-from scmamp._core.types import Column, TableLike
-from scmamp.bayes._inputs import as_seed
+from scmamp._core.columns import column_position
+from scmamp._core.types import Column
 from scmamp.bayes._run import Engine
 from scmamp.frequentist._corrections import CorrectionName
-from scmamp.report._result import Comparison
-from scmamp.report.analysis import _settings
-from scmamp.report.analysis._bayes import run_bayes
-from scmamp.report.analysis._data import Data, as_data
-from scmamp.report.analysis._frequentist import judge_pairs, run_tests, summarise
-from scmamp.report.analysis._settings import Settings, Test
-
-#: Demsar's (2006) rule of thumb for the large-sample approximations.
-_FEW_PROBLEMS = 10
+from scmamp.report._result import Comparison, as_comparison
+from scmamp.report.analysis._analyse import analyse
+from scmamp.report.analysis._request import Test, as_request
+from scmamp.tables.read._results import ResultOptions, Results, read_results
+from scmamp.tables.read._source import Readable
 
 
 def compare(
-    data: TableLike,
+    data: Readable,
     *,
     decreasing: bool = True,
     control: Column | None = None,
     test: Test | None = None,
-    correct: CorrectionName | None = None,
+    correct: CorrectionName | Literal["westfall-young"] | None = None,
     alpha: float = 0.05,
     rope: float | Sequence[float] | None = None,
     rho: float | None = None,
@@ -35,52 +31,84 @@ def compare(
     nsim: int | None = None,
     engine: Engine = "auto",
     r_compat: bool = False,
+    metric_name: str | None = None,
+    paired_runs: bool = False,
+    progress: bool | None = None,
+    **reading: Unpack[ResultOptions],
 ) -> Comparison:
     """Compare algorithms over many problems: ranks, tests, effect sizes and a report.
 
     Parameters
     ----------
-    data : table
-        Problems in rows, algorithms in columns. With the row index (problem, fold), the
-        frequentist tests take each problem's mean. Incomplete problems are dropped with a warning.
+    data : table or path
+        Problems in rows and algorithms in columns, or one result a row with `problem`,
+        `algorithm` and `value`. With the row index (problem, fold), the frequentist tests take
+        each problem's mean. The folds of a single problem get the corrected resampled t-test.
     decreasing : bool
         Whether higher is better. Pass False for errors, costs and times.
     control : str or int, optional
-        Compare only with this algorithm: a name or 1-based position. By default, all pairs.
-    test : {"friedman", "aligned ranks", "quade", "wilcoxon"}, optional
+        Compare only with this algorithm: a name or 1-based position. By default all pairs, of at
+        most 2,000 algorithms.
+    test : {"friedman", "aligned ranks", "quade", "wilcoxon", "sign", "t-test"}, optional
         By default Friedman's ranks, or Wilcoxon's test for two algorithms.
     correct : str, optional
         Any correction of `postHocTest`. By default Bergmann and Hommel's for all pairs, Hommel's
-        against a control, and Holm's after Wilcoxon's test.
+        against a control, and Holm's after Wilcoxon's, the sign or the t-test. "westfall-young"
+        holds the error rate also when some algorithms are alike or differ in spread.
     alpha : float
-        The significance level. A Bayesian verdict needs a probability of ``1 - alpha``.
+        The significance level. Intervals cover ``1 - alpha``, and a Bayesian verdict needs that
+        probability.
     rope : float or (float, float), optional
         The largest difference that is negligible, in the units of the data. It adds the Bayesian
-        signed-rank test, or the hierarchical test for a table of folds.
+        signed-rank test, the hierarchical test for folds, or the correlated test for one problem.
     rho : float, optional
-        The correlation between folds, which the hierarchical test needs: ``1 / k`` for k folds.
+        The correlation between folds, ``1 / k`` for k folds. The hierarchical test and the tests
+        on one problem need it.
     seed : int, optional
-        For the Bayesian test. By default a fresh one, which the result records.
+        For the Bayesian test, by default a fresh one that the result records. Also for
+        "westfall-young", by default a fixed one.
     nsim : int, optional
-        The draws of the signed-rank test (10,000), or iterations of each hierarchical chain (2000).
+        The draws of the signed-rank test (10,000) and of "westfall-young" (9,999), or the
+        iterations of each hierarchical chain (2000).
     engine : {"auto", "stan", "numpy"}
         The sampler of the hierarchical test.
     r_compat : bool
         Whether to use R's formulas even where they are wrong, with a warning.
+    metric_name : str, optional
+        What the report calls the results, such as "accuracy". By default the name of `value`.
+    paired_runs : bool
+        Whether the table of runs pairs them by their order, as when they share seeds or instances.
+    progress : bool, optional
+        Whether to show progress bars. By default, long work shows one on a terminal.
+    **reading
+        The options of `readTable`, such as `problem`, `algorithm`, `value` and `fold`, and these:
+
+        missing : {"drop", "worst"}
+            Leave out a problem that lacks a result, with a warning, or rank that result last.
+        group_by : column
+            Also analyse the problems of each of its values, such as each dimension or suite.
+        metric : column
+            In a long table, the metrics' names. Each metric is analysed on its own, as is each of
+            several columns in `value`. If every problem has one metric, they are ranked together.
+        minimize : names
+            The metrics for which lower is better.
 
     Returns
     -------
     Comparison
-        It prints as a summary, shows as a report in a notebook, and saves one with `save`.
+        It prints as a summary, shows as a report in a notebook, and saves one with `save`. With
+        several metrics its fields are those of the first, and `metrics` holds each.
 
     References
     ----------
-    Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
-    Machine Learning Research 7, 1-30.
+    Demsar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of
+    Machine Learning Research, 7, 1-30.
 
-    García, S. and Herrera, F. (2008). An extension on "Statistical comparisons of classifiers over
-    multiple data sets" for all pairwise comparisons. Journal of Machine Learning Research 9,
+    Garcia, S. and Herrera, F. (2008). An extension on "Statistical comparisons of classifiers over
+    multiple data sets" for all pairwise comparisons. Journal of Machine Learning Research, 9,
     2677-2694.
+
+    Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley.
 
     Examples
     --------
@@ -94,62 +122,39 @@ def compare(
     1     A      C       0.012           better
     2     B      C       0.149  not significant
     """
-    engine = choose(engine, get_args(Engine), "engine")
-    nsim = None if nsim is None else as_count(nsim, "nsim")
-    with collecting() as notes:
-        table = as_data(data)
-        scores, k = table.scores, len(table.labels)
-        test, width = _settings.choose_test(test, k), _settings.as_half_width(rope)
-        settings = Settings(
-            decreasing=as_flag(decreasing, "decreasing"),
-            control=None if control is None else table.name_of(control),
-            test=test,
-            correct=_settings.choose_correction(correct, test, k, control is not None),
-            alpha=as_alpha(alpha),
-            rope=width,
-            rho=_settings.choose_rho(rho, width, table),
-            seed=None if width is None else as_seed(seed),
-            r_compat=as_flag(r_compat, "r_compat"),
-        )
-        tests = run_tests(scores, settings)
-        summary = summarise(scores, tests, settings.decreasing)
-        contrasts = scmamp.contrastEstimationMatrix(scores)
-        pairs = judge_pairs(scores[summary.index], tests, contrasts, settings)
-        bayes = None if width is None else run_bayes(table, pairs, settings, nsim, engine)
-    for message, category in notes.items():
-        warn(message, category)
-    return Comparison(
-        summary=summary,
-        omnibus=tests.omnibus,
-        pairs=pairs,
-        corrected_pval=tests.adjusted,
-        contrasts=contrasts,
-        bayes=bayes,
-        settings=settings,
-        scores=scores,
-        n_folds=None if table.folds is None else len(table.folds.table),
-        dropped=table.dropped,
-        notes=(*notes, *_caveats(table, settings)),
+    return read_and_compare(
+        partial(read_results, data, decreasing=decreasing, **reading),
+        control=control,
+        test=test,
+        correct=correct,
+        alpha=alpha,
+        rope=rope,
+        rho=rho,
+        seed=seed,
+        nsim=nsim,
+        engine=engine,
+        r_compat=r_compat,
+        metric_name=metric_name,
+        paired_runs=paired_runs,
+        progress=progress,
     )
 
 
-def _caveats(data: Data, settings: Settings) -> Iterator[str]:
-    """What a reader should know, although nothing in the call is amiss."""
-    n, k = data.scores.shape
-    if n < _FEW_PROBLEMS:
-        rough = "" if (k, settings.test) == (2, "wilcoxon") else ", and their p-values are rough"
-        yield f"With only {n} problems the tests have little power{rough}."
-    if settings.r_compat and data.dropped:
-        yield "R's scmamp keeps incomplete problems and ranks their missing values last."
-    if settings.test == "wilcoxon" and settings.correct in ("shaffer", "bergmann"):
-        yield (
-            "This correction assumes that equality is transitive, which Wilcoxon's test does not "
-            "promise. Holm's needs no such assumption."
-        )
-    if settings.correct in ("hommel", "hochberg", "rom", "BH", "fdr") and (
-        settings.test == "wilcoxon" or settings.control is None
-    ):
-        yield (
-            "This correction assumes positively dependent tests, which these are not sure to be. "
-            "Holm's needs no such assumption."
-        )
+def read_and_compare(
+    read: Callable[[], Sequence[Results]], control: Column | None = None, **options: Any
+) -> Comparison:
+    """Check the options, then read the results of each metric, and then analyse them."""
+    with collecting() as warned:
+        request = as_request(**options)
+        metrics = read()
+        if control is not None:
+            labels = metrics[0].labels
+            name = str(labels[column_position(labels, control, "control")])
+            request = replace(request, control=name)
+        before = list(warned)
+        found = analyse(metrics, request)
+    for message, category in warned.items():
+        warn(message, category)
+    # A warning about the options, or one that is no doubt of a single metric, is a note too.
+    doubts = {doubt for results in metrics for doubt in results.reading.doubts}
+    return as_comparison(found, [message for message in before if message not in doubts])

@@ -1,31 +1,40 @@
 """The result of `compare`."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from scmamp._core.results import result
+from scmamp._core.files import as_path
+from scmamp._core.results import Result, result
+from scmamp._core.widths import Width
 from scmamp.report._save import save_report
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _html, _json, _text
 from scmamp.report.render._figures import draw_ranking
+from scmamp.report.render._look import Side, as_look
 from scmamp.report.render._methods import methods_paragraph
+from scmamp.report.render._references import with_references
 
 if TYPE_CHECKING:
     from scmamp.plots._picture import Axes
 
 
 @result
-class Comparison(Analysis):
+class Comparison(Analysis, Result):
     """A whole comparison. Its text, tables and figures all take their verdicts from `pairs`.
 
     Attributes
     ----------
     summary : DataFrame
-        A row for each algorithm, in order of rank: mean_rank, mean, median and times_best.
-    omnibus : RankTestResult or WilcoxonResult
-        For two algorithms, Wilcoxon's test of the data's first column against its second.
+        A row for each algorithm, best first: mean_rank, mean, median, times_best, failures, and
+        the interval of its position from rank_lower to rank_upper.
+    omnibus : RankTestResult, WilcoxonResult, MaxTResult or AnyPairResult
+        The test of any difference. For two algorithms, Wilcoxon's test of the data's first column
+        against its second.
     pairs : DataFrame
-        A row for each pair: first, second, the p-values, the verdict on first, and effect sizes.
+        A row for each pair: first, second, the p-values, the verdict on first, effect sizes with
+        their intervals, and max-T's p-value and verdict.
     corrected_pval : DataFrame
         The adjusted p-values, as `postHocTest` gives them.
     contrasts : DataFrame
@@ -35,27 +44,95 @@ class Comparison(Analysis):
     settings : Settings
         The options, with the defaults and the seed filled in.
     scores : DataFrame
-        The table that was ranked, with a row for each complete problem.
+        The table that was ranked, with a row for each problem that was kept.
     n_folds : int or None
         The rows of a per-fold table behind `scores`, over all problems.
     dropped : tuple of str
         The problems left out for a missing value.
     notes : tuple of str
         The warnings, and other caveats.
+    reading : Reading or None
+        What was taken as the algorithms, problems, runs and metric, and the doubts about that.
+    metric : str or None
+        The name of the results. With several metrics, the one that these fields are about.
+    one_problem : bool
+        Whether the rows of `scores` are the folds of one problem.
+    mixed_metrics : bool
+        Whether the problems have different metrics. Means and differences are then missing.
+    negated : tuple of str
+        The problems whose results are negated in `scores`, as lower is better on them alone.
+    kendall_w : float or None
+        How well the problems agree on the ranking, from 0 to 1.
+    max_t : MaxTResult or None
+        The global test, draws and seed of the check by max-T.
+    runs : DataFrame or None
+        The (problem, run) rows whose means are `scores`.
+    runs_table : RunsTable or None
+        Each problem's runs against those of the control, or else of the best ranked algorithm.
+    interquartile_means : DataFrame or None
+        As `interquartileMeans` gives them, if there are runs and the problems share a scale.
+    group_by : str or None
+        The column that the groups come from.
+    group : str or None
+        In the comparison of one group, its label.
+    groups : dict or None
+        The comparison within each group, by the group's label as text.
+    metrics : dict or None
+        The comparison of each metric by its name, if there are several.
     """
 
     @property
     def methods(self) -> str:
         """A paragraph for a paper's methods section, followed by its references."""
-        return _text.with_references(methods_paragraph(self))
+        return with_references(methods_paragraph(self))
 
-    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw the rank diagram, whose bars join the algorithms that do not differ."""
-        return draw_ranking(self, ax)
+    def plot(
+        self,
+        *,
+        width: Width | None = None,
+        highlight: str | None = None,
+        best: Side = "left",
+        linewidth: float = 1,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw the rank diagram, whose bars join the algorithms that do not differ.
 
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write report.html, results.json, LaTeX and figures, in place of any earlier report."""
-        save_report(self, folder, self.to_dict())
+        The options are those of `save`.
+        """
+        return draw_ranking(
+            self, width=width, highlight=highlight, best=best, linewidth=linewidth, ax=ax
+        )
+
+    def save(
+        self,
+        folder: str | PathLike[str],
+        *,
+        width: Width | None = None,
+        prefix: str = "",
+        highlight: str | None = None,
+        best: Side = "left",
+        linewidth: float = 1,
+    ) -> None:
+        """Write report.html, results.json, LaTeX and figures, in place of any earlier report.
+
+        Parameters
+        ----------
+        folder : path
+            Where to write. A file in it that you made or have edited is never replaced.
+        width : "column", "page" or inches, optional
+            The width of the figures. One that cannot be legible in a column spans the page. By
+            default each takes the width that it needs.
+        prefix : str
+            The start of every file's name and LaTeX label, which keeps two reports apart.
+        highlight : str, optional
+            An algorithm that stands out in the figures.
+        best : {"left", "right"}
+            The side of the best algorithm in the rank diagrams.
+        linewidth : float
+            A factor on the widths of the figures' lines.
+        """
+        look = as_look(width, prefix, highlight, best, linewidth)
+        save_report(self, as_path(folder, "folder"), look, self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
         """The content of results.json."""
@@ -66,3 +143,15 @@ class Comparison(Analysis):
 
     def _repr_html_(self) -> str:
         return _html.fragment(self)
+
+
+def as_comparison(found: Analysis, notes: Sequence[str] = ()) -> Comparison:
+    """`found` and its parts with the methods of a result, and with these further notes."""
+
+    def each(parts: Mapping[str, Analysis] | None, notes: Sequence[str]) -> Any:
+        return parts and {name: as_comparison(part, notes) for name, part in parts.items()}
+
+    values = {field.name: getattr(found, field.name) for field in fields(found)}
+    values["notes"] = tuple(dict.fromkeys([*notes, *found.notes]))
+    values |= {"groups": each(found.groups, ()), "metrics": each(found.metrics, notes)}
+    return Comparison(**values)

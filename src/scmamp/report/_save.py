@@ -1,17 +1,20 @@
 """The files of a saved report."""
 
-import json
-from collections.abc import Mapping
-from os import PathLike
+import io
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
-from scmamp._core.files import as_path
+from scmamp._alerts import collecting, listing, warn
+from scmamp._core.arguments import suggestion
+from scmamp._options import option
 from scmamp.report._folder import check_free, replace_files
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _html
-from scmamp.report.render._figures import figures
+from scmamp.report.render._json import dumps
 from scmamp.report.render._latex import latex_files
+from scmamp.report.render._look import Look
+from scmamp.report.render._outline import Chapter, outline
 
 
 class Verification(Protocol):
@@ -20,34 +23,58 @@ class Verification(Protocol):
     def to_markdown(self) -> str: ...
 
 
-def check_folder(folder: Path) -> None:
+def check_folder(folder: Path, look: Look) -> None:
     """Refuse, before a long analysis, a folder that could take no report."""
-    check_free(folder, ("report.html", "results.json", "report.tex", "methods.tex", "findings.tex"))
+    names = ("report.html", "results.json", "report.tex", "methods.tex")
+    check_free(folder, [look.prefix + name for name in names], look.prefix)
 
 
 def save_report(
     found: Analysis,
-    folder: str | PathLike[str],
+    folder: Path,
+    look: Look,
     record: Mapping[str, Any],
     verification: Verification | None = None,
 ) -> None:
     """Make every file in memory first, so that a failure leaves the folder alone."""
-    drawn = list(figures(found))
-    texts = latex_files(found, drawn) | {
-        "report.html": _html.page(
-            found, drawn, None if verification is None else str(verification)
-        ),
-        "results.json": dumps(record) + "\n",
-    }
+    names = found.summary.index
+    if look.highlight is not None and look.highlight not in names:
+        raise ValueError(
+            f"{option('highlight', look.highlight)} is not one of the algorithms, which are "
+            f"{listing(names)}.{suggestion(look.highlight, names)}"
+        )
+    with collecting() as warned:
+        report = outline(found, look)
+        files: dict[str, str | bytes] = {
+            **latex_files(report, look),
+            "report.html": _html.page(report, None if verification is None else str(verification)),
+            "results.json": dumps(record) + "\n",
+        }
+        for chapter in report.chapters:
+            files |= {chapter.key + name: content for name, content in _attachments(chapter)}
     if verification is not None:
-        texts["verification.md"] = verification.to_markdown()
-    files = {name: text.encode() for name, text in texts.items()}
-    for figure in drawn:
-        files[f"figure-{figure.name}.pdf"] = figure.picture.render("pdf")
-        files[f"figure-{figure.name}.png"] = figure.picture.render("png")
-    replace_files(as_path(folder, "folder"), files)
+        files["verification.md"] = verification.to_markdown()
+    encoded = {
+        look.prefix + name: content.encode() if isinstance(content, str) else content
+        for name, content in files.items()
+    }
+    replace_files(folder, encoded, look.prefix)
+    for message, category in warned.items():
+        warn(message, category)
 
 
-def dumps(record: Mapping[str, Any]) -> str:
-    """Strict JSON in ASCII, which survives any terminal's encoding."""
-    return json.dumps(record, indent=2, allow_nan=False)
+def _attachments(chapter: Chapter) -> Iterator[tuple[str, str | bytes]]:
+    """The figures' own files, and the table of runs in its other forms."""
+    for section in chapter.sections:
+        for figure in section.figures:
+            stem = f"figure-{figure.name}"
+            yield f"{stem}.pdf", figure.content("pdf")
+            yield f"{stem}.png", figure.content("png")
+            if figure.is_diagram:
+                yield f"{stem}.svg", figure.content("svg")
+                yield f"{stem}.tikz", figure.picture.tikz()
+        if section.runs is not None:
+            workbook = io.BytesIO()
+            section.runs.to_excel(workbook)
+            yield "table-runs.xlsx", workbook.getvalue()
+            yield "table-runs.md", section.runs.to_markdown()

@@ -1,61 +1,68 @@
-"""The table that is analysed: one complete row for each problem."""
+"""The table that is analysed: one complete row for each problem, all in one direction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from scmamp._alerts import listing, quote
-from scmamp._core.columns import column_position
-from scmamp._core.inputs import as_frame, as_results
-from scmamp._core.types import TableLike
-from scmamp._options import option
-from scmamp.bayes._problems import Scores
+from scmamp._alerts import warn
+from scmamp.tables.read._results import Results
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Checked results, with the algorithms' names as text."""
+    """The results of one metric, or of one metric for each problem."""
 
+    #: Problems by algorithms, or the folds of a single problem. A failure may be infinite.
     scores: pd.DataFrame
-    #: For a per-fold table, the rows whose means are `scores`.
-    folds: Scores | None
-    dropped: tuple[str, ...]
-    #: The algorithms' labels as they were given.
-    labels: pd.Index
+    decreasing: bool
+    #: The (problem, run) rows whose means are `scores`, if there were several.
+    runs: pd.DataFrame | None
+    #: Whether the runs were named as folds, so that the algorithms share each of them.
+    has_folds: bool
+    #: Whether the rows of `scores` are the folds of one problem.
+    one_problem: bool = False
+    #: Whether the problems have different metrics, so that only their ranks can be pooled.
+    mixed_metrics: bool = False
+    #: The problems whose results were negated, since lower is better on them alone.
+    negated: tuple[str, ...] = ()
 
-    def name_of(self, control: object) -> str:
-        """The algorithm that a name or a 1-based position asks for."""
-        return str(self.labels[column_position(self.labels, control, "control")])
-
-
-def as_data(data: TableLike) -> Data:
-    """Average any folds, and drop the problems that have a missing value."""
-    original = as_frame(data)
-    frame = as_frame(original.rename(columns=str))
-    folds = None if frame.index.nlevels == 1 else _as_folds(frame)
-    given = as_results(frame if folds is None else folds.means())
-    table = given.complete()
-    if folds is not None and given.incomplete.any():
-        folds = _as_folds(frame[frame.index.isin(table.rows, level=0)])
-    return Data(
-        scores=table.frame(table.values),
-        folds=folds,
-        dropped=tuple(map(str, given.rows[given.incomplete])),
-        labels=original.columns,
-    )
+    @cached_property
+    def finite(self) -> pd.DataFrame:
+        """The problems that means and differences can be taken over."""
+        usable = np.isfinite(self.scores.to_numpy()).all(axis=1)
+        return self.scores[usable & (not self.mixed_metrics)]
 
 
-def _as_folds(frame: pd.DataFrame) -> Scores:
-    if frame.index.nlevels > 2:
-        raise ValueError(
-            f"The row index has the levels {listing(frame.index.names)}. A per-fold table needs "
-            f"two, (problem, fold), as readTable() gives with {option('fold')}."
+def as_data(results: Results) -> Data:
+    scores, runs, higher = results.scores, results.runs, results.decreasing
+    mixed = results.metrics is not None and results.metrics.nunique() > 1
+    data = Data(scores, bool(higher.any()), runs, results.paired, mixed_metrics=mixed)
+    if higher.nunique() > 1:
+        return replace(
+            data,
+            scores=scores.mul(np.where(higher, 1, -1), axis=0),
+            runs=None,
+            mixed_metrics=True,
+            negated=tuple(map(str, scores.index[~higher])),
         )
-    problems = frame.index.get_level_values(0)
-    folds = Scores.of_folds(frame, [problems])
-    if problems.nunique() == 1:
+    if len(scores) == 1 and runs is not None:
+        return as_one_problem(replace(data, scores=runs.droplevel(0)))
+    return data
+
+
+def as_one_problem(data: Data) -> Data:
+    """Take the rows as the folds of one problem, and keep those that every algorithm finished."""
+    folds = data.finite
+    if len(folds) < 2:
         raise ValueError(
-            f"A comparison needs at least 2 problems, but all folds are of {quote(problems[0])}. "
-            "For one problem, use correlatedTtest() or bCorrelatedTtest()."
+            "A comparison needs at least 2 problems, or 2 folds of one problem in which every "
+            "algorithm has a finite result."
         )
-    return folds
+    if len(folds) < len(data.scores):
+        warn(
+            f"Left out {len(data.scores) - len(folds)} of the {len(data.scores)} folds, in which "
+            "an algorithm has no finite result."
+        )
+    return replace(data, scores=folds, runs=None, has_folds=True, one_problem=True)

@@ -1,140 +1,138 @@
 """The report as LaTeX: pieces to put in a paper, and a document that holds them all."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 
-import pandas as pd
-
-import scmamp
-from scmamp.report.analysis._record import Analysis
+from scmamp._alerts import collecting, warn
+from scmamp._core import latex_scripts
+from scmamp._core.latex_escape import escape_latex
 from scmamp.report.render._figures import Figure
-from scmamp.report.render._findings import findings
-from scmamp.report.render._methods import methods_paragraph
-from scmamp.report.render._numbers import EXPONENT, FORMULA
-from scmamp.report.render._references import Prose, Work, cited
-from scmamp.report.render._tables import Column, Table, tables
-from scmamp.tables.latex._escape import escape_latex
+from scmamp.report.render._latex_tables import latex_table, number
+from scmamp.report.render._look import PAGE, Look
+from scmamp.report.render._numbers import FORMULA
+from scmamp.report.render._outline import Chapter, Outline
+from scmamp.report.render._references import WORKS, Prose, Work, cited
 
-#: A table with more rows needs more than one page.
-_MOST_FLOAT_ROWS = 45
-#: In such a table, longer names are wrapped.
-_LONGEST_NAME = 18
-
-_PREAMBLE = r"""\documentclass[a4paper]{article}
-\usepackage[margin=2.5cm]{geometry}
-\usepackage{booktabs, graphicx, longtable}
-\setlength{\belowcaptionskip}{6pt}
-\setlength{\LTcapwidth}{\textwidth}
+_LAYOUT = r"""\setlength{\belowcaptionskip}{6pt}
 \setlength{\emergencystretch}{3em}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
 \renewcommand{\topfraction}{0.9}
+\renewcommand{\dbltopfraction}{0.9}
 \renewcommand{\floatpagefraction}{0.8}
-"""
+\raggedbottom"""
+#: The inches between two columns.
+_GUTTER = 0.25
 
 
-def latex_files(found: Analysis, drawn: Sequence[Figure]) -> dict[str, str]:
-    """Each file's content, by name."""
-    methods = methods_paragraph(found)
-    floats: dict[str, str] = {}
-    for table in tables(found):
-        floats |= {f"figure-{f.name}.tex": _figure(f) for f in drawn if f.table == table.name}
-        floats[f"table-{table.name}.tex"] = _table(table)
-    return floats | {
-        "findings.tex": "\n\n".join(map(_paragraph, findings(found))) + "\n",
-        "methods.tex": _prose(methods) + "\n",
-        "references.bib": "\n".join(map(_bibtex, cited(methods))),
-        "report.tex": _document(found, floats, cited(methods)),
-    }
+def latex_files(report: Outline, look: Look) -> dict[str, str]:
+    """Each file's content, by its name without the report's prefix."""
+    floats = {chapter.key: dict(_floats(chapter, look)) for chapter in report.chapters}
+    files = {name: text for each in floats.values() for name, text in each.items()}
+    for chapter in report.chapters:
+        files[f"{chapter.key}findings.tex"] = (
+            "\n\n".join(map(_paragraph, chapter.findings)) + "\n\n"
+        )
+    files["methods.tex"] = _prose(report.methods) + "\n\n"
+    # With every work in it, one such file serves a paper that holds several reports. BibTeX
+    # prints only what is cited, and refuses an entry that two files repeat.
+    files["references.bib"] = "\n".join(map(_bibtex, WORKS.values()))
+    files["report.tex"] = "\n".join(_document(report, floats, look)) + "\n"
+    text = "".join(files.values())
+    files["preamble.tex"] = "\\usepackage{booktabs, graphicx}\n" + latex_scripts.preamble(text)
+    if (engine := latex_scripts.engine(text)) != "pdflatex":
+        files["report.tex"] = f"% !TeX program = {engine}\n{files['report.tex']}"
+    if advice := latex_scripts.advice(text, f"{look.prefix}preamble.tex"):
+        warn(f"{advice} The report compiles with: {engine} {look.prefix}report")
+    return files
 
 
-def _document(found: Analysis, floats: dict[str, str], works: list[Work]) -> str:
-    n, k = found.scores.shape
-    inputs = (
-        # Earlier floats would otherwise be held back until after a long table.
-        r"\clearpage" * (r"\begin{longtable}" in text) + rf"\input{{{name.removesuffix('.tex')}}}"
-        for name, text in floats.items()
+def _floats(chapter: Chapter, look: Look) -> Iterator[tuple[str, str]]:
+    """The name and content of each figure's and table's file, in the order of the report."""
+    stem = look.prefix + chapter.key
+
+    def caption(text: str) -> str:
+        is_part = chapter.title and chapter.key != "overview-"
+        return escape_latex(f"{chapter.title}: {text}" if is_part else text)
+
+    for section in chapter.sections:
+        for figure in section.figures:
+            text = _figure(figure, caption(figure.caption), stem, look)
+            yield f"{chapter.key}figure-{figure.name}.tex", text
+        if (table := section.table) is not None:
+            text = latex_table(table, caption(table.caption), f"tab:{stem}{table.name}", look)
+            yield f"{chapter.key}table-{table.name}.tex", text
+        if (runs := section.runs) is not None:
+            with collecting():  # Its advice on scripts comes once, for the whole report.
+                label = f"tab:{stem}runs"
+                text = runs.to_latex(caption=caption(runs.caption), label=label, width=look.page)
+            yield f"{chapter.key}table-runs.tex", text
+
+
+def _document(
+    report: Outline, floats: Mapping[str, Mapping[str, str]], look: Look
+) -> Iterator[str]:
+    def piece(name: str) -> str:
+        return rf"\input{{{look.prefix}{name.removesuffix('.tex')}}}"
+
+    width = 2 * look.column + _GUTTER if look.two_columns else max(look.page, PAGE)
+    paper = "a4paper" if width <= 7.5 else f"paperwidth={width + 1.5:g}in, paperheight=11.7in"
+    title = rf"\begin{{center}}\LARGE {escape_latex(report.title)}\end{{center}}"
+    yield rf"\documentclass[{'twocolumn' if look.two_columns else 'onecolumn'}]{{article}}"
+    yield (
+        rf"\usepackage[{paper}, textwidth={width:g}in, vmargin=2.2cm, centering, "
+        rf"columnsep={_GUTTER}in]{{geometry}}"
     )
-    lines = [
-        _PREAMBLE,
-        r"\begin{document}",
-        rf"\begin{{center}}\LARGE Comparison of {k} algorithms on {n} problems\end{{center}}",
-        r"\section*{Findings}",
-        r"\input{findings}",
-        *(rf"\par\emph{{Note:}} {escape_latex(note)}" for note in found.notes),
-        r"\section*{Methods}",
-        r"\input{methods}",
-        "",
-        *inputs,
-        r"\clearpage",
-        r"\begin{thebibliography}{99}",
-        *(rf"\bibitem{{{work.key}}} {escape_latex(str(work))}" for work in works),
-        r"\end{thebibliography}",
-        r"\end{document}",
-    ]
-    return "\n".join(lines) + "\n"
+    yield from (piece("preamble"), _LAYOUT, r"\begin{document}")
+    yield rf"\twocolumn[{title}\medskip]" if look.two_columns else title
+    yield r"\section*{Data}"
+    yield from (_remark(heading, text) for heading, text in report.reading)
+    yield from (_remark("Check", doubt) for doubt in report.doubts)
+    yield from (r"\section*{Methods}", piece("methods"))
+    for chapter in report.chapters:
+        yield rf"\section*{{{escape_latex(chapter.title or 'Findings')}}}"
+        yield piece(f"{chapter.key}findings")
+        yield from (_remark("Note", note) for note in [*chapter.notes, *chapter.left_out])
+        waiting = 0
+        for name, text in floats[chapter.key].items():
+            # LaTeX holds back only so many floats.
+            waiting += text.count(r"\centering")
+            if waiting > 40:
+                yield r"\clearpage"
+                waiting = text.count(r"\centering")
+            yield piece(name)
+        yield r"\clearpage"
+    yield r"\begin{thebibliography}{99}"
+    yield from (rf"\bibitem{{{w.key}}} {escape_latex(str(w))}" for w in cited(report.methods))
+    yield from (r"\end{thebibliography}", r"\end{document}")
 
 
-def _figure(figure: Figure) -> str:
+def _remark(heading: str, text: str) -> str:
+    return rf"\par\emph{{{heading}:}} {escape_latex(text)}\par"
+
+
+def _figure(figure: Figure, caption: str, stem: str, look: Look) -> str:
+    file, inches = f"{stem}figure-{figure.name}", figure.picture.inches[0]
+    kind = "figure*" if inches > look.column + 0.01 else "figure"
     # No wider than the line, no taller than the page, and never enlarged.
-    natural = f"{figure.picture.inches[0]:.2f}in"
-    size = rf"width=\ifdim{natural}>\linewidth\linewidth\else{natural}\fi, height=0.8\textheight"
-    graphic = rf"\includegraphics[{size}, keepaspectratio]{{figure-{figure.name}}}"
-    return _float("figure", [graphic, _caption(figure.caption, f"fig:{figure.name}")])
-
-
-def _table(table: Table) -> str:
-    long, caption = len(table) > _MOST_FLOAT_ROWS, _caption(table.caption, f"tab:{table.name}")
-    tabular = scmamp.writeTabular(
-        pd.DataFrame({escape_latex(column.head): _cells(column, long) for column in table.columns}),
-        file=False,
-        align=[_alignment(column, long) for column in table.columns],
-        print_row_names=False,
-        booktabs=True,
-        escape=False,
-        r_compat=False,
-    )
-    if not long:
-        fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-        return _float("table", [caption, r"\small", fit, tabular.rstrip() + "}"])
-    begin, top, head, middle, *rows, bottom, _ = tabular.splitlines()
+    natural = f"{inches:.2f}in"
+    size = rf"width=\ifdim{natural}>\linewidth\linewidth\else{natural}\fi, height=0.9\textheight"
     lines = [
-        r"\begingroup\small\setlength{\tabcolsep}{4pt}",
-        begin.replace("tabular", "longtable"),
-        *(rf"{caption} \\", top, head, middle, r"\endfirsthead"),
-        *(top, head, middle, r"\endhead", bottom, r"\endfoot"),
-        *rows,
-        r"\end{longtable}",
-        r"\endgroup",
+        rf"\begin{{{kind}}}[htbp]",
+        r"\centering",
+        "% The picture is looked for beside this file first, in whichever folder that is.",
+        rf"\providecommand{{\CurrentFilePath}}{{}}\def\scmampfile{{{file}}}%",
+        rf"\IfFileExists{{\CurrentFilePath/{file}.pdf}}"
+        rf"{{\edef\scmampfile{{\CurrentFilePath/{file}}}}}{{}}%",
+        rf"\includegraphics[{size}, keepaspectratio]{{\scmampfile}}",
+        rf"\caption{{{caption}}}\label{{fig:{stem}{figure.name}}}",
+        rf"\end{{{kind}}}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _alignment(column: Column, long: bool) -> str:
-    return "r" if column.numeric else r"p{0.22\linewidth}" if _wraps(column, long) else "l"
-
-
-def _wraps(column: Column, long: bool) -> bool:
-    return long and not column.numeric and max(map(len, column.cells)) > _LONGEST_NAME
-
-
-def _cells(column: Column, long: bool) -> list[str]:
-    cells = [_number(cell) if column.numeric else escape_latex(cell) for cell in column.cells]
-    if _wraps(column, long):
-        return [rf"\raggedright {cell}" for cell in cells]
-    bold = r"{{\boldmath{}}}" if column.numeric else r"\textbf{{{}}}"
-    return [bold.format(cell) if column.is_bold(i) else cell for i, cell in enumerate(cells)]
-
-
-def _number(text: str) -> str:
-    power = EXPONENT.sub(r"\\times10^{\1\2}", text)
-    tight = re.sub("^([<>])", r"{\1}", power)
-    return text if "/" in text else f"${tight}$"
 
 
 def _paragraph(text: str) -> str:
     parts = enumerate(FORMULA.split(text))
-    return "".join(_number(part) if i % 2 else escape_latex(part) for i, part in parts)
+    return "".join(number(part) if i % 2 else escape_latex(part) for i, part in parts)
 
 
 def _prose(prose: Prose) -> str:
@@ -146,22 +144,15 @@ def _prose(prose: Prose) -> str:
     )
 
 
-def _caption(text: str, label: str) -> str:
-    return rf"\caption{{{escape_latex(text)}}}\label{{{label}}}"
-
-
-def _float(kind: str, lines: list[str]) -> str:
-    return "\n".join([rf"\begin{{{kind}}}[htbp]", r"\centering", *lines, rf"\end{{{kind}}}", ""])
-
-
 def _bibtex(work: Work) -> str:
-    place = {"journal": work.venue, "volume": work.volume}
-    fields = {
-        "author": work.authors,
-        "title": f"{{{work.title}}}",
-        **(place if work.volume else {"booktitle": work.venue}),
-        "pages": work.pages.replace("-", "--"),
-        "year": work.year,
-    }
+    pages = work.pages.replace("-", "--")
+    place: dict[str, object]
+    if work.volume:
+        kind, place = "article", {"journal": work.venue, "volume": work.volume, "pages": pages}
+    elif pages:
+        kind, place = "inproceedings", {"booktitle": work.venue, "pages": pages}
+    else:
+        kind, place = "book", {"publisher": work.venue}
+    fields = {"author": work.authors, "title": f"{{{work.title}}}", **place, "year": work.year}
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
-    return f"@{'article' if work.volume else 'inproceedings'}{{{work.key},\n{lines}}}\n"
+    return f"@{kind}{{{work.key},\n{lines}}}\n"

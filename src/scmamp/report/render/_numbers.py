@@ -1,4 +1,4 @@
-"""Numbers and lists of names as a report writes them."""
+"""Numbers as a report writes them."""
 
 import math
 import re
@@ -6,11 +6,10 @@ from collections.abc import Iterable
 
 #: Below this, a p-value says no more than that it is tiny.
 _SMALLEST_P = 1e-16
-_MOST_NAMES = 8
 #: A statistic or p-value in a sentence, which is set as one unit.
-FORMULA = re.compile(r"((?:F\(\d+, \d+\)|\b[Tp]) [=<] \d[\d.]*(?:e-\d+)?)(?=[,)]| on )")
+FORMULA = re.compile(r"((?:F\(\d+, \d+\)|\b[TpW]) [=<] \d[\d.]*(?:e-\d+)?)(?=[,;)]| on )")
 #: The exponent of a number such as ``5.9e-05``: its sign, and its digits.
-EXPONENT = re.compile(r"e\+?(-?)0*(\d+)$")
+EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
 
 
 def p_value(p: float, alpha: float) -> str:
@@ -42,24 +41,26 @@ def chance(p: float, threshold: float) -> str:
 def measurements(values: Iterable[float], digits: int) -> list[str]:
     """Values in the data's units: with common decimals, unless their sizes lie far apart."""
     values = list(values)
-    sizes = sorted(abs(value) for value in values if value) or [1.0]
+    finite = list(filter(math.isfinite, values))
+    sizes = sorted(abs(value) for value in finite if value) or [1.0]
     largest, middle = sizes[-1], sizes[(len(sizes) - 1) // 2]
-    spread = max(values, default=0) - min(values, default=0)
+    spread = max(finite, default=0) - min(finite, default=0)
     if spread > 1e-11 * largest:  # Two digits of it show, however large the common part.
         digits = max(digits, 2 + _exponent(largest) - _exponent(min(spread, largest)))
     if not 1e-3 <= largest < 1e6 or largest > 100 * middle:
-        return [f"{value:z.{digits}g}" for value in values]
-    decimals = max(0, digits - 1 - _exponent(largest))
-    return [f"{value:z.{decimals}f}" for value in values]
+        return _written(values, f"z.{digits}g")
+    decimals = max(0, digits - 1 - _exponent(largest), 1 - _exponent(middle))
+    return _written(values, f"z.{decimals}f")
+
+
+def fixed(values: Iterable[float]) -> list[str]:
+    """Ranks and correlations, to two decimals."""
+    return _written(values, "z.2f")
+
+
+def _written(values: Iterable[float], layout: str) -> list[str]:
+    return ["n/a" if math.isnan(value) else format(value, layout) for value in values]
 
 
 def _exponent(size: float) -> int:
     return math.floor(math.log10(size))
-
-
-def names(labels: Iterable[str], conjunction: str = "and") -> str:
-    """``A, B and C``, cut short if there are many."""
-    *head, last = labels
-    if len(head) > _MOST_NAMES:
-        head, last = head[:_MOST_NAMES], f"{len(head) + 1 - _MOST_NAMES} others"
-    return f"{', '.join(head)} {conjunction} {last}" if head else last

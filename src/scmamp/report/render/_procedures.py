@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from scmamp.frequentist._max_t import WESTFALL_YOUNG
+from scmamp.report.analysis._record import Analysis
+
 
 class TestWords(NamedTuple):
     omnibus: str
@@ -9,6 +12,8 @@ class TestWords(NamedTuple):
     rank: str
     pairwise: str
     pairwise_works: tuple[str, ...]
+    #: The pairwise test, where it is the only test of two algorithms.
+    single: str = ""
 
 
 class CorrectionWords(NamedTuple):
@@ -25,10 +30,18 @@ _FRIEDMAN = TestWords(
     "z tests of the mean ranks",
     ("demsar2006",),
 )
-TESTS = {
+_TESTS = {
     "friedman": _FRIEDMAN,
     "wilcoxon": _FRIEDMAN._replace(
-        pairwise="Wilcoxon signed-rank tests", pairwise_works=("wilcoxon1945", "demsar2006")
+        pairwise="Wilcoxon signed-rank tests",
+        pairwise_works=("wilcoxon1945", "demsar2006"),
+        single="Wilcoxon's signed-rank test",
+    ),
+    "sign": _FRIEDMAN._replace(
+        pairwise="sign tests", pairwise_works=("dixon1946",), single="the sign test"
+    ),
+    "t-test": _FRIEDMAN._replace(
+        pairwise="paired t-tests", pairwise_works=(), single="the paired t-test"
     ),
     "aligned ranks": TestWords(
         "the Friedman aligned-ranks test",
@@ -44,6 +57,18 @@ TESTS = {
         "z tests of the weighted mean ranks",
         ("garcia2010",),
     ),
+}
+_ON_FOLDS = _FRIEDMAN._replace(
+    pairwise="corrected resampled t-tests",
+    pairwise_works=("nadeau2003",),
+    single="the corrected resampled t-test",
+)
+#: What max-T sums over the problems, for each test.
+MAX_T_SCORES = {
+    "friedman": "differences of ranks",
+    "wilcoxon": "signed ranks",
+    "sign": "signs",
+    "t-test": "differences",
 }
 
 _FALSE_DISCOVERIES = "controls the false discovery rate rather than the family-wise error rate"
@@ -72,5 +97,20 @@ CORRECTIONS = {
     "BY": CorrectionWords(
         "the Benjamini-Yekutieli correction", "benjamini2001", _FALSE_DISCOVERIES
     ),
+    WESTFALL_YOUNG: CorrectionWords("the Westfall-Young step-down correction", "westfall1993"),
     "none": CorrectionWords("no correction for multiple comparisons"),
 }
+
+
+def words_for(found: Analysis) -> TestWords:
+    """What to call the tests of this comparison."""
+    test = found.settings.test
+    words = _ON_FOLDS if found.one_problem else _TESTS[test]
+    if found.settings.correct != WESTFALL_YOUNG:
+        return words
+    return words._replace(
+        omnibus="the max-T test",
+        pairwise=f"sign-flip tests of the {MAX_T_SCORES[test]}",
+        pairwise_works=("romano2005",),
+        single=f"a test of the {MAX_T_SCORES[test]}",
+    )

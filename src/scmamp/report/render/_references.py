@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Work:
-    """An article, or without a volume a paper in proceedings."""
+    """An article, or without a volume a paper in proceedings, or without pages a book."""
 
     key: str
     #: "Surname, I." for each, joined by " and " as in BibTeX.
@@ -25,6 +25,8 @@ class Work:
 
     def __str__(self) -> str:
         authors = self.authors.replace(" and ", ", ", max(0, self.authors.count(" and ") - 1))
+        if not self.pages:
+            return f"{authors} ({self.year}). {self.title}. {self.venue}."
         place = f"{self.venue} {self.volume}" if self.volume else f"In {self.venue}"
         pages = self.pages.replace("-", "\N{EN DASH}")
         return f"{authors} ({self.year}). {self.title}. {place}, {pages}."
@@ -35,6 +37,10 @@ _JMLR = "Journal of Machine Learning Research"
 
 # fmt: off
 WORKS = {work.key: work for work in (
+    Work("agarwal2021",
+         "Agarwal, R. and Schwarzer, M. and Castro, P. S. and Courville, A. and Bellemare, M. G.",
+         2021, "Deep reinforcement learning at the edge of the statistical precipice",
+         "Advances in Neural Information Processing Systems", 34, "29304-29320"),
     Work("benavoli2014",
          "Benavoli, A. and Corani, G. and Mangili, F. and Zaffalon, M. and Ruggeri, F.", 2014,
          "A Bayesian Wilcoxon signed-rank test based on the Dirichlet process",
@@ -54,12 +60,17 @@ WORKS = {work.key: work for work in (
     Work("cliff1993", "Cliff, N.", 1993,
          "Dominance statistics: ordinal analyses to answer ordinal questions",
          "Psychological Bulletin", 114, "494-509"),
+    Work("corani2015", "Corani, G. and Benavoli, A.", 2015,
+         "A Bayesian approach for comparing cross-validated algorithms on multiple data sets",
+         "Machine Learning", 100, "285-304"),
     Work("corani2017",
          "Corani, G. and Benavoli, A. and Demšar, J. and Mangili, F. and Zaffalon, M.", 2017,
          "Statistical comparison of classifiers through Bayesian hierarchical modelling",
          "Machine Learning", 106, "1817-1837"),
     Work("demsar2006", "Demšar, J.", 2006,
          "Statistical comparisons of classifiers over multiple data sets", _JMLR, 7, "1-30"),
+    Work("dixon1946", "Dixon, W. J. and Mood, A. M.", 1946, "The statistical sign test",
+         _JASA, 41, "557-566"),
     Work("dunn1961", "Dunn, O. J.", 1961, "Multiple comparisons among means", _JASA, 56, "52-64"),
     Work("finner1993", "Finner, H.", 1993,
          "On a monotonicity problem in step-down multiple test procedures", _JASA, 88, "920-923"),
@@ -89,14 +100,27 @@ WORKS = {work.key: work for work in (
          "Communications in Statistics - Theory and Methods", 9, "571-595"),
     Work("li2008", "Li, J.", 2008, "A two-step rejection procedure for testing multiple hypotheses",
          "Journal of Statistical Planning and Inference", 138, "1521-1527"),
+    Work("mogstad2024", "Mogstad, M. and Romano, J. P. and Shaikh, A. M. and Wilhelm, D.", 2024,
+         "Inference for ranks with applications to mobility across neighbourhoods and academic "
+         "achievement across countries", "The Review of Economic Studies", 91, "476-518"),
+    Work("nadeau2003", "Nadeau, C. and Bengio, Y.", 2003, "Inference for the generalization error",
+         "Machine Learning", 52, "239-281"),
+    Work("pratt1959", "Pratt, J. W.", 1959,
+         "Remarks on zeros and ties in the Wilcoxon signed rank procedures", _JASA, 54, "655-667"),
     Work("quade1979", "Quade, D.", 1979,
          "Using weighted rankings in the analysis of complete blocks with additive block effects",
          _JASA, 74, "680-683"),
     Work("rom1990", "Rom, D. M.", 1990,
          "A sequentially rejective test procedure based on a modified Bonferroni inequality",
          "Biometrika", 77, "663-665"),
+    Work("romano2005", "Romano, J. P. and Wolf, M.", 2005,
+         "Exact and approximate stepdown methods for multiple hypothesis testing",
+         _JASA, 100, "94-108"),
     Work("shaffer1986", "Shaffer, J. P.", 1986,
          "Modified sequentially rejective multiple test procedures", _JASA, 81, "826-831"),
+    Work("westfall1993", "Westfall, P. H. and Young, S. S.", 1993,
+         "Resampling-Based Multiple Testing: Examples and Methods for p-Value Adjustment",
+         "Wiley", None, ""),
     Work("wilcoxon1945", "Wilcoxon, F.", 1945, "Individual comparisons by ranking methods",
          "Biometrics Bulletin", 1, "80-83"),
 )}
@@ -106,8 +130,9 @@ WORKS = {work.key: work for work in (
 Prose = list[str | tuple[Work, ...]]
 
 
-def cite(*keys: str) -> tuple[Work, ...]:
-    return tuple(WORKS[key] for key in keys)
+def cite(*keys: str) -> str | tuple[Work, ...]:
+    """A citation of these works, which is empty text if there are none."""
+    return tuple(WORKS[key] for key in keys) or ""
 
 
 def cited(prose: Prose) -> list[Work]:
@@ -122,3 +147,8 @@ def plain(prose: Prose) -> str:
         part if isinstance(part, str) else f" ({'; '.join(work.label for work in part)})"
         for part in prose
     )
+
+
+def with_references(prose: Prose) -> str:
+    """`prose` as plain text, followed by the works that it cites."""
+    return "\n".join([plain(prose), "", *map(str, cited(prose))])
