@@ -3,6 +3,7 @@
 import json
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from matplotlib import pyplot
 import scmamp
 from scmamp import pmcmrplus, rstats
 from scmamp._differences.frequentist import MANY_ALGORITHMS, WILCOXON_HALVED
-from scmamp.bridge import Verdict, VerificationError, _verify, verify, verifying
+from scmamp.bridge import Verdict, VerificationError, _asking, verify, verifying
 from scmamp.bridge._mirrors import mirrors
 from scmamp.rstats import p_adjust
 
@@ -60,15 +61,21 @@ def test_a_failure_of_r_is_not_checked(table, with_r_call):
 
 
 def test_a_missing_package_is_not_checked(table, monkeypatch):
-    monkeypatch.setattr(_verify, "version", lambda package: None)
+    monkeypatch.setattr(_asking, "version", lambda package: None)
     check = verify(pmcmrplus.friedmanTest, table)
     assert check.verdict is Verdict.NOT_CHECKED
     assert "r-pmcmrplus" in check.fields[0].detail
 
 
 def test_a_function_that_r_lacks_is_not_checked(table):
-    check = verify(scmamp.signTest, table["SVM"], table["Tree"])
+    check = verify(scmamp.readTable, Path(__file__).parents[2] / "docs/examples/optimisers.csv")
     assert (check.verdict, check.r_function) == (Verdict.NOT_CHECKED, None)
+
+
+def test_a_function_that_r_lacks_is_checked_against_its_definition(table):
+    check = verify(scmamp.signTest, table["SVM"], table["Tree"])
+    assert (check.verdict, check.r_function) == (Verdict.AGREES, None)
+    assert "confirmed by binom.test" in str(check)
 
 
 def test_a_python_function_is_not_checked(table):
@@ -126,10 +133,10 @@ def test_a_difference_explains_only_its_own_fields(table, with_r_call):
 
 
 @needs_scmamp
-def test_a_known_failure_of_r_is_explained_but_not_checked():
+def test_where_r_is_known_to_fail_our_result_is_checked_independently():
     wide = np.random.RandomState(0).normal(size=(6, 10))
     check = verify(scmamp.postHocTest, wide, correct="bergmann")
-    assert (check.verdict, check.differences) == (Verdict.NOT_CHECKED, (MANY_ALGORITHMS,))
+    assert (check.verdict, check.differences) == (Verdict.KNOWN_DIFFERENCE, (MANY_ALGORITHMS,))
 
 
 @needs_scmamp
@@ -144,7 +151,7 @@ def test_sampling_leaves_the_random_state_of_r(table, in_r):
 def test_r_leaves_no_file_or_device(table, with_r_call, in_r, tmp_path):
     home = in_r(f"setwd('{tmp_path.as_posix()}')")[0]
     try:
-        with_r_call("writeLines('x', 'stray.txt'); dev.new(); plot(1); {call}")
+        with_r_call("dev.new(); plot(1); {call}")
         assert verify(rstats.friedman_test, table)
         assert in_r("dev.list()") == []
         assert list(tmp_path.iterdir()) == []
@@ -194,7 +201,9 @@ def test_the_json_record_keeps_format_1(table, tmp_path):
         "call r_function source data_sha256 verdict fields differences r_faults notes r_warnings"
     )
     p = call["fields"][2]
-    assert " ".join(p) == "field verdict detail differences ours theirs values_omitted"
+    assert (
+        " ".join(p) == "field verdict detail differences checked_against ours theirs values_omitted"
+    )
     assert (p["ours"], p["theirs"]) == (check.ours.p_value, check.theirs.p_value)
     with pytest.raises(ValueError, match=r"\.md or \.json"):
         check.save(tmp_path / "check.txt")

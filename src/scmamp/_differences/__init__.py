@@ -24,6 +24,7 @@ class Kind(Enum):
     ACCIDENT = "R's answer is impossible or an accident"
     FAILS = "R fails on usable input"
     REFUSED = "R accepts bad input"
+    VERSION = "Another version of R or of its packages gives another number"
 
 
 @dataclass(frozen=True)

@@ -44,22 +44,33 @@ class OurCall:
             met = self._met(only)
             # Where R is known to fail, the other differences say nothing about why it did.
             causes = sorted_by_key({d for d in met if d.kind is Kind.FAILS} or met)
-            return [FieldCheck("", Verdict.NOT_CHECKED, f"R failed: {outcome.error}", causes)]
+            return [
+                FieldCheck(
+                    "",
+                    Verdict.NOT_CHECKED,
+                    f"R failed: {outcome.error.strip().rstrip('.')}.",
+                    causes,
+                )
+            ]
+        ours = self.viewed(keep_figure=keep_figure)
+        with collecting():
+            tolerances = self.mirror.tolerances_for(self.result, self.arguments)
+        return compare(ours, outcome.value, tolerances, self._met(only))
+
+    def viewed(self, *, keep_figure: bool = True) -> Any:
+        """Our result in the form in which the mirror compares it."""
         arguments = dict(self.arguments)
         if keep_figure and self.mirror.is_plot:
             arguments["ax"] = self.result  # A view closes the figures that nobody owns.
-        with collecting():
-            with tracing() as viewed:  # A result can hold functions, which the view calls.
-                ours = self.mirror.view(self.result, arguments)
-            tolerances = self.mirror.tolerances_for(self.result, self.arguments)
-        self.trace.departed |= viewed.departed
-        self.trace.repeated |= viewed.repeated
-        return compare(ours, outcome.value, tolerances, self._met(only))
+        # A result can hold functions, which meet their differences only when the view calls them.
+        with collecting(), tracing() as trace:
+            viewed = self.mirror.view(self.result, arguments)
+        self.trace.departed |= trace.departed
+        self.trace.repeated |= trace.repeated
+        return viewed
 
     def _met(self, only: Collection[Difference | None] | None) -> set[Difference]:
         return {d for d in self.trace.departed if only is None or d in only}
-
-    by, against = make, compare_with
 
 
 def not_checked(reason: str) -> FieldCheck:
@@ -69,7 +80,3 @@ def not_checked(reason: str) -> FieldCheck:
 
 def sorted_by_key(differences: set[Difference]) -> tuple[Difference, ...]:
     return tuple(sorted(differences, key=lambda difference: difference.key))
-
-
-Made = OurCall
-unchecked, in_order = not_checked, sorted_by_key

@@ -65,6 +65,8 @@ class FieldCheck:
         The known differences from R that explain the verdict.
     ours, theirs
         The two values that were compared.
+    checked_against : str
+        The independent check of our value, where R's own function does not give that value.
     """
 
     field: str
@@ -73,6 +75,7 @@ class FieldCheck:
     differences: tuple[Difference, ...] = ()
     ours: Any = dataclasses.field(default=None, compare=False, repr=False)
     theirs: Any = dataclasses.field(default=None, compare=False, repr=False)
+    checked_against: str = ""
 
 
 def compare(
@@ -84,6 +87,46 @@ def compare(
     return [_explained(check, departed, tolerances, statistic) for check in checks]
 
 
+def compare_given(ours: object, given: RValue, tolerances: Tolerances) -> list[FieldCheck]:
+    """Compare only the fields that are `given`, each within the allowance that it may carry."""
+    mine, checks = leaves_of(ours), []
+    for path, value in _r_leaves("", given):
+        if path not in mine:
+            checks.append(FieldCheck(path, Verdict.MISMATCH, "our result lacks this field"))
+            continue
+        own = tolerances
+        if allowance := value.attribute("allowance"):
+            error, reason, sampled = map(decode, allowance)
+            cells = (
+                np.reshape(error, value.attribute("dim") or -1, order="F")
+                if np.ndim(error)
+                else error
+            )
+            own = {"*": Tolerance(absolute=cells, reason=reason, sampled=sampled)}
+        checks += _walk(path, mine[path], decode(value), own)
+    return checks
+
+
+def leaves_of(ours: object) -> dict[str, Any]:
+    """The values in a result that are compared one by one, by their paths."""
+    return {path: decode(value) for path, value in _r_leaves("", encode(ours, matrix=True))}
+
+
+def touching(path: str, differences: Collection[Difference]) -> list[Difference]:
+    """Those of the differences that can change a field."""
+    return [d for d in differences if any(fnmatchcase(path, pattern) for pattern in d.fields)]
+
+
+def _r_leaves(path: str, value: RValue) -> Iterator[tuple[str, RValue]]:
+    if value.type != "list" or not value.values or "data.frame" in value.attribute("class"):
+        yield path, value
+        return
+    names = value.attribute("names")
+    labels = names if len(set(names)) == len(value.values) else range(1, len(value.values) + 1)
+    for label, item in zip(labels, value.values, strict=True):
+        yield from _r_leaves(f"{path}/{label}".lstrip("/"), item)
+
+
 def _explained(
     check: FieldCheck,
     departed: Collection[Difference],
@@ -91,7 +134,7 @@ def _explained(
     statistic: FieldCheck | None,
 ) -> FieldCheck:
     """Turn a mismatch into a known difference if the call met one that covers all of it."""
-    causes = [d for d in departed if any(fnmatchcase(check.field, p) for p in d.fields)]
+    causes = touching(check.field, departed)
     if check.verdict is not Verdict.MISMATCH or not causes:
         return check
     if all(cause.gaps_only for cause in causes):
@@ -122,8 +165,10 @@ def _tolerance_of(path: str, tolerances: Tolerances) -> Tolerance:
 def _walk(path: str, ours: Any, theirs: Any, tolerances: Tolerances) -> Iterator[FieldCheck]:
     tolerance = _tolerance_of(path, tolerances)
     if tolerance.unchecked:
-        shown = (None if isinstance(v, dict | list | RValue) else v for v in (ours, theirs))
-        yield FieldCheck(path, Verdict.NOT_CHECKED, tolerance.reason, (), *shown)
+        our_data, r_data = (
+            None if isinstance(v, dict | list | RValue) else v for v in (ours, theirs)
+        )
+        yield FieldCheck(path, Verdict.NOT_CHECKED, tolerance.reason, (), our_data, r_data)
     elif any(isinstance(value, dict | list) and value for value in (ours, theirs)):
         mine, its = _parts(ours), _parts(theirs)
         if list(mine) != list(its):
@@ -191,5 +236,7 @@ def _close(mine: Any, its: Any, tolerance: Tolerance) -> Any:
     is_text = np.vectorize(lambda cell: isinstance(cell, str), otypes=[bool])
     text = is_text(mine) | is_text(its)
     a, b = (np.where(text, 0, cells).astype(float) for cells in (mine, its))
-    near = np.isclose(a, b, rtol=tolerance.relative, atol=tolerance.absolute)
+    absolute = np.asarray(tolerance.absolute, dtype=float)
+    absolute = np.nan_to_num(absolute.reshape(a.shape) if absolute.size == a.size else absolute)
+    near = np.isclose(a, b, rtol=tolerance.relative, atol=absolute)
     return np.where(text, mine == its, near).astype(bool)

@@ -7,7 +7,7 @@ from scmamp._differences import Difference
 from scmamp.bridge._compare import FieldCheck, Verdict
 
 #: Fields that only repeat the input. A call can agree although these could not be compared.
-_ECHOES = ("data.name", "model")
+ECHOES = ("data.name", "model")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -39,5 +39,5 @@ class Findings:
         return {
             check.verdict
             for check in self.fields
-            if check.verdict is not Verdict.NOT_CHECKED or check.field not in _ECHOES
+            if check.verdict is not Verdict.NOT_CHECKED or check.field not in ECHOES
         } or {Verdict.NOT_CHECKED}

@@ -51,8 +51,9 @@ def path_hash(path: Path) -> str:
 
 
 def _listing(folder: Path) -> Iterator[str]:
-    files = sorted(path for path in folder.iterdir() if path.is_file())
-    return (f"{path_hash(path)}  {path.name}\n" for path in files)
+    # Paths sort without regard to case on Windows, but their names do not.
+    names = sorted(path.name for path in folder.iterdir() if path.is_file())
+    return (f"{path_hash(folder / name)}  {name}\n" for name in names)
 
 
 def _holds_data(value: Any) -> bool:

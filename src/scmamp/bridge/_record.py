@@ -179,6 +179,7 @@ def _plain_field(check: FieldCheck) -> dict[str, Any]:
         "verdict": check.verdict.value,
         "detail": check.detail,
         "differences": [difference.key for difference in check.differences],
+        "checked_against": check.checked_against,
         "ours": None if omitted else _plain_value(check.ours),
         "theirs": None if omitted else _plain_value(check.theirs),
         "values_omitted": bool(omitted),

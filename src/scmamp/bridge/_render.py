@@ -119,6 +119,11 @@ def _remarks(call: Findings) -> list[str]:
         and (check.verdict is Verdict.MISMATCH or call.verdict not in _GOOD)
     ]
     remarks += [f"Known difference ({d.key}): {explanation(d)}" for d in call.differences]
+    by_basis: dict[str, list[str]] = {}
+    for check in call.fields:
+        if check.checked_against and check.verdict not in (Verdict.MISMATCH, Verdict.NOT_CHECKED):
+            by_basis.setdefault(check.checked_against, []).append(check.field or "value")
+    remarks += [f"Our {', '.join(by_basis[b])}: confirmed by {b}." for b in by_basis]
     remarks += [f"Rests on a fault of R ({d.key}): {explanation(d)}" for d in call.r_faults]
     return [one_line(remark) for remark in (*remarks, *call.notes)]
 

@@ -17,10 +17,10 @@ from scmamp.bridge._values import RCode, RValue
 
 #: Evaluates source among named values, and captures all that R would show.
 _EVALUATE = """
-function(source, values) {
+function(source, values, parent) {
   warned <- character()
   failure <- value <- NULL
-  scope <- list2env(values, parent = globalenv())
+  scope <- list2env(values, parent = parent)
   printed <- utils::capture.output(invisible(tryCatch(
     withCallingHandlers(
       value <- eval(parse(text = source, keep.source = FALSE, encoding = "UTF-8"), scope),
@@ -35,15 +35,15 @@ function(source, values) {
 """
 #: Runs `call` in `folder` on a null device, and then puts back what R's functions tend to change.
 _CONTAINED = """
-function(call, folder) function(source, values) {
+function(call, folder) function(...) {
   seed <- globalenv()$.Random.seed
   settings <- options(device = function(...) grDevices::pdf(NULL), warn = 0, digits = 7, scipen = 0,
                       OutDec = ".", width = 80, mc.cores = getOption("mc.cores"))
   devices <- grDevices::dev.list()
   current <- grDevices::dev.cur()
-  home <- setwd(folder)
+  home <- if (folder != ".") setwd(folder)
   on.exit({
-    setwd(home)
+    if (!is.null(home)) setwd(home)
     for (device in setdiff(grDevices::dev.list(), devices)) grDevices::dev.off(device)
     if (current > 1) grDevices::dev.set(current)
     options(settings)
@@ -51,7 +51,22 @@ function(call, folder) function(source, values) {
     else if (!is.null(globalenv()$.Random.seed)) rm(".Random.seed", envir = globalenv())
   })
   grDevices::pdf(NULL)
-  call(source, values)
+  call(...)
+}
+"""
+#: Reads the profile that R would have read. It can set library paths and options, as renv's does,
+#: but the objects that it makes are thrown away. Gives the error, if there is one.
+_READ_PROFILE = """
+function(chosen) {
+  paths <- path.expand(if (length(chosen)) chosen else c(".Rprofile", "~/.Rprofile"))
+  for (path in utils::head(paths[file.exists(paths)], 1)) {
+    failure <- tryCatch({
+      utils::capture.output(suppressMessages(source(path, local = new.env(parent = globalenv()))))
+      NULL
+    }, error = function(e) sprintf("%s fails (%s).", normalizePath(path), conditionMessage(e)))
+    if (!is.null(failure)) return(failure)
+  }
+  character()
 }
 """
 #: Automatic row names stay in R's short form, c(NA, -n).
@@ -87,17 +102,22 @@ def evaluate(
     *,
     folder: str | None = None,
     whole: bool = False,
+    definitions: str = "",
 ) -> Outcome:
     """Evaluate R source in a fresh scope that holds `values`.
 
     With a `folder`, R works there and its devices, options and random state stay as they were.
-    `whole` is as in `from_sexp`.
+    `whole` is as in `from_sexp`. `definitions` is the source of R functions that it can call.
     """
-    return _evaluate_in_r(source, values or {}, folder, whole)
+    return _evaluate_in_r(source, values or {}, folder, whole, definitions)
 
 
 def _evaluate_in_r(
-    source: str, values: Mapping[str, RValue | RCode], folder: str | None, whole: bool
+    source: str,
+    values: Mapping[str, RValue | RCode],
+    folder: str | None,
+    whole: bool,
+    definitions: str,
 ) -> Outcome:
     """All evaluation passes through here, where the test suite records and replays it."""
     r = rinterface()
@@ -106,7 +126,9 @@ def _evaluate_in_r(
         run = run if folder is None else _function(_CONTAINED)(run, folder)
         scope = r.ListSexpVector([to_sexp(value) for value in values.values()])
         scope.do_slot_assign("names", r.StrSexpVector(list(values)))
-        value, error, warned, printed = from_sexp(run(source, scope), whole=whole).values
+        value, error, warned, printed = from_sexp(
+            run(source, scope, _environment(definitions)), whole=whole
+        ).values
     return Outcome(
         value, next(iter(error.values), None), tuple(warned.values), tuple(printed.values)
     )
@@ -132,14 +154,42 @@ def rinterface() -> Any:
     if missing := [name for name in found if not found[name]]:
         remedies = " ".join(f"{name} was not found. {advice(name)}" for name in missing)
         raise RUnavailableError(f"The bridge needs R and rpy2. {remedies}")
+    with _LOCK:
+        try:
+            r, profile_error = _started()
+        except Exception as error:  # What rpy2 raises depends on the system and on its version.
+            said = str(error) or type(error).__name__
+            raise RUnavailableError(
+                f"rpy2 could not start R ({said}). {advice('R')} {advice('rpy2')}"
+            ) from error
+    if profile_error:
+        raise RUnavailableError(
+            f"R's start-up file {profile_error} Mend that file, or skip it by setting the "
+            "environment variable R_PROFILE_USER to the path of an empty one."
+        )
+    return r
+
+
+@functools.cache
+def _started() -> tuple[Any, str | None]:
+    """Start R without a saved workspace, unless it runs already. Also say why its profile failed.
+
+    rpy2 cannot start if the user's profile fails, or even prints. So R starts without it, and
+    reads it afterwards.
+    """
+    chosen = os.environ.get("R_PROFILE_USER")
+    os.environ["R_PROFILE_USER"] = os.devnull
     try:
         r = importlib.import_module("rpy2.rinterface")
+        if r.embedded.isinitialized():
+            return r, None
+        r.embedded.set_initoptions(("rpy2", "--quiet", "--no-save", "--no-restore"))
         r.initr()
-    except (ImportError, OSError, RuntimeError, ValueError) as error:
-        raise RUnavailableError(
-            f"rpy2 could not start R ({error}). {advice('R')} {advice('rpy2')}"
-        ) from error
-    return r
+    finally:
+        os.environ.pop("R_PROFILE_USER", None)
+        os.environ.update({} if chosen is None else {"R_PROFILE_USER": chosen})
+    failure = r.evalr(_READ_PROFILE)(r.StrSexpVector([chosen] if chosen else []))
+    return r, next(iter(failure), None)
 
 
 def r_is_installed() -> bool:
@@ -153,7 +203,7 @@ def to_sexp(value: RValue | RCode) -> Any:
     """The R object for `value`."""
     r = rinterface()
     if isinstance(value, RCode):
-        return r.evalr(value.source)
+        return r.evalr(value.source, envir=_environment(""))
     if value.handle is not None:
         return value.handle
     if value.type == "NULL":
@@ -227,4 +277,17 @@ def _type_of(sexp: Any) -> str:
 
 @functools.cache
 def _function(source: str) -> Any:
-    return rinterface().evalr(source)
+    return rinterface().evalr(source, envir=_environment(""))
+
+
+@functools.cache
+def _environment(definitions: str) -> Any:
+    """A scope with these definitions, in which R's own functions come before the user's objects.
+
+    From the namespace of stats, R looks in utils, graphics and base before the global workspace.
+    """
+    r = rinterface()
+    scope = r.baseenv["new.env"](parent=r.baseenv["asNamespace"]("stats"))
+    if definitions:
+        r.evalr(definitions, envir=scope)
+    return scope

@@ -1,25 +1,30 @@
 """Making a call here and in R, and comparing the results."""
 
 import inspect
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from scmamp._alerts import collecting
-from scmamp._core.advice import advice
+from scmamp.bridge._asking import CannotAsk, ask_r, r_call, run_contained
 from scmamp.bridge._checking import OurCall, not_checked, sorted_by_key
-from scmamp.bridge._fingerprint import call_text, data_hash, paths_read
+from scmamp.bridge._compare import Verdict
+from scmamp.bridge._confirming import with_our_side_checked, with_r_side_checked
+from scmamp.bridge._fingerprint import call_text, data_hash
 from scmamp.bridge._import import to_python
-from scmamp.bridge._mirrors import Mirror, RCall, mirrors, python_name, r_function
+from scmamp.bridge._mirrors import Arguments, Mirror, mirrors, python_name
 from scmamp.bridge._record import Verification, VerificationLog, r_versions
 from scmamp.bridge._render import explanation
-from scmamp.bridge._session import Outcome, evaluate, rinterface, version
-from scmamp.bridge._values import NULL, RCode, RValue
+from scmamp.bridge._session import Outcome, rinterface
+from scmamp.bridge._twins import defined_functions
+from scmamp.bridge._values import NULL
+from scmamp.bridge._versions import options_for, possible_causes, version_differences
 from scmamp.bridge._watch import watching
+
+__all__ = ["ask_r", "r_call", "run_contained", "verify", "verify_call", "verifying"]
 
 #: Whether a call is being verified, so that those inside it are not.
 _busy = ContextVar("busy", default=False)
@@ -27,10 +32,6 @@ _busy = ContextVar("busy", default=False)
 _logs: list[VerificationLog] = []
 _watch = ExitStack()
 _lock = threading.Lock()
-
-
-class CannotAsk(Exception):
-    """There is no way to put a call to R."""
 
 
 def verify(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Verification:
@@ -69,7 +70,7 @@ def verify(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Verifi
             "To verify the calls that your own code makes, run it inside `with verifying()`."
         )
     rinterface()
-    return _verified(function, function, args, kwargs)
+    return _verified(function, function, args, kwargs, follow_r=True)
 
 
 @contextmanager
@@ -99,7 +100,7 @@ def verifying() -> Iterator[VerificationLog]:
     log = VerificationLog()
     with _lock:
         if not _logs:
-            _watch.enter_context(watching(mirrors(), _intercept))
+            _watch.enter_context(watching(_checkable(), _intercept))
         _logs.append(log)
     try:
         yield log
@@ -117,14 +118,23 @@ def verify_call(
     mirror, outcome, digest = ours.mirror, Outcome(NULL), None
     avoided = set() if ask else ours.trace.departed & mirror.sidesteps
     ours.trace.departed -= avoided
+    ours.trace.departed |= version_differences(mirror.function, ours.arguments)
     try:
         digest = data_hash(mirror.function, ours.arguments)
-        outcome = (ask or ask_r)(ours)
-        fields = ours.compare_with(outcome)
-    except CannotAsk as reason:
-        fields = [not_checked(str(reason))]
+        try:
+            outcome = (ask or ask_r)(ours)
+            fields = with_r_side_checked(ours, outcome, ours.compare_with(outcome))
+        except CannotAsk as reason:
+            fields = [not_checked(str(reason))]
+        fields = with_our_side_checked(ours, fields)
     except Exception as error:  # The user's analysis goes on, and the record shows the gap.
         fields = [not_checked(f"The comparison failed: {type(error).__name__}: {error}")]
+    notes = [
+        f"R was called so as to avoid a known difference ({d.key}): {explanation(d)}"
+        for d in sorted_by_key(avoided)
+    ]
+    if outcome.error or any(check.verdict is Verdict.MISMATCH for check in fields):
+        notes += possible_causes(mirror)
     return Verification(
         call=call_text(python_name(mirror.function), ours.arguments),
         r_function=mirror.qualified_name if mirror.function in mirrors() else None,
@@ -134,50 +144,22 @@ def verify_call(
         theirs=to_python(outcome.value, strict=False),
         fields=tuple(fields),
         r_faults=sorted_by_key(ours.trace.repeated),
-        notes=tuple(
-            f"R was called so as to avoid a known difference ({d.key}): {explanation(d)}"
-            for d in sorted_by_key(avoided)
-        ),
+        notes=tuple(notes),
         r_warnings=outcome.warnings,
         r_versions=r_versions((mirror.package, *mirror.needs)),
     )
 
 
-def ask_r(ours: OurCall) -> Outcome:
-    """Make the same call in R."""
-    mirror = ours.mirror
-    if mirror.function not in mirrors():
-        raise CannotAsk(
-            "R has no such function. To verify the calls that it makes, use `with verifying()`."
-        )
-    call = r_call(mirror, ours)
-    packages = [mirror.package, *mirror.needs]
-    for name, value in call.values.items():
-        if isinstance(value, RValue) and value.type == "closure":
-            raise CannotAsk(f"{name} is a Python function that R has no counterpart of.")
-        if isinstance(value, RCode) and "::" in value.source:
-            packages.append(value.source.partition("::")[0])
-    for package in packages:
-        if version(package) is None:
-            raise CannotAsk(f"R lacks the package {package}. {advice(package)}")
-    return run_contained(call)
+def _checkable() -> set[Callable[..., Any]]:
+    """The functions that R has, and those whose definition is written in R here."""
+    return {*mirrors(), *defined_functions()}
 
 
-def r_call(mirror: Mirror, ours: OurCall) -> RCall:
-    """R's call, with R's functions for ours, and with paths that hold in any folder."""
-    arguments = dict(ours.arguments)
-    for name, value in ours.arguments.items():
-        if callable(value) and (counterpart := r_function(value)):
-            arguments[name] = RCode(counterpart)
-    paths = paths_read(mirror.function, arguments)
-    with collecting():
-        return mirror.r_call(arguments | {name: p.resolve() for name, p in paths.items()})
-
-
-def run_contained(call: RCall) -> Outcome:
-    """Evaluate a call where it can leave nothing behind."""
-    with tempfile.TemporaryDirectory() as folder:
-        return evaluate(call.source, call.values, folder=folder)
+def _as_r_runs(mirror: Mirror, arguments: Arguments) -> dict[str, Any]:
+    """The arguments, beyond those given, that make our call follow R's version and its draws."""
+    options = options_for(mirror.function, arguments)
+    followed = {name: options[name] for name in options.keys() & {"r_version"} - arguments.keys()}
+    return followed | dict(mirror.with_r_stream(arguments))
 
 
 def _intercept(function: Any, original: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -191,23 +173,30 @@ def _verified(
     call: Callable[..., Any],
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
+    *,
+    follow_r: bool = False,
 ) -> Verification:
+    """Make a call and verify it. Only with `follow_r` may the call gain arguments."""
     # Both languages must see the items of an iterator.
     args = tuple(map(_listed, args))
     kwargs = {name: _listed(value) for name, value in kwargs.items()}
     mirror = mirrors().get(function) or Mirror(function, "base")
-    # The calls inside a mirrored function are part of it. Those inside any other are verified.
-    token = _busy.set(function in mirrors())
+    # The calls inside a checked function are part of it. Those inside any other are verified.
+    token = _busy.set(function in _checkable())
     try:
         try:
             arguments = mirror.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{function.__name__}() {error}") from None
-        verification = verify_call(
-            OurCall.make(mirror, arguments, lambda: call(*args, **kwargs)), _caller()
-        )
+        added = _as_r_runs(mirror, arguments) if follow_r else {}
+        ours = OurCall.make(mirror, arguments | added, lambda: call(*args, **kwargs | added))
+        verification = verify_call(ours, _caller())
     finally:
         _busy.reset(token)
+    if added:
+        settings = ", ".join(f"{name}={value!r}" for name, value in added.items())
+        note = f"To follow R, our call was made with {settings}. Pass that to get these numbers."
+        verification = replace(verification, notes=(*verification.notes, note))
     for log in tuple(_logs):
         log.calls.append(verification)
     return verification
@@ -228,6 +217,3 @@ def _caller() -> str:
             return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
         frame = frame.f_back
     return ""
-
-
-check, run = verify_call, run_contained

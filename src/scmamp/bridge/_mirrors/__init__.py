@@ -62,6 +62,8 @@ class Mirror:
     view: Callable[[Any, Arguments], Any] = lambda result, arguments: result
     #: R packages that the call needs besides `package`.
     needs: tuple[str, ...] = ()
+    #: From the arguments to the further ones that make our call draw R's own random numbers.
+    with_r_stream: Callable[[Arguments], Arguments] = lambda arguments: {}
 
     @property
     def r_name(self) -> str:
@@ -92,7 +94,7 @@ class Mirror:
     def r_call(self, arguments: Arguments) -> RCall:
         """The same call in R. Each value is in a variable with its argument's R name."""
         values = {
-            name.replace("_", "."): self._encode(name, value)
+            name.replace("_", "."): self.encode_argument(name, value)
             for name, value in arguments.items()
             if name not in self.ours_only
         }
@@ -103,7 +105,7 @@ class Mirror:
     def tolerances_for(self, result: Any, arguments: Arguments) -> Tolerances:
         return self.tolerances(result, arguments) if callable(self.tolerances) else self.tolerances
 
-    def _encode(self, name: str, value: Any) -> RValue | RCode:
+    def encode_argument(self, name: str, value: Any) -> RValue | RCode:
         if isinstance(value, RCode | RValue):
             return value
         if value is not None and name in self.frames:
