@@ -1,29 +1,28 @@
-"""Cases for `scmamp.rstats`."""
+"""Cases for the rank tests, t test and adjustments of `scmamp.rstats`."""
 
 import itertools
 
 import numpy as np
 import pandas as pd
 
-from r_reference.cases import Both, Case
+from r_reference.cases import Both
 from r_reference.cases._designs import (
     ADJUSTMENTS,
     ALTERNATIVES,
     NAN,
     PRINTED,
     VERBATIM,
-    label,
     runs,
     stacked,
     table,
     vectors,
 )
+from r_reference.cases._rstats import as_r_reads, case, declared
 from r_reference.cases._standard import LONG, TIED, standard_cases
 from scmamp import rstats
 from scmamp._differences.pmcmrplus import LEVEL_ORDER, NO_VARIANCE
-from scmamp._differences.rstats import QUADE_MISSING
+from scmamp._differences.rstats import KRUSKAL_FACTOR, QUADE_MISSING
 from scmamp.bridge._compare import Tolerance
-from scmamp.bridge._mirrors.rstats import DECLARED
 
 GAP = LONG.assign(score=LONG["score"].mask(LONG.index == 2))
 TWO = pd.DataFrame(runs([7, 5], 1)).astype({"g": str})
@@ -31,17 +30,9 @@ UNNAMED = {"data.name": Tolerance(unchecked=True, reason="The formulas are spelt
 PAIRS = table(9, 2, 4).set_axis(["x", "y"], axis=1)
 
 
-def case(test, name, arguments, differs=None, mirror_with=None, **options):
-    return Case(test, label(name, **options), arguments | options, differs, mirror_with or {})
-
-
 def two_samples(n, decimals):
     wide = table(n, 2, n, decimals)
     return {"x": wide.iloc[:, 1].to_numpy(), "y": wide.iloc[:, 0].to_numpy()}
-
-
-def as_r_reads(formula, data):
-    return {"formula": Both(formula, formula), "data": data}
 
 
 def omnibus_cases():
@@ -63,6 +54,11 @@ def omnibus_cases():
     yield case(test, "list", {"x": [[1, 2, NAN], [2, 5, 7, 9]]}, mirror_with=VERBATIM)
     yield case(test, "table", {"x": TIED})
     yield case(test, "R's formula", as_r_reads("x ~ g", TWO), mirror_with=VERBATIM)
+    yield case(test, "a function of a column", {"x": "exp(x) ~ g", "data": TWO})
+    with_factor = TWO.astype({"g": "category"})
+    for name, frame in (("one", with_factor), ("two", with_factor.assign(z=TWO["x"] + 1))):
+        yield case(test, f"factor beside {name}", {"x": frame})
+        yield case(test, f"factor beside {name}", {"x": frame}, KRUSKAL_FACTOR, r_compat=False)
     yield case(test, "all equal", stacked([1, 1], [1, 1]), NO_VARIANCE)
 
 
@@ -87,6 +83,8 @@ def location_cases():
         for formula, data in (("x ~ g", TWO), ("x ~ 1", TWO), ("Pair(x, y) ~ 1", PAIRS)):
             yield case(test, formula, {"x": formula, "data": data})
             yield case(test, f"R's {formula}", as_r_reads(formula, data), mirror_with=VERBATIM)
+        yield case(test, "matrix", {"x": PAIRS.to_numpy()}, mirror_with=VERBATIM)
+        yield case(test, "data frame", {"x": PAIRS})
         yield case(test, "identical", {"x": [1, 2, 3], "y": [1, 2, 3]}, NO_VARIANCE, paired=True)
     yield case(rstats.t_test, "pooled", kinds["two"], var_equal=True)
     yield case(rstats.t_test, "pooled, printed", kinds["two"], mirror_with=PRINTED, var_equal=True)
@@ -102,6 +100,10 @@ def location_cases():
 
 def wilcoxon_cases():
     test = rstats.wilcox_test
+    for paired, correct in itertools.product((False, True), (False, True)):
+        yield case(
+            test, "approximate", two_samples(9, 6), paired=paired, exact=False, correct=correct
+        )
     for paired, alternative in itertools.product((False, True), ALTERNATIVES):
         options = {"paired": paired, "alternative": alternative, "conf_int": True}
         yield case(test, "ties and zeros", two_samples(14, 0), **options)
@@ -146,10 +148,12 @@ def adjustment_cases():
     yield case(rstats.p_adjust, "matrix", {"p": pd.DataFrame(np.reshape(p, (2, 4)))})
 
 
+#: The functions whose cases are here. The others' are in the modules named rstats_*.
+HERE = ("friedman_test", "quade_test", "kruskal_test", "wilcox_test", "t_test", "p_adjust")
 #: Pairing needs groups of one size, so `pairwise_cases` tries the options on a table.
 UNEQUAL = [(rstats.pairwise_wilcox_test, name) for name in ("ties", "printed")]
 CASES = [
-    *standard_cases(DECLARED, without=UNEQUAL),
+    *standard_cases(declared(*HERE, "pairwise_wilcox_test"), without=UNEQUAL),
     *omnibus_cases(),
     *location_cases(),
     *wilcoxon_cases(),

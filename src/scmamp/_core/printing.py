@@ -16,6 +16,7 @@ from scmamp._rlang.numbers import format_p_value as format_p_value
 from scmamp._rlang.numbers import format_p_values as format_p_values
 
 _CONSOLE_WIDTH = 80
+_STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
 
 
 def wrap(text: str, prefix: str = "") -> list[str]:
@@ -95,6 +96,17 @@ def _cells(column: "pd.Series[Any]", digits: int) -> list[str]:
     if column.dtype.kind == "f":
         return format_numbers(column.to_numpy(dtype=float, na_value=math.nan), digits)
     return [str(cell) for cell in column]
+
+
+def stars(p: float) -> str:
+    """R's mark of how small a p-value is."""
+    return next((mark for limit, mark in _STARS.items() if p <= limit), " ")
+
+
+def star_legend(gap: str = "  ") -> str:
+    """The line that explains `stars`, with `gap` after its colon."""
+    steps = [*_STARS.items(), (1, " ")]
+    return f"Signif. codes:{gap}0 " + " ".join(f"\u2018{mark}\u2019 {p}" for p, mark in steps)
 
 
 def format_p_table(p: pd.DataFrame) -> str:

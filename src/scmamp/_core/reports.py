@@ -27,7 +27,8 @@ class VariableFieldsResult(Result):
         """A result with the given fields in the given order. `method` can be several strings."""
         parts = (given["method"],) if isinstance(given["method"], str) else given["method"]
         values: dict[str, Any] = dict.fromkeys(cls.__dataclass_fields__) | given
-        values |= {"method": "".join(parts), "_method_parts": parts, "_order": tuple(given)}
+        order = tuple(name for name in given if name[0] != "_")
+        values |= {"method": "".join(parts), "_method_parts": parts, "_order": order}
         return cls(**values)
 
     def keys(self) -> list[str]:
@@ -87,6 +88,8 @@ class HTestResult(VariableFieldsResult, HTest):
     alternative: str | None
     conf_level: float | None = extra()
     statistic_name: str = extra()
+    #: R 4.6 prints the level of an interval to 3 digits.
+    _level_digits: int | None = extra(default=None)
 
     def _titles(self) -> tuple[str, ...]:
         return self._method_parts
@@ -102,7 +105,7 @@ class HTestResult(VariableFieldsResult, HTest):
         if self.conf_int is not None and self.conf_level is not None:
             ends = [text.replace("NA", "NaN") for text in format_numbers(self.conf_int)]
             width = max(map(len, ends))
-            level = format_number(100 * self.conf_level)
+            level = format_number(100 * self.conf_level, self._level_digits or 7)
             lines.append(f"{level} percent confidence interval:")
             lines.append("".join(f" {end:>{width}}" for end in ends))
         if self.estimate is not None:

@@ -1,5 +1,8 @@
-"""The formulas that tests take: ``y ~ g``, ``y ~ g | b``, ``y ~ 1`` and ``Pair(x, y) ~ 1``."""
+"""The formulas that tests take: ``y ~ g``, ``y ~ g | b``, ``y ~ 1``, ``~ x + y`` and the like."""
 
+import itertools
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -9,8 +12,25 @@ import pandas as pd
 from scmamp._alerts import listing, quote
 from scmamp._core.arguments import suggestion
 from scmamp._core.inputs import as_frame
-from scmamp._core.types import TableLike, VectorLike
-from scmamp._rlang.syntax import Call, Name, Node, deparse, parse_formula
+from scmamp._core.types import Floats, TableLike, VectorLike
+from scmamp._core.vectors import as_vector
+from scmamp._designs.factors import Factor, as_factor
+from scmamp._kernels.ranks import rank
+from scmamp._rlang.numbers import as_character
+from scmamp._rlang.syntax import Call, Name, Node, deparse, operands, parse_formula
+
+FACTOR_FUNCTIONS = ("factor", "as.factor")
+_TRANSFORMS: dict[str, Callable[[Floats], Any]] = {
+    "log": np.log,
+    "log2": np.log2,
+    "log10": np.log10,
+    "log1p": np.log1p,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "abs": np.abs,
+    "rank": rank,
+}
+_MOST_COMBINATIONS = 1_000_000
 
 
 class FormulaOptions(TypedDict, total=False):
@@ -28,18 +48,37 @@ class Formula:
     frame: pd.DataFrame
 
     def column(self, term: Node) -> "pd.Series[Any]":
-        """The column that a term names, plainly, in backticks or inside ``factor()``."""
-        match term:
-            case Call("factor" | "as.factor", (inner,)):
-                return self.column(inner)
+        """The values of a term: a column, or a function of columns that formulas often hold."""
         name, names = term_name(term), [str(name) for name in self.frame.columns]
-        if name not in names:
+        if name in names and not isinstance(term, Call):
+            return self.frame.iloc[:, names.index(name)]
+        match term:
+            case Call(function, (inner,)) if function in FACTOR_FUNCTIONS:
+                return self.column(inner)
+            case Call("interaction", (_, *_) as parts):
+                return pd.Series(crossed([self.factor(part) for part in parts], ".").categorical())
+            case Call(function, (inner,)) if function in _TRANSFORMS:
+                return pd.Series(self._transformed(function, inner))
+        raise ValueError(
+            f"The formula's term {quote(name)} is not a column of data, which has "
+            f"{listing(names, 30)}. A term is one column's name, or that in factor(), "
+            f"interaction(), {'(), '.join(_TRANSFORMS)}(): compute anything else first."
+            + suggestion(name, names)
+        )
+
+    def factor(self, term: Node) -> Factor:
+        return as_factor(self.column(term), term_name(term))
+
+    def _transformed(self, function: str, term: Node) -> Floats:
+        values = as_vector(self.column(term), term_name(term))
+        with np.errstate(all="ignore"):
+            found: Floats = _TRANSFORMS[function](values)
+        if (undefined := np.isnan(found) != np.isnan(values)).any():
             raise ValueError(
-                f"The formula's term {quote(name)} is not a column of data, which has "
-                f"{listing(names, 30)}. A term is one column's name: compute anything else first."
-                + suggestion(name, names)
+                f"{function}({term_name(term)}) has no value in row {undefined.argmax() + 1}, "
+                f"where {term_name(term)} is {values[undefined][0]:g}. Leave that row out."
             )
-        return self.frame.iloc[:, names.index(name)]
+        return found
 
     @property
     def names(self) -> list[str]:
@@ -51,6 +90,31 @@ def term_name(term: Node) -> str:
     return term.text if isinstance(term, Name) else deparse(term)
 
 
+def crossed(factors: Sequence[Factor], mark: str) -> Factor:
+    """The combinations of levels, of which the first factor's varies fastest, as in R."""
+    sizes = [len(factor.levels) for factor in factors]
+    if math.prod(sizes) > _MOST_COMBINATIONS:
+        raise ValueError(
+            f"Factors with {listing(sizes)} levels have more than {_MOST_COMBINATIONS:,} "
+            "combinations. Is one of them a measurement?"
+        )
+    codes = np.array([factor.codes for factor in factors])
+    joint = np.ravel_multi_index(tuple(codes), sizes, mode="clip", order="F")
+    combinations = itertools.product(*(level_names(factor.levels) for factor in factors[::-1]))
+    labels = pd.Index([mark.join(levels[::-1]) for levels in combinations])
+    if not labels.is_unique:
+        twice = quote(labels[labels.duplicated()][0])
+        raise ValueError(f"Two combinations of levels are both called {twice}. Rename a level.")
+    return Factor(np.where((codes < 0).any(axis=0), -1, joint), labels)
+
+
+def level_names(levels: pd.Index) -> list[str]:
+    """Levels as R spells them."""
+    if levels.inferred_type == "boolean":
+        return [str(level).upper() for level in levels]
+    return [as_character(x) if isinstance(x, float) else str(x) for x in levels.tolist()]
+
+
 def read_formula(
     text: str, data: TableLike | None, subset: VectorLike | None, *shapes: str
 ) -> Formula:
@@ -60,10 +124,10 @@ def read_formula(
     frame = pd.DataFrame() if data is None else as_frame(data)
     terms: list[Node] = []
     match parse_formula(text, map(str, frame.columns)) if "~" in text else None:
-        case Call("~", (response, Call("|", (groups, blocks)))):
-            terms = [response, groups, blocks]
-        case Call("~", (response, groups)):
-            terms = [response, groups]
+        case Call("~", (right,)) if shapes[0].startswith("~"):
+            terms = operands(right, "+")
+        case Call("~", (response, right)) if not shapes[0].startswith("~"):
+            terms = [response, *operands(right, "|")]
     if len(terms) != 2 + shapes[0].count("|"):
         raise ValueError(
             f"{text!r} is not a formula of the form {' or '.join(map(repr, shapes))}. "

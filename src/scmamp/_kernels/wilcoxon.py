@@ -8,7 +8,8 @@ import numpy as np
 from scipy import special
 
 from scmamp._kernels.arrays import Floats
-from scmamp._kernels.two_sample import rank_sum, signed_ranks, untied_cdf
+from scmamp._kernels.signed_rank_tails import untied_cdf
+from scmamp._kernels.two_sample import rank_sum, signed_ranks
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,35 @@ class RankSum:
         """The exact distribution function without ties, which is symmetric."""
         return untied_cdf(*self.sizes) if len(self.sizes) == 1 else rank_sum_cdf(*self.sizes)
 
-    def p_value(self, alternative: str, *, exact: bool, correct: bool) -> float:
-        if exact:
-            cdf, value = self.cdf(), round(self.value)
-            lower, upper = cdf[value], cdf[-1 - value]
-        else:
-            z = self.z(alternative, correct)
-            lower, upper = special.ndtr(z), special.ndtr(-z)
-        p = {"greater": upper, "less": lower}.get(alternative, 2 * min(lower, upper))
-        return min(float(p), 1.0)
+    def exact_p(self, alternative: str) -> float:
+        cdf, value = self.cdf(), round(self.value)
+        return p_of_tails(cdf[value], cdf[-1 - value], alternative)
+
+    def normal_p(self, alternative: str, correct: bool, terms: int = 0) -> float:
+        """The normal approximation with up to 3 `terms` of Edgeworth's series, which needs no ties.
+
+        See Fellingham and Stoker (1964) for one sample, and Fix and Hodges (1955) for two.
+        """
+        z, series = self.z(alternative, correct), 0.0
+        if terms:
+            fourth, sixth = (self._cumulant(r) / self.variance ** (r / 2) for r in (4, 6))
+            weights = [fourth / 24, sixth / 720, fourth**2 / 1152][:terms]
+            density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+            series = density * float(weights @ special.eval_hermitenorm([3, 5, 7][:terms], z))
+        return p_of_tails(special.ndtr(z) - series, special.ndtr(-z) + series, alternative)
+
+    def _cumulant(self, order: int) -> float:
+        bernoulli = {4: -1 / 30, 6: 1 / 42}[order]
+        steps = np.arange(1.0, self.sizes[0] + 1)
+        if len(self.sizes) == 1:
+            return float(bernoulli / order * (2**order - 1) * (steps**order).sum())
+        return float(bernoulli / order * ((steps + self.sizes[1]) ** order - steps**order).sum())
+
+
+def p_of_tails(lower: float, upper: float, alternative: str) -> float:
+    """One tail or twice the smaller, within 0 and 1. NaN stays NaN."""
+    p = {"greater": upper, "less": lower}.get(alternative, 2 * min(lower, upper))
+    return max(min(float(p), 1.0), 0.0)
 
 
 def signed_rank_statistic(differences: Floats) -> RankSum:

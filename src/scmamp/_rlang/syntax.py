@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scmamp._rlang.numbers import as_character
-from scmamp._rlang.text import r_name
+from scmamp._rlang.text import backquoted, r_name
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -77,14 +77,32 @@ def parse_formula(formula: str, columns: Iterable[str] = ()) -> Node:
     quoted = re.sub(
         term, lambda found: f"{found[1]}`{found[2]}`" if found[2] else found[0], formula
     )
-    return _Parser(quoted, "formula").whole(floor=0)
+    parser = _Parser(quoted, "formula")
+    if parser.next == "~":
+        parser.expect("~")
+        return Call("~", (parser.whole(floor=_INFIX["~"]),))
+    return parser.whole(floor=0)
+
+
+def operands(node: Node, *operators: str) -> list[Node]:
+    """What a chain of these infix operators joins, from left to right."""
+    if isinstance(node, Call) and node.function in operators and len(node.arguments) == 2:
+        return [leaf for argument in node.arguments for leaf in operands(argument, *operators)]
+    return [node]
+
+
+def names_in(node: Node) -> list[str]:
+    """The variables of a tree, in the order in which they first appear."""
+    if isinstance(node, Call):
+        return list(dict.fromkeys(name for part in node.arguments for name in names_in(part)))
+    return [node.text] if isinstance(node, Name) else []
 
 
 def deparse(node: Node, floor: int = 0) -> str:
     """A tree as R shows it, in parentheses if its operator binds less tightly than `floor`."""
     match node:
         case Name(text):
-            return text if r_name(text) == text else f"`{text}`"
+            return text if r_name(text) == text else backquoted(text)
         case Call(operator, (left, right)) if operator in _INFIX:
             binding, gap = _INFIX[operator], "" if operator in ("/", ":", "^") else " "
             text = f"{deparse(left, binding)}{gap}{operator}{gap}{deparse(right, binding + 1)}"

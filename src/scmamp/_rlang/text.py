@@ -14,15 +14,20 @@ _POSIX_CLASSES = {
     "space": r"\s",
     "punct": r"!-/:-@\[-`{-~",
 }
+_RESERVED = frozenset(
+    {"if", "else", "repeat", "while", "function", "for", "in", "next", "break"}
+    | {"TRUE", "FALSE", "NULL", "Inf", "NaN", "NA"}
+    | {"NA_integer_", "NA_real_", "NA_complex_", "NA_character_"}
+)
 _WORD_EDGES = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
 #: These sort before digits and letters in Unicode's default collation.
 _MARKS = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 def r_name(name: str) -> str:
-    """``k-NN`` as ``k.NN``, and ``1R`` as ``X1R``, as R's readers rewrite them."""
+    """``k-NN`` as ``k.NN``, ``1R`` as ``X1R`` and ``NA`` as ``NA.``, as in R's readers."""
     prefix = "" if re.match(r"[^\W\d_]|\.(?!\d)", name) else "X"
-    return prefix + re.sub(r"[^\w.]", ".", name)
+    return prefix + re.sub(r"[^\w.]", ".", name) + "." * (name in _RESERVED)
 
 
 def backquoted(name: str) -> str:

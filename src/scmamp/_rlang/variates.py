@@ -169,7 +169,7 @@ class _LargeGamma:
             self.b, self.sigma, self.c = 1.77, 0.75, 0.1515 / s
 
     def draws(self, ahead: Lookahead) -> Draws:
-        uniforms, size = ahead.uniforms, ahead.size
+        uniforms, exponentials, size = ahead.uniforms, ahead.exponentials, ahead.size
         t = normal_quantile(uniforms[:size], uniforms[1 : size + 1])
         # Steps 2 and 3: a t of 0 or more is accepted at once, and most others by a squeeze.
         negative, u = t < 0, uniforms[2 : size + 2]
@@ -182,7 +182,7 @@ class _LargeGamma:
         # Steps 8 to 11: propose from a double exponential until one is accepted.
         pending = doubtful[~possible]
         while len(pending):
-            e, after = (column[ends[pending]] for column in ahead.exponentials)
+            e, after = exponentials.values[ends[pending]], exponentials.ends[ends[pending]]
             u = 2 * uniforms[after] - 1
             t[pending] = proposed = self.b + np.copysign(self.sigma * e, u)
             ends[pending] = after + 1

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from scmamp._core.arguments import as_flag, ignore
 from scmamp._core.reports import HTestResult, omnibus_result
@@ -12,7 +13,7 @@ from scmamp._core.types import TableLike, VectorLike
 from scmamp._designs.forms import read_blocks, read_samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE
-from scmamp._differences.rstats import QUADE_MISSING
+from scmamp._differences.rstats import KRUSKAL_FACTOR, QUADE_MISSING
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
 from scmamp._kernels.independent import rank_scores
 
@@ -123,6 +124,7 @@ def kruskal_test(
     g: VectorLike | None = None,
     *,
     data: TableLike | None = None,
+    r_compat: bool = True,
     **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """The Kruskal-Wallis test, corrected for ties: R's ``kruskal.test``.
@@ -132,6 +134,9 @@ def kruskal_test(
     x, g, data, **options
         Two vectors; a table, dict or list of samples; or ``"y ~ g"`` with `data`: see
         `scmamp.pmcmrplus.kruskalTest`.
+    r_compat : bool
+        If True, a table's categorical column is one more sample, of its codes, as in R and with a
+        warning. If False, it holds the groups of a single other column, or else is left out.
 
     Returns
     -------
@@ -148,6 +153,9 @@ def kruskal_test(
     0.0691
     """
     rest = dict(options)
+    r_compat = as_flag(r_compat, "r_compat")
+    if g is None and factor_columns(x):
+        x, g = (with_codes(x), None) if KRUSKAL_FACTOR.follow_r(r_compat) else without_factors(x)
     samples = read_samples(x, g, data, rest).observed()
     ignore("kruskal_test", rest, _HARMLESS)
     ranks = rank_scores(samples.values, samples.groups.codes)
@@ -160,3 +168,30 @@ def kruskal_test(
         ranks.chi_squared_test(),
         {"df": len(samples.levels) - 1},
     )
+
+
+def factor_columns(x: Any) -> list[Any]:
+    """The columns of categories that are not numbers, in a table that has others too."""
+    if not isinstance(x, pd.DataFrame):
+        return []
+    factors = [
+        name
+        for name, dtype in x.dtypes.items()
+        if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind not in "fiu"
+    ]
+    return factors if len(factors) < x.shape[1] else []
+
+
+def with_codes(frame: pd.DataFrame) -> pd.DataFrame:
+    """The table with R's number for each category."""
+    coded = frame.copy()
+    for name in factor_columns(frame):
+        coded[name] = (frame[name].cat.codes + 1.0).where(frame[name].notna())
+    return coded
+
+
+def without_factors(frame: pd.DataFrame) -> tuple[Any, Any]:
+    """The arguments x and g that such a table stands for."""
+    factors = factor_columns(frame)
+    numbers = frame.drop(columns=factors)
+    return (numbers.iloc[:, 0], frame[factors[0]]) if frame.shape[1] == 2 else (numbers, None)

@@ -1,17 +1,21 @@
-"""The one or two samples of ``wilcox.test`` and ``t.test``."""
+"""The forms of samples that only base R's tests take."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag
+from scmamp._core.inputs import as_table
 from scmamp._core.types import Floats, TableLike
 from scmamp._core.vectors import as_pair, as_vector
+from scmamp._designs.designs import Samples
 from scmamp._designs.forms import read_samples
-from scmamp._designs.formulas import read_formula, term_name
-from scmamp._rlang.syntax import Call
+from scmamp._designs.formulas import crossed, read_formula, term_name
+from scmamp._rlang.syntax import Call, operands
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +26,9 @@ class OneOrTwo:
     y: Floats | None
     paired: bool
     data_name: str
-    #: The two groups of a formula.
+    #: The two groups of a formula, and its response.
     levels: tuple[Any, ...] = ()
+    response: str = ""
 
     def observed(self) -> tuple[Floats, Floats | None]:
         """The two independent samples, or one sample or the pairs' differences and None."""
@@ -35,7 +40,13 @@ class OneOrTwo:
 
 
 def read_one_or_two(
-    x: Any, y: Any, paired: bool, data: TableLike | None, options: dict[str, Any]
+    x: Any,
+    y: Any,
+    paired: bool,
+    data: TableLike | None,
+    options: dict[str, Any],
+    *,
+    infinite: bool = False,
 ) -> OneOrTwo:
     """Samples from vectors or from a formula. Takes its keys from `options`."""
     paired = as_flag(paired, "paired")
@@ -47,12 +58,50 @@ def read_one_or_two(
         return _from_formula(x, y if data is None else data, options.pop("subset", None), paired)
     if data is not None:
         raise TypeError("data= is for a formula. Pass one as x, or the samples without data=.")
+    x, y, sample = cells_of(x, "x"), cells_of(y, "y"), partial(as_vector, infinite=infinite)
     if y is None:
         if paired:
             raise ValueError("paired=True needs the second sample, y.")
-        return OneOrTwo(as_vector(x, "x"), None, False, "x")
-    first, second = as_pair(x, y) if paired else (as_vector(x, "x"), as_vector(y, "y"))
+        return OneOrTwo(sample(x, "x"), None, False, "x")
+    first, second = as_pair(x, y) if paired else (sample(x, "x"), sample(y, "y"))
     return OneOrTwo(first, second, paired, "x and y")
+
+
+def cells_of(x: Any, name: str) -> Any:
+    """A matrix as one sample, column by column, as R takes it. Anything else stays as it is."""
+    if len(getattr(x, "shape", ())) != 2 or (isinstance(x, pd.DataFrame) and x.shape[1] == 1):
+        return x
+    values = as_table(x, name, min_rows=1, min_columns=1, infinite=True).values
+    if min(values.shape) > 1:
+        warn(
+            f"{name} is a table of {len(values)} x {values.shape[1]}. As in R, all its cells count "
+            "as one sample, and its columns are not compared. To test a column, pass it alone."
+        )
+    return values.ravel(order="F")
+
+
+def read_crossed(
+    x: Any, g: Any, data: TableLike | None, options: dict[str, Any], *operators: str
+) -> Samples:
+    """As `read_samples`, but a formula may join factors by `operators`. Their cells are groups."""
+    if x is None and "formula" in options:
+        x = options.pop("formula")
+    if not isinstance(x, str) or (g is not None and data is not None):
+        return read_samples(x, g, data, options)
+    formula = read_formula(x, g if data is None else data, options.pop("subset", None), "y ~ g")
+    response, right = formula.terms
+    factors = [formula.factor(term) for term in dict.fromkeys(operands(right, *operators))]
+    groups = crossed(factors, ".") if len(factors) > 1 else factors[0]
+    values = as_vector(formula.column(response), term_name(response))
+    return Samples(values, groups, "formula", formula.names)
+
+
+def require_spread(samples: Samples, test: str) -> None:
+    if (single := samples.sizes < 2).any():
+        raise ValueError(
+            f"{test} needs at least 2 values in each group, to estimate its variance. "
+            f"These have only one: {listing(samples.levels[single])}."
+        )
 
 
 def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) -> OneOrTwo:
@@ -77,7 +126,7 @@ def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) 
         )
     samples.groups.check_order("the sign of the difference")
     first, second = samples.split()
-    return OneOrTwo(first, second, False, samples.data_name, tuple(samples.levels))
+    return OneOrTwo(first, second, False, samples.data_name, tuple(samples.levels), name)
 
 
 def _present(values: Floats, what: str) -> Floats:

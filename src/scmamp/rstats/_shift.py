@@ -12,6 +12,7 @@ from scmamp._core.types import Floats
 from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.brent import find_zero
 from scmamp.rstats._rank_rules import Outcome, Rules
+from scmamp.rstats._tied_interval import SLACK, tied_interval
 
 
 class Shift(NamedTuple):
@@ -24,15 +25,31 @@ class Shift(NamedTuple):
 
 
 def estimate_shift(
-    x: Floats, y: Floats | None, rules: Rules, outcome: Outcome, level: float, tolerance: float
+    x: Floats,
+    y: Floats | None,
+    rules: Rules,
+    outcome: Outcome,
+    level: float,
+    tolerance: float,
+    r_compat: bool,
 ) -> Shift:
     sides = 2 if rules.alternative == "two.sided" else 1
-    if outcome.exact:
+    if outcome.exact and rules.exact_with_ties:
+        candidates = _candidates(x, y)
+        if outcome.has_ties_or_zeros:
+            *interval, missed = tied_interval(
+                x, y, candidates, rules, (1 - level) / sides, r_compat
+            )
+        else:
+            *interval, missed = _untied_interval(candidates, outcome, 1 - level, sides)
+        level = 1 - missed  # R 4.6 reports the level that is reached, which is never too low.
+        shift = Shift(_name(y), float(np.median(candidates)), (interval[0], interval[1]), level)
+    elif outcome.exact:
         shift = _exact(x, y, outcome.statistic.cdf(), level, sides)
     else:
-        shift = _approximate(
-            (x - rules.mu)[x != rules.mu] + rules.mu if y is None else x, y, rules, level, tolerance
-        )
+        if y is None and not rules.exact_with_ties:  # Before 4.6, the zeros stay dropped.
+            x = (x - rules.mu)[x != rules.mu] + rules.mu
+        shift = _approximate(x, y, rules, level, tolerance)
     if shift.level != level:
         warn(f"conf_level={level} cannot be reached with these data: the level is {shift.level:g}.")
     low = -math.inf if rules.alternative == "less" else shift.interval[0]
@@ -44,14 +61,28 @@ def _name(y: Floats | None) -> str:
     return "(pseudo)median" if y is None else "difference in location"
 
 
-def _exact(x: Floats, y: Floats | None, cdf: Floats, level: float, sides: int) -> Shift:
-    """Order statistics of the Walsh averages, or of the differences (Bauer 1972)."""
+def _candidates(x: Floats, y: Floats | None) -> Floats:
+    """The sorted Walsh averages, or differences: the shifts at which the statistic changes."""
     if y is None:
-        candidates = np.sort(np.add.outer(x, x)[np.triu_indices(len(x))]) / 2
-    else:
-        candidates = np.sort(np.subtract.outer(x, y), axis=None)
-    alpha = 1 - level
-    depth = max(1, int(np.searchsorted(cdf, alpha / sides - 10 * np.finfo(float).eps)))
+        return np.asarray(np.sort(np.add.outer(x, x)[np.triu_indices(len(x))]) / 2)
+    return np.sort(np.subtract.outer(x, y), axis=None)
+
+
+def _untied_interval(
+    candidates: Floats, outcome: Outcome, alpha: float, sides: int
+) -> tuple[float, float, float]:
+    """R 4.6's limits, infinite if none reach the level, and their chance of missing the shift."""
+    cdf = outcome.statistic.cdf()
+    depth = int(np.searchsorted(cdf, alpha / sides + SLACK, side="right"))
+    if not depth:
+        return -math.inf, math.inf, 0.0
+    return candidates[depth - 1], candidates[-depth], sides * float(cdf[depth - 1])
+
+
+def _exact(x: Floats, y: Floats | None, cdf: Floats, level: float, sides: int) -> Shift:
+    """R 4.4's order statistics of the candidates (Bauer 1972)."""
+    candidates, alpha = _candidates(x, y), 1 - level
+    depth = max(1, int(np.searchsorted(cdf, alpha / sides - SLACK)))
     reached = sides * float(cdf[depth - 1])
     if reached - alpha > alpha / 2:
         if y is None:

@@ -20,25 +20,27 @@ def wilcox_test(
     mu: float = 0,
     paired: bool = False,
     exact: bool | None = None,
-    correct: bool = True,
+    correct: bool | int = True,
     conf_int: bool = False,
     conf_level: float = 0.95,
     tol_root: float = 1e-4,
     digits_rank: float = math.inf,
     *,
     data: TableLike | None = None,
+    r_version: str = "4.4",
+    r_compat: bool = True,
     **options: Unpack[FormulaOptions],
 ) -> HTestResult:
-    """Wilcoxon's signed-rank or rank-sum test, by the rules of ``wilcox.test`` in R 4.4.
+    """Wilcoxon's signed-rank or rank-sum test: R's ``wilcox.test``.
 
-    Zero differences are dropped. The p-value is exact for samples of fewer than 50 values without
-    ties or zeros. Otherwise it is the normal approximation, corrected for ties.
+    The p-value is exact for samples of fewer than 50 values. Otherwise, and before R 4.6 also with
+    ties or zeros, it is the normal approximation, which drops zeros and is corrected for ties.
 
     Parameters
     ----------
     x : vector or str
         A sample; or a formula: ``"y ~ g"`` for two groups, ``"y ~ 1"`` or ``"Pair(x, y) ~ 1"``.
-        Missing values are dropped, with a warning.
+        Missing values are dropped, with a warning. As in R, the cells of a matrix are one sample.
     y : vector, optional
         A second sample.
     alternative : {"two.sided", "greater", "less"}
@@ -48,9 +50,11 @@ def wilcox_test(
     paired : bool
         Test the differences x - y.
     exact : bool, optional
-        Ask for an exact p-value at any size, or at none. Ties and zeros prevent it, with a warning.
-    correct : bool
-        Correct the normal approximation for continuity.
+        Ask for an exact p-value at any size, or at none. Before R 4.6, ties and zeros prevent it,
+        with a warning.
+    correct : bool or int
+        Correct the normal approximation for continuity. From R 4.6 on, 0 to 3 do that too and,
+        without ties or zeros, add so many terms of Edgeworth's series.
     conf_int : bool
         Add the Hodges-Lehmann estimate, and a confidence interval of the level `conf_level`.
     conf_level : float
@@ -60,6 +64,11 @@ def wilcox_test(
         Round to this many significant digits before ranking, so that near ties are ties.
     data : table, optional
         The columns that the formula names.
+    r_version : str
+        The R whose rules hold. From "4.6" on, the exact test is conditional on the ties, and ranks
+        the zeros. An exact interval then reports the level that it reaches, and may be infinite.
+    r_compat : bool
+        If True, R 4.6's exact interval with ties is given even where it is wrong, with a warning.
     **options
         ``subset``, True or False for each row of `data`.
 
@@ -74,6 +83,9 @@ def wilcox_test(
     Bauer, D. F. (1972). Constructing confidence sets using rank statistics. Journal of the American
     Statistical Association 67, 687-690.
 
+    Pratt, J. W. (1959). Remarks on zeros and ties in the Wilcoxon signed rank procedures. Journal
+    of the American Statistical Association 54, 655-667.
+
     Examples
     --------
     >>> wilcox_test([1.1, 2.3, 4.5, 7.2, 3.3, 9.9], [0.2, 2.9, 1.4, 3.0, -1, 5.1], paired=True)
@@ -85,7 +97,8 @@ def wilcox_test(
     alternative hypothesis: true location shift is not equal to 0
     <BLANKLINE>
     """
-    rules = Rules.checked(alternative, mu, exact, correct, digits_rank)
+    rules = Rules.checked(alternative, mu, exact, correct, digits_rank, r_version)
+    r_compat = as_flag(r_compat, "r_compat")
     conf_level, tol_root = as_alpha(conf_level, "conf_level"), as_positive(tol_root, "tol_root")
     rest = dict(options)
     samples = read_one_or_two(x, y, paired, data, rest)
@@ -96,11 +109,11 @@ def wilcox_test(
         warn(f"The p-value cannot be exact with {outcome.obstacle}. exact=False accepts that.")
     further = {}
     if as_flag(conf_int, "conf_int"):
-        shift = estimate_shift(first, second, rules, outcome, conf_level, tol_root)
+        shift = estimate_shift(first, second, rules, outcome, conf_level, tol_root, r_compat)
         estimate = {shift.name: shift.estimate}
         further = {"conf_int": shift.interval, "estimate": estimate, "conf_level": shift.level}
     return HTestResult._of(
-        statistic=outcome.statistic.value,
+        statistic=outcome.value,
         parameter=None,
         p_value=1.0 if math.isnan(outcome.p_value) else outcome.p_value,
         null_value={"location" if samples.y is None else "location shift": rules.mu},
@@ -109,4 +122,5 @@ def wilcox_test(
         data_name=samples.data_name,
         **further,
         statistic_name="V" if second is None else "W",
+        _level_digits=3 if rules.exact_with_ties else None,
     )

@@ -1,0 +1,85 @@
+"""Least squares in the order of the columns, as a sequential analysis of variance needs it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scmamp._kernels.arrays import Floats, Ints
+
+#: As in R, a column is redundant if the earlier ones leave less than this share of its length.
+_REDUNDANT = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The regression of a response on those columns of a design that are not redundant."""
+
+    kept: Ints
+    #: The whole design and the response, on an orthonormal basis of the kept columns in turn.
+    design: Floats
+    effects: Floats
+    residual_norm: float
+
+    @property
+    def triangle(self) -> Floats:
+        return self.design[:, self.kept]
+
+    def solve(self, effects: Floats) -> Floats:
+        """The coefficients of the kept columns that give `effects`."""
+        return _solve(self.triangle, effects, "N")
+
+    def on_basis(self, rows: Floats) -> Floats:
+        """For rows of a design, the weights with which the effects give their predictions."""
+        return _solve(self.triangle, rows[:, self.kept].T, "T").T
+
+    def determines(self, weights: Floats, rows: Floats) -> bool:
+        """Whether the rows' predictions hold whichever of the redundant columns are left out."""
+        return bool(np.allclose(weights @ self.design, rows, rtol=1e-6, atol=1e-6))
+
+    @property
+    def is_orthogonal(self) -> bool:
+        sizes = np.abs(self.triangle)
+        return bool(np.triu(sizes, 1).sum() <= 2.0**-26 * sizes.trace())
+
+
+def fit(design: Floats, response: Floats) -> Fit:
+    kept, rotated = rotate(design, response[:, None])
+    rank = len(kept)
+    residual_norm = float(np.hypot.reduce(rotated[rank:, -1], initial=0.0))
+    return Fit(kept, rotated[:rank, :-1], rotated[:rank, -1], residual_norm)
+
+
+def rotate(design: Floats, others: Floats) -> tuple[Ints, Floats]:
+    """The columns of `design` that are not redundant, and both matrices on an orthonormal basis.
+
+    The basis starts with one vector for each of those columns. Rows of zeros may be left out.
+    """
+    width = design.shape[1]
+    reduced = np.asarray(np.linalg.qr(np.hstack([design, others]), mode="r"))
+    least = _REDUNDANT * np.linalg.norm(design, axis=0)
+    if len(reduced) >= width and (np.abs(reduced.diagonal()[:width]) > least).all():
+        return np.arange(width), reduced
+    kept = _independent(reduced[:, :width], least)
+    basis = np.linalg.qr(reduced[:, kept], mode="complete")[0]
+    return kept, basis.T @ reduced
+
+
+def _independent(columns: Floats, least: Floats) -> Ints:
+    """Gram and Schmidt's process, with each projection taken twice to keep its digits."""
+    basis, kept = np.empty((min(columns.shape), len(columns))), list[int]()
+    for j, column in enumerate(columns.T):
+        found = basis[: len(kept)]
+        rest = column - found @ column @ found
+        rest -= found @ rest @ found
+        if (length := np.linalg.norm(rest)) > least[j]:
+            basis[len(kept)] = rest / length
+            kept.append(j)
+    return np.array(kept, dtype=np.intp)
+
+
+def _solve(triangle: Floats, right: Floats, transposed: str) -> Floats:
+    from scipy.linalg import solve_triangular  # Slow to import.
+
+    if not len(triangle):
+        return right
+    return np.asarray(solve_triangular(triangle, right, transposed, check_finite=False))  # type: ignore[call-overload]

@@ -1,0 +1,149 @@
+"""How to fit a model of `rstats.aov` in R, and what of the fit and its tables is compared.
+
+A formula becomes R source. It is written out from our own parse, which admits only columns, R's
+operators for terms and a few known functions, so no other text of the user's can run.
+"""
+
+import glob
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import collecting
+from scmamp._differences import Difference
+from scmamp._differences.pmcmrplus import LEVEL_ORDER
+from scmamp.bridge._compare import Tolerance, Tolerances
+from scmamp.bridge._convert import encode
+from scmamp.bridge._mirrors import Arguments, Mirror, RCall
+from scmamp.bridge._mirrors._range import ptukey_tolerance, qtukey_tolerance
+from scmamp.rstats._anova._model import read_model
+from scmamp.rstats._anova._results import Aov, AovList, AovListSummary, AovSummary, TukeyHSDResult
+
+_NOISE = "A part of the response that should be zero is rounding noise."
+
+FIT = """fit <- {call}
+estimates <- function(part) list(
+  coefficients = c(numeric(), part$coefficients), rank = part$rank, df.residual = part$df.residual)
+if (inherits(fit, "aovlist")) lapply(fit, estimates) else c(estimates(fit), list(
+  residuals = unname(fit$residuals), fitted.values = unname(fit$fitted.values),
+  assign = fit$assign, contrasts = as.character(unlist(fit$contrasts)),
+  xlevels = as.character(unlist(fit$xlevels))))"""
+TABLES = """tables <- {call}
+columns <- function(s) c(list(term = trimws(rownames(s[[1]]))), as.list(s[[1]]))
+if (inherits(tables, "summary.aovlist")) lapply(tables, columns) else columns(tables)"""
+PAIRS = """lapply({call}, function(m) c(list(pair = rownames(m)), as.list(as.data.frame(m))))"""
+
+
+@dataclass(frozen=True)
+class AovMirror(Mirror):
+    @property
+    def sidesteps(self) -> frozenset[Difference]:
+        return frozenset([LEVEL_ORDER])
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        options = {name: value for name, value in arguments.items() if value is not None}
+        formula, data, subset = (options.pop(name, None) for name in ("formula", "data", "subset"))
+        fit = fit_in_r(formula, data, subset)
+        call = super().r_call(options)
+        source = call.source.replace("stats::aov(", fit.source[:-1] + ", " * bool(call.values))
+        return RCall(source, fit.values | call.values)
+
+
+@dataclass(frozen=True)
+class OfFitMirror(AovMirror):
+    """A function of a fit, for which R fits the same model to the same data."""
+
+    @property
+    def r_name(self) -> str:
+        return {"summary": "summary.aov"}.get(super().r_name, super().r_name)
+
+    def r_call(self, arguments: Arguments) -> RCall:
+        options = {name: value for name, value in arguments.items() if value is not None}
+        ours = options.pop("x" if "x" in options else "object")
+        fit, call = fit_in_r(ours.formula, ours.data), Mirror.r_call(self, options)
+        generic = f"{self.function.__name__}({fit.source}{', ' * bool(call.values)}"
+        source = call.source.replace(f"{self.qualified_name}(", generic)
+        return replace(call, source=source, values=fit.values | call.values)
+
+
+def fit_in_r(formula: str, data: Any, subset: Any = None) -> RCall:
+    """The call of ``aov``, with each factor's levels in our order."""
+    with collecting():  # Our own call gives them.
+        model = read_model(formula, data, subset)
+    frame = model.data.reset_index(drop=True)
+    for name in frame.select_dtypes(bool):  # R's TukeyHSD would not take these for factors.
+        frame[name] = pd.Categorical.from_codes(
+            frame[name].astype(int), pd.Index(["FALSE", "TRUE"])
+        )
+    return RCall(f"aov(formula = {model.formula}, data = data)", {"data": encode(frame)})
+
+
+def fit_view(fit: Aov | AovList, arguments: Arguments) -> Any:
+    """The counterpart of `FIT`."""
+
+    def estimates(part: Any) -> dict[str, Any]:
+        return {name: part[name] for name in ("coefficients", "rank", "df.residual")}
+
+    if isinstance(fit, AovList):
+        return {name: estimates(stratum) for name, stratum in fit.strata.items()}
+    return estimates(fit) | {
+        "residuals": fit.residuals.to_numpy(),
+        "fitted.values": fit.fitted_values.to_numpy(),
+        "assign": fit.assign,
+        "contrasts": list(fit.contrasts.values()),
+        "xlevels": [level for levels in fit.xlevels.values() for level in levels],
+    }
+
+
+def tables_view(tables: AovSummary | AovListSummary, arguments: Arguments) -> Any:
+    """The counterpart of `TABLES`."""
+    if isinstance(tables, AovListSummary):
+        return {name: tables_view(stratum, arguments) for name, stratum in tables.strata.items()}
+    return columns_of(tables.table, rows="term")
+
+
+def pairs_view(result: TukeyHSDResult, arguments: Arguments) -> Any:
+    """The counterpart of `PAIRS`."""
+    return {name: columns_of(table, rows="pair") for name, table in result.tables.items()}
+
+
+def columns_of(table: pd.DataFrame, rows: str = "") -> dict[str, Any]:
+    """The columns as R's list, after the row names under the name `rows`, if there is one."""
+    names = {rows: table.index.tolist()} if rows else {}
+    return names | {str(name): column.reset_index(drop=True) for name, column in table.items()}
+
+
+def _size(fit: Aov | AovList) -> float:
+    """The length of the response, in proportion to which R's rounding errors are."""
+    tables = (
+        [part.table for part in fit.strata.values()] if isinstance(fit, AovList) else [fit.table]
+    )
+    return math.sqrt(sum(table["Sum Sq"].sum() for table in tables))
+
+
+def fit_tolerances(fit: Aov | AovList, arguments: Arguments) -> Tolerances:
+    located = Tolerance(absolute=1e-12 * _size(fit), reason=_NOISE)
+    return dict.fromkeys(["*coefficients", "residuals", "fitted.values"], located)
+
+
+def tables_tolerances(tables: Any, arguments: Arguments) -> Tolerances:
+    squared = Tolerance(absolute=(1e-12 * _size(arguments["object"])) ** 2, reason=_NOISE)
+    return {"* Sq": squared, "*F value": Tolerance(absolute=1e-12, reason=_NOISE)}
+
+
+def pairs_tolerances(result: TukeyHSDResult, arguments: Arguments) -> Tolerances:
+    df, noise = arguments["x"].df_residual, 1e-12 * _size(arguments["x"])
+    tolerances = {"*/diff": Tolerance(absolute=noise, reason=_NOISE)}
+    for name, table in result.tables.items():
+        k = round((1 + (1 + 8 * len(table)) ** 0.5) / 2)
+        quantile = qtukey_tolerance(k, df)
+        # With few degrees of freedom, the error of R's ptukey moves its quantile further still.
+        relative = 3e-2 if df < 5 and k > 7 else quantile.relative
+        margins = np.nan_to_num(table["upr"] - table["diff"])
+        limit = Tolerance(absolute=relative * margins + noise, reason=quantile.reason)
+        fields = {"lwr": limit, "upr": limit, "p adj": ptukey_tolerance(k, df)}
+        tolerances |= {f"{glob.escape(name)}/{field}": value for field, value in fields.items()}
+    return tolerances

@@ -1,0 +1,1 @@
+"""The analysis of variance: `aov`, its `summary` and `TukeyHSD`."""

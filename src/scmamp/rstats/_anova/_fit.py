@@ -1,0 +1,128 @@
+"""A model's sequential sums of squares, as a whole or by stratum."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from scmamp._core.types import Floats, Ints
+from scmamp._differences.rstats import PERFECT_FIT
+from scmamp._kernels import least_squares
+from scmamp._kernels.least_squares import Fit
+from scmamp.rstats._anova._model import Design, Model
+from scmamp.rstats._anova._terms import label
+
+#: A part of the response that is shorter than this share of the whole is rounding noise.
+NOISE = 1e-13
+#: As in R, a column whose sum of squares in a stratum is below this has no part in it.
+_ABSENT = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """The response about its mean, split into the cells' means and the spread within cells."""
+
+    mean: float
+    deviations: Floats
+    #: The root of each cell's count, by which its row is weighted.
+    weights: Floats
+    within_norm: float
+    noise: float
+
+    @classmethod
+    def of(cls, model: Model) -> "Cells":
+        shifted = model.response - model.response[0]
+        centred = shifted - shifted.mean()
+        deviations = np.bincount(model.cell_of, centred) / model.counts
+        within = float(np.hypot.reduce(centred - deviations[model.cell_of]))
+        whole = float(np.hypot.reduce(centred))
+        if whole and not 1e-140 < whole < 1e140:
+            raise ValueError(
+                f"The response varies by about {whole:.0e}, so a float cannot hold its sums of "
+                "squares. Multiply it by a constant, which changes no test."
+            )
+        mean = float(model.response[0] + shifted.mean())
+        return cls(mean, deviations, np.sqrt(model.counts), within, NOISE * whole)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """The fit of some columns of a design, with the residuals that its terms are tested against."""
+
+    design: Design
+    columns: Ints
+    fit: Fit
+    residual_norm: float
+    df: int
+    noise: float
+
+    @property
+    def assign(self) -> Ints:
+        """The term of each effect."""
+        return self.design.assign[self.columns[self.fit.kept]]
+
+    @property
+    def deviation(self) -> float:
+        """The residual standard deviation, which is exactly 0 if the fit is perfect."""
+        if self.residual_norm > self.noise:
+            return self.residual_norm / math.sqrt(self.df)
+        PERFECT_FIT.note()
+        return 0.0
+
+    def part(self, matrix: Floats, terms: Sequence[int]) -> Floats:
+        """What these terms add to the fit of the terms before each, in every row of `matrix`."""
+        effects = np.where(np.isin(self.assign, terms), self.fit.effects, 0.0)
+        return matrix[:, self.fit.kept] @ self.fit.solve(effects)
+
+    def coefficients(self, mean: float) -> "pd.Series[float]":
+        values, names = np.full(len(self.columns), np.nan), self.design.names
+        values[self.fit.kept] = self.fit.solve(self.fit.effects)
+        values[self.columns == 0] += mean
+        return pd.Series(values, [names[j] for j in self.columns])
+
+    def table(self, intercept_norm: float) -> pd.DataFrame:
+        terms, starts, dfs = np.unique(self.assign, return_index=True, return_counts=True)
+        norms = np.abs(np.hypot.reduceat(self.fit.effects, starts))
+        norms[terms == 0] = intercept_norm
+        norms[norms <= self.noise] = 0
+        rows, tests = [label(self.design.terms[term]) for term in terms], {}
+        if self.df:
+            deviation = self.deviation
+            with np.errstate(divide="ignore", invalid="ignore"):
+                f = np.where(norms > 0, (norms / deviation) ** 2 / dfs, 0.0)
+            p = special.fdtrc(dfs, self.df, f)
+            tests = {"F value": np.append(f, np.nan), "Pr(>F)": np.append(p, np.nan)}
+            rows, dfs = [*rows, "Residuals"], np.append(dfs, self.df)
+            norms = np.append(norms, self.residual_norm if deviation else 0)
+        columns = {"Df": dfs, "Sum Sq": norms**2, "Mean Sq": norms**2 / dfs, **tests}
+        return pd.DataFrame(columns, rows)
+
+
+def analyse(model: Model, cells: Cells, matrix: Floats) -> Analysis:
+    fit = least_squares.fit(matrix * cells.weights[:, None], cells.deviations * cells.weights)
+    norm, df = math.hypot(fit.residual_norm, cells.within_norm), len(model.response) - len(fit.kept)
+    return Analysis(model.design, np.arange(matrix.shape[1]), fit, norm, df, cells.noise)
+
+
+def analyse_strata(model: Model, cells: Cells, strata: Design) -> Iterator[tuple[str, Analysis]]:
+    """Project the design and the response on each term of ``Error()`` in turn, and fit there."""
+    weights = cells.weights[:, None]
+    errors = model.matrix(strata) * weights
+    both = np.column_stack([model.matrix(model.design), cells.deviations]) * weights
+    kept, rotated = least_squares.rotate(errors, both)
+    stratum_of, rotated = strata.assign[kept], rotated[:, errors.shape[1] :]
+
+    def within(rows: Floats, size: int, further_norm: float) -> Analysis:
+        columns = np.flatnonzero(np.square(rows[:, :-1]).sum(axis=0) > _ABSENT)
+        fit = least_squares.fit(rows[:, columns], rows[:, -1])
+        norm = math.hypot(fit.residual_norm, further_norm)
+        return Analysis(model.design, columns, fit, norm, size - len(fit.kept), cells.noise)
+
+    for term in np.unique(stratum_of):
+        rows = rotated[np.flatnonzero(stratum_of == term)]
+        yield label(strata.terms[term]), within(rows, len(rows), 0.0)
+    if size := len(model.response) - len(kept):
+        yield "Within", within(rotated[len(kept) :], size, cells.within_norm)

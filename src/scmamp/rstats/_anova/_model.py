@@ -1,0 +1,235 @@
+"""A formula and its data as a response and a design matrix.
+
+Runs that agree in every variable form a cell. The design has one row for each cell, so that its
+size does not grow with the number of runs.
+"""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from scmamp._alerts import listing, quote, warn
+from scmamp._core.arguments import choose
+from scmamp._core.types import Bools, Floats, Ints, TableLike, VectorLike
+from scmamp._core.vectors import as_vector
+from scmamp._designs.factors import Factor, as_factor
+from scmamp._designs.formulas import (
+    FACTOR_FUNCTIONS,
+    Formula,
+    level_names,
+    read_formula,
+    term_name,
+)
+from scmamp._rlang.syntax import Call, Name, Node, deparse, names_in
+from scmamp.rstats._anova._coding import Coding, Contrasts, contrasts_of, indicators
+from scmamp.rstats._anova._terms import Term, label, split_error, terms_of, variables_of
+
+#: A design with this many entries takes 400 MB, and its fit about half a minute.
+_MOST_ENTRIES = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A factor; or a covariate, whose levels are its distinct values."""
+
+    #: For each cell, the position of its level.
+    factor: Factor
+    #: None for a covariate.
+    contrasts: str | None
+
+    def coding(self, *, in_full: bool) -> Coding:
+        if self.contrasts is None:
+            return Coding(self.factor.levels.to_numpy(dtype=float)[:, None], [""])
+        levels = level_names(self.factor.levels)
+        return indicators(levels) if in_full else contrasts_of(levels, self.contrasts)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The columns of some terms."""
+
+    terms: list[Term]
+    #: For each term, how each of its variables is coded.
+    codings: list[dict[Node, Coding]]
+
+    @classmethod
+    def of(cls, terms: list[Term], variables: Mapping[Node, Variable], cells: int) -> "Design":
+        """A factor has a column for every level, unless an earlier term holds the others."""
+        sizes = {name: len(v.factor.levels) if v.contrasts else 1 for name, v in variables.items()}
+        width = sum(math.prod(sizes[name] for name in term) for term in terms)
+        if max(cells, *sizes.values(), 1) * width > _MOST_ENTRIES:
+            raise ValueError(
+                f"The model is too large: it has about {width:,} effects for {cells:,} "
+                "combinations of its variables. Leave out an interaction, or average first."
+            )
+
+        def coding(name: Node, position: int) -> Coding:
+            rest = set(terms[position]) - {name}
+            return variables[name].coding(in_full=not any(map(rest.issubset, terms[:position])))
+
+        return cls(terms, [{name: coding(name, i) for name in t} for i, t in enumerate(terms)])
+
+    @property
+    def assign(self) -> Ints:
+        """For each column, the position of its term."""
+        widths = [math.prod(len(c.suffixes) for c in term.values()) for term in self.codings]
+        return np.repeat(np.arange(len(widths)), widths)
+
+    @property
+    def names(self) -> list[str]:
+        names = [label(())]
+        for term in self.codings[1:]:
+            parts = [[deparse(name) + end for end in c.suffixes] for name, c in term.items()]
+            names += (":".join(words[::-1]) for words in itertools.product(*parts[::-1]))
+        return names
+
+    def rows(self, levels: Mapping[Node, Ints], shares: Mapping[Node, Floats], n: int) -> Floats:
+        """n rows for these `levels`. Other variables are averaged with their levels' `shares`."""
+        blocks = []
+        for term in self.codings:
+            block = np.ones((n, 1))
+            for name, coding in term.items():
+                part = coding.rows[levels[name]] if name in levels else shares[name] @ coding.rows
+                block = (np.atleast_2d(part)[:, :, None] * block[:, None, :]).reshape(n, -1)
+            blocks.append(block)
+        return np.hstack(blocks)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    formula: str
+    #: The columns that the formula uses, with text as categories, and which rows are complete.
+    data: pd.DataFrame
+    complete: Bools
+    #: For each complete row, its value and its cell.
+    response: Floats
+    cell_of: Ints
+    counts: Floats
+    variables: dict[Node, Variable]
+    design: Design
+    #: The design of ``Error()``.
+    strata: Design | None
+
+    def matrix(self, design: Design) -> Floats:
+        levels = {name: variable.factor.codes for name, variable in self.variables.items()}
+        return design.rows(levels, {}, len(self.counts))
+
+
+def read_model(
+    text: str,
+    data: TableLike | None,
+    subset: VectorLike | None = None,
+    contrasts: Mapping[str, str] | None = None,
+) -> Model:
+    if not isinstance(text, str):
+        raise TypeError(
+            'aov takes a formula such as "score ~ algorithm + problem", with a table that has one '
+            "row for each value. DataFrame.melt makes that from a column for each algorithm."
+        )
+    formula = read_formula(text, data, subset, "y ~ a", "y ~ a * b", "y ~ a + Error(b)")
+    left, right = formula.terms
+    fixed, error = split_error(right)
+    others = [str(name) for name in formula.frame.columns if str(name) not in names_in(left)]
+    terms, strata = terms_of(fixed, others), [] if error is None else terms_of(error, others)
+    names = variables_of(fixed if error is None else Call("+", (fixed, error)), others)
+    if left in names:
+        raise ValueError(f"The response {quote(term_name(left))} is on both sides of the formula.")
+    response = as_vector(formula.column(left), term_name(left))
+    read = {name: _read_variable(formula, name) for name in names}
+    complete = np.all([~np.isnan(response), *(v.factor.codes >= 0 for v in read.values())], axis=0)
+    if complete.sum() < 2:
+        raise ValueError(f"aov needs at least 2 complete rows, but data has {complete.sum()}.")
+    if not complete.all():
+        rows = listing(formula.frame.index[~complete])
+        warn(f"Dropped {(~complete).sum()} of {len(complete)} rows with missing values: {rows}.")
+    used = {name: read[name] for name in names if any(name in term for term in (*terms, *strata))}
+    for name in used:
+        _check_covariate(name, used[name])
+    cell_of, variables = _cells(used, complete, _chosen(contrasts or {}, used))
+    counts = np.bincount(cell_of).astype(float)
+    return Model(
+        deparse(Call("~", (left, right))),
+        _used_columns(formula, others if "." in names_in(right) else []),
+        complete,
+        response[complete],
+        cell_of,
+        counts,
+        variables,
+        Design.of(terms, variables, len(counts)),
+        Design.of(strata, variables, len(counts)) if strata else None,
+    )
+
+
+def _read_variable(formula: Formula, name: Node) -> Variable:
+    column = formula.column(name).infer_objects()
+    is_wrapped = isinstance(name, Call) and name.function in FACTOR_FUNCTIONS
+    if is_wrapped or column.dtype.kind not in "fiu":
+        factor = as_factor(column, term_name(name))
+        factor.check_order()
+        is_ordered = getattr(column.dtype, "ordered", False)
+        return Variable(factor, "contr.poly" if is_ordered else "contr.treatment")
+    codes, values = pd.factorize(as_vector(column, term_name(name)), sort=True)
+    return Variable(Factor(codes, pd.Index(values)), None)
+
+
+def _check_covariate(name: Node, variable: Variable) -> None:
+    """Whole numbers that each occur several times are more often labels than measurements."""
+    if variable.contrasts or not isinstance(name, Name):
+        return
+    values = variable.factor.levels.to_numpy()
+    if 2 < len(values) <= len(variable.factor.codes) / 2 and not (values % 1).any():
+        warn(
+            f"{quote(name.text)} holds numbers, so it is fitted as one straight line, as in R. If "
+            f"they label groups or blocks, write factor({deparse(name)}) in the formula."
+        )
+
+
+def _chosen(contrasts: Any, variables: dict[Node, Variable]) -> dict[Node, str]:
+    if not isinstance(contrasts, Mapping):
+        raise TypeError('contrasts must be a dict such as {"algorithm": "contr.sum"}.')
+    factors = {term_name(name): name for name, variable in variables.items() if variable.contrasts}
+    return {
+        factors[choose(name, factors, "contrasts")]: choose(kind, get_args(Contrasts), "contrasts")
+        for name, kind in contrasts.items()
+    }
+
+
+def _cells(
+    by_row: dict[Node, Variable], complete: Bools, contrasts: dict[Node, str]
+) -> tuple[Ints, dict[Node, Variable]]:
+    """The cell of each complete row, and the variables by cell, without their unused levels."""
+    factors = {name: variable.factor[complete] for name, variable in by_row.items()}
+    cell_of = np.zeros(complete.sum(), dtype=np.intp)
+    for name, factor in factors.items():
+        if by_row[name].contrasts and len(factor.levels) < 2:
+            raise ValueError(
+                f"{quote(term_name(name))} has only the level {listing(factor.levels)}, so it "
+                "explains nothing. Leave it out of the formula."
+            )
+        cell_of = pd.factorize(cell_of * len(factor.levels) + factor.codes)[0]
+    row_of = np.zeros(cell_of.max() + 1, dtype=np.intp)
+    row_of[cell_of] = np.arange(len(cell_of))
+    return cell_of, {
+        name: Variable(
+            Factor(factor.codes[row_of], factor.levels), contrasts.get(name, by_row[name].contrasts)
+        )
+        for name, factor in factors.items()
+    }
+
+
+def _used_columns(formula: Formula, dotted: list[str]) -> pd.DataFrame:
+    named = {name for term in formula.terms for name in names_in(term)}.union(dotted)
+    used = {}
+    for name, given in formula.frame.items():
+        if str(name) in named:
+            column = given.infer_objects()
+            is_text = column.dtype.kind not in "fiub" and not hasattr(column.dtype, "ordered")
+            used[str(name)] = (
+                as_factor(column, str(name)).categorical() if is_text else column.array
+            )
+    return pd.DataFrame(used, formula.frame.index, copy=True)
