@@ -17,6 +17,7 @@ def in_new_process(data, *arguments, read):
         data.to_csv(path, index_label=["problem", "fold"][: data.index.nlevels])
         places = {"TABLE": str(path), "FOLDER": folder}
         command = [sys.executable, *(places.get(word, word) for word in arguments)]
-        environment = os.environ | {"MPLBACKEND": "agg"}
+        # An installed package has its bytecode, so a checkout may write its own.
+        environment = os.environ | {"MPLBACKEND": "agg", "PYTHONDONTWRITEBYTECODE": ""}
         subprocess.run(command, check=True, capture_output=True, env=environment)
         return read(Path(folder))
