@@ -35,14 +35,12 @@ from scmamp.frequentist._table import PostHocTableResult
 from scmamp.pmcmrplus._result import PMCMR, Summary
 from scmamp.report._result import Comparison
 from scmamp.report.analysis._bayes import BayesianComparison
-from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._settings import Settings
 from scmamp.rstats._pairwise import PairwiseHTest
 from scmamp.tables.runs._result import RunsTable
 
 __all__ = [
     "PMCMR",
-    "Analysis",
     "AnovaResult",
     "BayesianComparison",
     "BayesianCorrelatedTtestResult",
