@@ -38,6 +38,8 @@ RULES = {
     Kind.ACCIDENT: "You always get the right answer.",
     Kind.FAILS: "These calls work here.",
     Kind.REFUSED: "These calls are errors here.",
+    Kind.VERSION: "A published study may have these numbers. `verify`, `scmamp port` and "
+    "`scmamp doctor` name the version when it is the one that runs.",
 }
 
 

@@ -120,7 +120,7 @@ class HTest(Result):
     `statistic`, `method`, `data_name` and the extra field `statistic_name`.
     """
 
-    _r_class = ("htest",)
+    _r_class: ClassVar[tuple[str, ...]] = ("htest",)
     statistic: float
     method: str
     data_name: str
