@@ -134,7 +134,7 @@ LATEX_ROUNDING = Difference(
     ("writeTabular",),
     in_r="Beside a text column, numbers are first rounded to 7 digits: 1234567.89 prints as "
     '1234568.00. format="d" cuts 0.91 to 0, and prints NA above 2^31. format="fg" with digits=0 '
-    "cuts small numbers short.",
+    "cuts small numbers short, and with digits=1 it writes 9.6 as 1e+01.",
     here="Numbers are rounded to the digits that are asked for.",
 )
 LATEX_LAYOUT = Difference(

@@ -99,7 +99,9 @@ def test_leaving_out_the_metrics_column_does_not_hide_it(command):
 
 @pytest.mark.parametrize("given", [(), ("--algorithm", "Algorithm", "--value", "Result")])
 def test_a_dimension_is_not_averaged_away(command, given):
-    message, result = command.follow(CASES / "dimension_averaged.csv", "--problem", "Function", *given)
+    message, result = command.follow(
+        CASES / "dimension_averaged.csv", "--problem", "Function", *given
+    )
     assert "differ in column 'Dimension'" in message
     assert len(result["data"]["problems"]) == 30
 
@@ -123,7 +125,11 @@ def test_a_timeout_in_words_ranks_last_too(command, write):
         ("two_header_rows.xlsx", TREES, [0.718, 0.665, 0.641]),
         ("pandas_multiindex.csv", ["RF", "SVM", "kNN"], [0.877, 0.716, 0.707]),
         ("experiment.arff", ["-H 4", "-H 8", "-H 4,4"], [86.7, 82.1, 79.2]),
-        ("weka_marks.csv", ["(1) rules.ZeroR", "(2) rules.OneR", "(3) trees.J48"], [33.33, 92.53, 94.73]),
+        (
+            "weka_marks.csv",
+            ["(1) rules.ZeroR", "(2) rules.OneR", "(3) trees.J48"],
+            [33.33, 92.53, 94.73],
+        ),
         ("plus_spread.csv", TREES[:2], [0.73, 0.74]),
         ("missing_with_spread.csv", TREES, [0.719, 0.676, 0.638]),
         ("dotted_dates.csv", ["SVM", "RF", "kNN"], [0.779, 0.933, 0.65]),

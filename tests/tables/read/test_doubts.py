@@ -60,7 +60,10 @@ MISREAD = {
     "a row of ranks": (with_row(TRUE, "R", [1.1, 1.9, 3, 4]), "'R' looks like an average"),
     "a mean on top": (with_row(TRUE[::-1], "Average", TRUE.mean())[::-1], "'Average' looks like"),
     "a footer with text": (with_row(TRUE, "p-value", ["<0.01"] * 4), "'p-value' looks like"),
-    "a footer with no label": (with_row(TRUE, None, TRUE.mean()).reset_index(names="dataset"), "empty"),
+    "a footer with no label": (
+        with_row(TRUE, None, TRUE.mean()).reset_index(names="dataset"),
+        "empty",
+    ),
     "models in rows": (TRUE.T.rename_axis("Method"), "named in column 'Method'"),
     "a leaderboard": (
         TRUE.T.assign(**{"Params (M)": [7.1, 70.2, 13.5, 30.0], "Average": TRUE.mean()}),
@@ -75,7 +78,10 @@ MISREAD = {
         "algorithms seem to be named in column 'model'",
     ),
     "a long table": (LONG, "one result a row"),
-    "a long table with no known name": (LONG.set_axis([*"xyz"], axis=1), "algorithms in column 'y'"),
+    "a long table with no known name": (
+        LONG.set_axis([*"xyz"], axis=1),
+        "algorithms in column 'y'",
+    ),
     "a long table with other columns": (
         repeated(LONG.assign(train_auc=1.0, seconds=LONG.auc * 3, host="a"), seed=[7, 42]),
         "results in column 'auc'",
@@ -127,8 +133,23 @@ def test_a_fold_is_no_part_of_a_problem():
 
 @pytest.mark.parametrize("names", [["function", "dimension"], None])
 def test_a_setting_in_the_index_is_no_fold(names):
-    table = pd.concat({10: TRUE, 30: TRUE * 2, 50: TRUE * 3}).swaplevel().rename_axis(names or [None] * 2)
+    table = (
+        pd.concat({10: TRUE, 30: TRUE * 2, 50: TRUE * 3})
+        .swaplevel()
+        .rename_axis(names or [None] * 2)
+    )
     assert len(followed(table, "look like a setting").scores) == 36
+
+
+def test_round_numbers_in_the_index_are_doubted_as_folds():
+    with pytest.warns(InputWarning, match="'10', '30', '50'. look like a setting"):
+        read_results(pd.concat(dict.fromkeys([10, 30, 50], TRUE)).swaplevel(), stop=True)
+
+
+def test_the_levels_after_the_first_are_folds_unless_named_as_settings():
+    table = pd.concat({(i, j): TRUE for i in (1, 2) for j in (1, 2, 3)}).reorder_levels([2, 0, 1])
+    assert len(read_results(table)[0].scores) == 12
+    assert len(read_results(table.rename_axis(["f", "dim", "run"]))[0].scores) == 24
 
 
 def test_a_setting_is_known_by_its_effect():
@@ -167,7 +188,10 @@ def test_opposite_rankings_betray_a_loss():
 
 @pytest.mark.parametrize(
     ("table", "options"),
-    [(LONG.rename(columns={"auc": "RMSE"}), ROLES | {"value": "RMSE"}), (TRUE.add_suffix("_error"), {})],
+    [
+        (LONG.rename(columns={"auc": "RMSE"}), ROLES | {"value": "RMSE"}),
+        (TRUE.add_suffix("_error"), {}),
+    ],
 )
 def test_a_metrics_name_gives_its_direction(table, options):
     assert not followed(table, "Lower is usually better", **options).decreasing.any()
@@ -214,7 +238,10 @@ def test_weak_evidence_only_warns(table, message):
         (TRUE[:3].set_axis(["accuracy", "f1", "recall"]), "several metrics.*read as problems"),
         (TRUE.T.iloc[:, :3].set_axis(["accuracy", "f1", "time"], axis=1), "different metrics"),
         (LONG[LONG.model == "RF"].pipe(repeated, run=[1, 2]), "only 'RF'"),
-        (repeated(WIDE, run=[1, 2]).assign(dataset=lambda t: t.dataset.mask(t.index % 2 == 1)), "empty"),
+        (
+            repeated(WIDE, run=[1, 2]).assign(dataset=lambda t: t.dataset.mask(t.index % 2 == 1)),
+            "empty",
+        ),
     ],
 )
 def test_no_advice_where_none_would_be_right(table, message):

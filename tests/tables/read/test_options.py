@@ -14,7 +14,12 @@ from scmamp.tables.read._results import read_results
 
 WIDE = "dataset,size,A,B\nx,10,0.5,0.4\ny,20,0.7,0.6\nz,20,0.2,0.3\n"
 RUNS = pd.DataFrame(
-    [(p, a, r, 10 * i + j + r / 10) for i, p in enumerate("xyz") for j, a in enumerate("AB") for r in (1, 2)],
+    [
+        (p, a, r, 10 * i + j + r / 10)
+        for i, p in enumerate("xyz")
+        for j, a in enumerate("AB")
+        for r in (1, 2)
+    ],
     columns=["dataset", "method", "run", "score"],
 )
 LONG = {"problem": "dataset", "algorithm": "method", "value": "score"}
@@ -43,7 +48,9 @@ def test_a_condition_reads_numbers_as_the_table_does():
 
 
 def test_exclude_names_algorithms_and_joined_labels():
-    assert readTable(RUNS, **LONG, exclude=["B", "x"]).to_dict() == {"A": {"y": 10.15, "z": 20.15}}
+    assert readTable(RUNS, **LONG, exclude=["B", "x"]).round(9).to_dict() == {
+        "A": {"y": 10.15, "z": 20.15}
+    }
     table = read(WIDE, problem=["dataset", "size"], exclude="y / 20")
     assert list(table.index) == ["x / 10", "z / 20"]
 
@@ -76,7 +83,12 @@ def test_a_misspelt_keyword():
 
 
 def test_transposing():
-    table = read("model,x,y,note\nA,1,2,ok\nB,3,4,ok\nC,5,6,ok\n", transpose=True, exclude="note", algorithms=["C", "A"])
+    table = read(
+        "model,x,y,note\nA,1,2,ok\nB,3,4,ok\nC,5,6,ok\n",
+        transpose=True,
+        exclude="note",
+        algorithms=["C", "A"],
+    )
     assert list(table.columns) == ["C", "A"]
     assert table.to_dict("index") == {"x": {"C": 5, "A": 1}, "y": {"C": 6, "A": 2}}
 
@@ -90,7 +102,9 @@ def test_missing_results(decreasing, worst):
 
 
 @pytest.mark.parametrize("fold", [None, "run"])
-@pytest.mark.parametrize("failed", [RUNS.drop(3), RUNS.assign(score=RUNS.score.mask(RUNS.index == 3))])
+@pytest.mark.parametrize(
+    "failed", [RUNS.drop(3), RUNS.assign(score=RUNS.score.mask(RUNS.index == 3))]
+)
 def test_a_failed_run(failed, fold):
     with pytest.warns(InputWarning, match="'B' has 1 of 2 on 'x'"):
         (kept,) = read_results(failed, **LONG, fold=fold)

@@ -87,7 +87,7 @@ def test_parquet_and_feather(tmp_path, monkeypatch, writer):
 def test_an_open_document_workbook(tmp_path):
     pytest.importorskip("odf")
     TABLE.to_excel(tmp_path / "a.ods")
-    assert_is_the_table(readTable(tmp_path / "a.ods"))
+    assert_frame_equal(readTable(tmp_path / "a.ods"), TABLE)  # The writer rounds.
 
 
 def test_an_old_excel_workbook(tmp_path):
@@ -115,7 +115,11 @@ def test_scikit_learns_cv_results():
     tree = pytest.importorskip("sklearn.tree").DecisionTreeRegressor(random_state=0)
     x = np.random.RandomState(0).uniform(size=(40, 2))
     scoring = {"mse": "neg_mean_squared_error", "r2": "r2"}
-    results = search(tree, {"max_depth": [1, 3]}, scoring=scoring, refit=False).fit(x, x[:, 0]).cv_results_
+    results = (
+        search(tree, {"max_depth": [1, 3]}, scoring=scoring, refit=False)
+        .fit(x, x[:, 0])
+        .cv_results_
+    )
     frame = pd.DataFrame(results)
     for source in (results, frame, io.StringIO(frame.to_csv())):
         mse, r2 = read_results(source)
@@ -143,7 +147,11 @@ def test_two_header_rows_that_both_name_the_algorithm():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(TEXTS["JSON"][:-9], "corrupt JSON"), ("[" * 100_000, "corrupt JSON"), (ARFF[:-9], "corrupt ARFF")],
+    [
+        (TEXTS["JSON"][:-9], "corrupt JSON"),
+        ("[" * 100_000, "corrupt JSON"),
+        (ARFF[:-9], "corrupt ARFF"),
+    ],
     ids=["JSON", "nested", "ARFF"],
 )
 def test_damage_is_named(text, message):

@@ -20,7 +20,7 @@ from scmamp.tables._filter import filterData
 from scmamp.tables._labels import label_text, labelled
 from scmamp.tables._masks import booleanMatrix
 from scmamp.tables._summaries import summarizeData
-from scmamp.tables.latex._latex import writeTabular
+from scmamp.tables.latex._latex import printed_table, writeTabular
 from scmamp.tables.read._experiments import (
     readComparisonDir,
     readComparisonFile,
@@ -90,9 +90,10 @@ def _table_or_vector(arguments: Arguments) -> Arguments:
 
 def _latex_arguments(arguments: Arguments) -> Arguments:
     """The table under the names that we print, and the rules that booktabs implies."""
+    table = printed_table(arguments["table"])
     changed: dict[str, Any] = {}
-    if not is_vector(arguments["table"]):
-        frame, rows, columns = labelled(arguments["table"])
+    if not is_vector(table):
+        frame, rows, columns = labelled(table)
         frame = frame.set_axis([*map(label_text, frame.columns)], axis=1)
         if rows is None:
             cells = encode(frame.to_numpy())

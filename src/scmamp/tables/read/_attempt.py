@@ -57,7 +57,8 @@ def _with_remedy(error: Unreadable, raw: RawTable, request: Request) -> Unreadab
     if isinstance(error, Unclear):
         proposal = propose(Survey(raw, request), error)
         error = Unreadable(proposal.message, proposal.remedy)
-    footer = _rows.summaries_at_foot(texts_of(raw.columns[0][-_rows.FOOT :]))
+    labels = raw.columns[next(iter(raw.roles.get("problem", [])), 0)]
+    footer = _rows.summaries_at_foot(texts_of(labels[-_rows.FOOT :]))
     if not error.remedy and footer and not set(footer) <= set(request.names("exclude")):
         message = f"{error} Row {listing(footer)} looks like a summary of the others."
         return Unreadable(message, request.excluding(footer))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.inputs import as_frame, is_numbered
-from scmamp.tables.read._names import names_runs
+from scmamp.tables.read._names import names_problems, names_property
 from scmamp.tables.read._raw import (
     MAX_CELLS,
     Cells,
@@ -56,7 +56,10 @@ def _with_index(raw: RawTable, index: pd.Index) -> RawTable:
         places.append(len(names))
         names.append(name)
         columns.append(_categories(codes, texts))
-    folds = places[1:] if len(places) == 2 else [j for j in places[1:] if names_runs(names[j])]
+    # After the problem come the folds, but of more levels some may be named as part of the problem.
+    folds = places[1:]
+    if len(folds) > 1:
+        folds = [j for j in folds if not (names_problems(names[j]) or names_property(names[j]))]
     return replace(
         raw,
         names=names,

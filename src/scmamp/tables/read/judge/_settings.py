@@ -86,7 +86,11 @@ def doubt_folds(part: Part) -> Iterator[Doubt]:
         codes, labels = distinct(raw.columns[j])
         counted = {*labels} in ({str(i + first) for i in range(len(labels))} for first in (0, 1))
         named = names.names_property(raw.names[j]) or names.names_problems(raw.names[j])
-        if named or (not (counted or names.are_runs(labels)) and _changes_results(part, codes)):
+        if not named and (counted or names.are_runs(labels)):
+            continue
+        matters, assumed = named or _changes_results(part, codes), part.request.fold is None
+        round_numbers = all(label.isdigit() and int(label) % 5 == 0 for label in labels)
+        if matters or (assumed and round_numbers):
             yield Doubt(
                 f"The labels in {raw.title(j)} ({listing(labels, 3)}) look like a setting, but are "
                 "read as folds, and averaged.",
@@ -94,7 +98,7 @@ def doubt_folds(part: Part) -> Iterator[Doubt]:
                     "problem": raw.as_option([*layout.problem, j]),
                     "fold": raw.as_option([i for i in layout.fold if i != j]),
                 },
-                strong=named or part.request.fold is None,
+                strong=named or (matters and assumed),
             )
 
 
