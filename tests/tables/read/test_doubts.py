@@ -250,6 +250,11 @@ def test_no_advice_where_none_would_be_right(table, message):
     assert caught.value.remedy == {}
 
 
+def test_an_algorithm_midway_between_two_others_is_no_mean():
+    table = pd.DataFrame({"A": TRUE.SVM, "C": TRUE.SVM + 0.02, "B": TRUE.SVM + 0.01})
+    assert read_results(table)[0].reading.doubts == ()
+
+
 #: Real algorithms, whose names hold the words that also name other things.
 TRICKY = [
     *("N-BEATS", "Time-CNN", "InceptionTime", "GD", "CE", "MO-SD", "Mean shift", "k-Means"),

@@ -58,11 +58,10 @@ def _suspects(columns: Scales, part: Part) -> dict[int, tuple[str, bool]]:
     fractional = [j for j in core if not columns.whole[j]]
     variety = np.median([len(np.unique(columns.values[:, j])) for j in core or everyone])
     for j in core:
-        column, others = columns.values[:, j], [i for i in core if i != j]
-        measured = bool(others) and not columns.whole[others].all()
+        column = columns.values[:, j]
         step = _even_step(column) if j == 0 and columns.whole[j] else 0
         # Whole results may well count up in a small example, so it takes a second sign.
-        if step and measured and len(column) > 4 and not part.layout.problem:
+        if step and fractional and len(column) > 4 and not part.layout.problem:
             found[j] = _ID if step == 1 else _DESCRIPTION, True
         elif _holds_over_blocks(part.values[columns.names[j]], variety):
             found[j] = _DESCRIPTION, True
@@ -70,9 +69,9 @@ def _suspects(columns: Scales, part: Part) -> dict[int, tuple[str, bool]]:
             # Among times, it may be a slow algorithm that was timed in whole seconds.
             strong = part.request.decreasing or bool(columns.bounded[fractional].all())
             found[j] = _DESCRIPTION, strong
-        elif len(others) > 1 and _is_mean_of(columns, j, others):
+        elif j in (core[0], core[-1]) and _is_mean_of(columns, j, [i for i in core if i != j]):
             found[j] = _SUMMARY, True
-        elif step == 1 or (step and measured):
+        elif step == 1 or (step and fractional):
             found[j] = _ID, False
     return found | dict.fromkeys(_strays(found, len(everyone)), (_DESCRIPTION, True))
 
@@ -151,14 +150,14 @@ def _counts_something_else(columns: Scales, j: int, fractional: list[int]) -> bo
 
 
 def _is_mean_of(columns: Scales, j: int, others: list[int]) -> bool:
-    """Whether a column is the others' mean, much more nearly than they agree with each other."""
+    """Whether a column keeps to the others' mean, while they move about it."""
     column, results = columns.values[:, j], columns.values[:, others]
-    if len(column) < 5 or not abs(column[0] - results[0].mean()) <= 0.05 * np.ptp(results[0]):
+    if len(column) < 5 or len(others) < 2:
         return False
     with np.errstate(all="ignore"):
-        error, spread = np.abs(column - results.mean(axis=1)), np.ptp(results, axis=1)
-        is_evident = len(others) > 2 or not columns.whole[j]
-        return is_evident and bool(error.max() < 0.02 * np.median(spread))
+        means = results.mean(axis=1)
+        movement = (results - means[:, None]).std(axis=0).min()
+        return bool(np.abs(column - means).max() < 0.1 * movement and movement > 1e-9 * means.std())
 
 
 def _strays(found: dict[int, tuple[str, bool]], width: int) -> list[int]:
