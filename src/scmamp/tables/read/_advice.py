@@ -35,7 +35,7 @@ def read_and_judge(
     strong = _first_strong(outcomes)
     settled = strong and _settle(strong, source, request, earlier)
     if settled and stop:
-        escape = f" If it is read rightly, add {option('as_is', True)}." * is_flag("as_is")
+        escape = f" To go on regardless, add {option('as_is', True)}." * is_flag("as_is")
         raise _error(source, replace(settled, message=settled.message + escape))
     judged = []
     for outcome in outcomes:
