@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 import scmamp as s
-from r_reference.benchmarks._peers import close, in_r, posthocs, same_p, scipy
+from r_reference.benchmarks._peers import Peer, close, in_r, posthocs, same_p, scipy
 from r_reference.benchmarks._rows import HUGE, USUAL, Row, at_sizes
 from r_reference.benchmarks._standard import with_standard_rows
 from r_reference.cases import Both, Case
 from r_reference.cases._frequentist_inputs import drawn, p_matrix
+from scmamp import rstats
 from scmamp.bridge._mirrors._declarations import Design
 from scmamp.bridge._mirrors.frequentist import DECLARED
 
@@ -102,6 +103,7 @@ def of_tables():
     halved = all_pairs("wilcoxon", factor=2, method="approx")  # R's p-value is half SciPy's.
     targets = {HUGE: {"R": 3, "SciPy": 2}}
     yield from post_hoc(table(test="wilcoxon"), halved, label=", Wilcoxon", targets=targets)
+    yield from at_sizes(s.pairedEffectSizes, table(), sizes=[(30, 300)])
     size = 900, 8
     yield from post_hoc(grouped, label=", groups of 30", sizes=[size], targets={size: {"R": 5}})
 
@@ -137,7 +139,43 @@ def adjustments():
         yield Row("`adjustBergmannHommel`, any p-values", f"k = {k}", call)
 
 
+def max_t():
+    """Beside the one matrix product of the pairs' scores and the signs, which it cannot avoid."""
+    (n, k), draws = HUGE, 9999
+    data = drawn(n, k, seed=1, spread=0.002)
+    ranks, (first, second) = data.rank(axis=1).to_numpy().T, np.triu_indices(k, 1)
+    scores = ranks[first] - ranks[second]
+    scores /= np.linalg.norm(scores, axis=1, keepdims=True)
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], size=(n, draws))
+
+    def agrees(ours, product):
+        """The global p-values, within four standard errors of their difference."""
+        p = (np.abs(product).max(axis=0) >= np.abs(scores.sum(axis=1)).max()).mean()
+        return abs(ours.omnibus.p_value - p) < 4 * (0.5 / draws) ** 0.5
+
+    call = partial(s.postHocTest, data, correct="westfall-young", seed=1, nsim=draws)
+    bare = Peer("the bare matrix product", lambda: scores @ signs, agrees, target=1 / 5)
+    return Row("`postHocTest`, Westfall-Young", f"{n} x {k}", call, [bare])
+
+
+def hommel():
+    """R's takes O(m^2). The larger family is all pairs of 1,000 algorithms."""
+
+    def case(m):
+        p = np.random.RandomState(1).uniform(size=m) ** 3
+        return Case(rstats.p_adjust, "", {"p": p, "method": "hommel"})
+
+    def ours(m):
+        return partial(rstats.p_adjust, **case(m).python_arguments)
+
+    name, in_r_too = "`p_adjust`, Hommel", replace(in_r(case(10_000)), target=20)
+    yield Row(name, "10,000 p-values", ours(10_000), [in_r_too], partial(ours, 100_000))
+    yield Row(name, "499,500 p-values", ours(499_500))
+
+
 def rows():
     # R takes a minute for Shaffer's correction of 20 algorithms, and refuses Bergmann-Hommel's.
     usual = [declared for declared in DECLARED if declared.design is not Design.P_MATRIX]
-    return with_standard_rows(usual, [*of_tables(), *of_pairs(), *adjustments()])
+    return with_standard_rows(
+        usual, [*of_tables(), *of_pairs(), *adjustments(), max_t(), *hommel()]
+    )

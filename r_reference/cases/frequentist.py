@@ -198,6 +198,8 @@ def differences():
         (d.TWO_ALGORITHMS, s.adjustShaffer, {"raw_matrix": p_matrix(2, seed=1)}),
         (d.RHO_IGNORED, s.postHocTest, {"data": SMALL, "test": "t-test", "rho": 0.1}),
         (d.INFINITE_VALUES, s.friedmanAlignedRanksTest, {"data": SMALL.replace(9, np.inf)}),
+        (d.EXTREME_SCALE, s.tukeyTest, {"data": SMALL * 2.0**-600}),
+        (d.EXTREME_SCALE, s.correlatedTtest, {"x": SMALL.A * 2.0**-600, "y": [0] * 6, "rho": 0}),
         (d.MANY_ALGORITHMS, s.adjustBergmannHommel, {"raw_matrix": p_matrix(10, seed=1)}),
         (d.CONTROL_FAILS, s.tukeyPost, {"data": SMALL, "control": "A"}),
         (d.CONTROL_FAILS, s.postHocTest, {"data": SMALL, "control": "max"}),

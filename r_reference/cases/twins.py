@@ -1,4 +1,4 @@
-"""Our scmamp functions against independent implementations in base R and PMCMRplus."""
+"""Our scmamp functions against independent implementations in base R, PMCMRplus and coin."""
 
 import numpy as np
 
@@ -13,6 +13,14 @@ from scmamp.bridge._mirrors._range import ptukey_tolerance, qtukey_tolerance
 LONG = "m <- as.matrix(data); rownames(m) <- seq_len(nrow(m)); y <- c(m); g <- factor(c(col(m)))\n"
 LOWER = "(function(p) p[lower.tri(p, diag = TRUE)])"
 TEST = "(function(test) unname(c(test$statistic, test$p.value)))"
+#: Flipping the sign of a problem's scores is swapping them with their negatives within a block.
+COIN_MAX_T = """ranks <- t(apply(m, 1, rank)); n <- nrow(m); set.seed(1)
+scores <- combn(ncol(m), 2, function(pair) { a <- pair[1]; b <- pair[2]; SCORE })
+long <- data.frame(rbind(scores, -scores), side = gl(2, n), block = gl(n, 1, 2 * n))
+model <- as.formula(paste(paste(head(names(long), -2), collapse = " + "), "~ side | block"))
+test <- coin::independence_test(
+  model, data = long, teststat = "maximum", distribution = coin::approximate(nresample = 50000))
+as.numeric(coin::pvalue(test, method = "step-down"))"""
 UNTIED = {"smooth": SMOOTH, "three": drawn(9, 3, seed=11)}
 ANY = UNTIED | {"tied": TIED}
 
@@ -112,6 +120,11 @@ def of_any_table(label, data):
         lambda test: [*figures(test), test.p_one_sided], x=x, y=y,
     )  # fmt: skip
     yield twin(
+        s.rankSumTest, f"ties, {label}", "stats",
+        "wilcox.test(x, y, exact = FALSE, correct = FALSE)$p.value",
+        lambda test: test.p_value, x=x, y=y[2:],
+    )  # fmt: skip
+    yield twin(
         s.cliffsDelta, label, "stats",
         "2 * unname(wilcox.test(x, y, exact = FALSE)$statistic) / length(x) / length(y) - 1",
         lambda size: size.delta, x=x, y=y[2:],
@@ -143,7 +156,35 @@ def of_untied_table(label, data):
     )  # fmt: skip
 
 
+def in_coin():
+    """coin's own permutation tests, on whole numbers so that rounding breaks no tie."""
+    data = (10 * drawn(13, 4, seed=13, decimals=1, spread=0.15)).round()
+    scores = {
+        "friedman": "ranks[, a] - ranks[, b]",
+        "wilcoxon": "sign(m[, a] - m[, b]) * rank(abs(m[, a] - m[, b]))",
+        "sign": "sign(m[, a] - m[, b])",
+        "t-test": "m[, a] - m[, b]",
+    }
+    sampled = Tolerance(absolute=4 * 0.5 / 50_000**0.5, reason="coin draws 50,000 sign flips.")
+    for test, score in scores.items():
+        yield twin(
+            s.postHocTest, f"max-T, {test}", "coin", COIN_MAX_T.replace("SCORE", score),
+            lambda found: pairs(found.corrected_pval), sampled,
+            data=data, test=test, correct="westfall-young", seed=1,
+        )  # fmt: skip
+    for n, distribution in [(45, "exact"), (120, "asymptotic")]:
+        x, y = (10 * drawn(n, 2, seed=n, decimals=1, spread=0.02)).round().to_numpy().T
+        for ours, theirs in [("pratt", "Pratt"), ("wilcox", "Wilcoxon")]:
+            call = f"x ~ y, zero.method = '{theirs}', distribution = '{distribution}'"
+            yield twin(
+                s.wilcoxonSignedTest, f"{ours}, {distribution}", "coin",
+                f"as.numeric(coin::pvalue(coin::wilcoxsign_test({call})))",
+                lambda test: test.p_value, x=x, y=y, zero_method=ours, r_compat=False,
+            )  # fmt: skip
+
+
 def all_twins():
+    yield from in_coin()
     for label, data in ANY.items():
         yield from rank_omnibus(label, data, r_compat=label in UNTIED)
         yield from of_any_table(label, data)

@@ -14,7 +14,7 @@ WILCOXON_HALVED = Difference(
     "alpha = 0.05. It is always a normal approximation without a tie correction.",
     here="The p-value is two-sided, allows for ties and zeros, and is exact for up to 50 "
     "differences that are not zero.",
-    fields=("p.value", *_P_VALUES),
+    fields=("statistic", "p.value", *_P_VALUES),
 )
 TUKEY_QUANTILE = Difference(
     "tukey-lower-quantile",
@@ -217,6 +217,14 @@ INFINITE_VALUES = Difference(
     in_r="R subtracts infinity from itself, and then ranks the NaN or gives no result.",
     here="Equal infinities tie, and any other difference with one is the largest. Aligned ranks "
     "centre each row on its finite values.",
+)
+EXTREME_SCALE = Difference(
+    "extreme-scale",
+    Kind.ACCIDENT,
+    ("correlatedTtest", "anovaTest", "tukeyTest", "tukeyPost", "postHocTest"),
+    in_r="R cannot square numbers below about 1e-154 or above 1e154, so its tests of means give 0, "
+    "an infinite statistic or NaN for such data.",
+    here="The scale of the data has no effect.",
 )
 TIBBLE_WILCOXON = Difference(
     "tibble-wilcoxon",

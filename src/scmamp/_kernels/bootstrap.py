@@ -15,12 +15,10 @@ def interquartile_mean(values: Floats) -> Floats:
     return np.asarray(np.sort(values)[..., n // 4 : n - n // 4].mean(axis=-1))
 
 
-def stratified_resamples(values: Floats, strata: Ints, count: int, seed: int) -> Iterator[Floats]:
-    """Rows of `count` samples, a few at a time, that draw each stratum's values from its own."""
-    order = strata.argsort(kind="stable")
-    values, strata, sizes = values[order], strata[order], np.bincount(strata)
-    starts = (sizes.cumsum() - sizes)[strata]
+def stratified_resamples(values: Floats, sizes: Ints, count: int, seed: int) -> Iterator[Floats]:
+    """`count` samples as rows, a few at a time. `values` holds strata of these `sizes` in turn."""
+    starts, lengths = (sizes.cumsum() - sizes).repeat(sizes), sizes.repeat(sizes)
     random, step = np.random.default_rng(seed), max(_CHUNK_CELLS // len(values), 1)
     for done in range(0, count, step):
         shares = random.random((min(step, count - done), len(values)))
-        yield values[starts + (shares * sizes[strata]).astype(np.intp)]
+        yield values[starts + (shares * lengths).astype(np.intp)]

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from scmamp._kernels.arrays import Floats
+from scmamp._kernels.arrays import Floats, Ints
 from scmamp._kernels.parametric import moments, t_quantile, unit
 from scmamp._kernels.ranks import rank
 from scmamp._kernels.rounding import join_ties
+
+_BISECTIONS = 54
 
 
 class Estimate(NamedTuple):
@@ -20,24 +22,22 @@ class Estimate(NamedTuple):
 
 
 def paired_delta(differences: Floats, coverage: float) -> Estimate:
-    """The share of wins minus that of losses, with the interval of Bonett and Price (2012).
-
-    That is Wald's interval after one more win and one more loss, which keep it from closing up
-    when every problem agrees.
-    """
-    n = differences.shape[1]
-    lead, decided = np.sign(differences).sum(axis=1), np.count_nonzero(differences, axis=1)
-    centre = lead / (n + 2)
-    variance = ((decided + 2) / (n + 2) - centre**2) / (n + 2)
-    return _within_one(lead / n, centre, variance, coverage)
+    """The share of wins minus that of losses, with the score interval of Tango (1998)."""
+    n, z = differences.shape[1], float(special.ndtri((1 + coverage) / 2))
+    wins, losses = (differences > 0).sum(axis=1), (differences < 0).sum(axis=1)
+    # Many pairs have the same tally, and each limit is found once for all of them.
+    tallies, which = np.unique(wins * (n + 1) + losses, return_inverse=True)
+    won, lost = np.divmod(tallies, n + 1)
+    lower, upper = -_upper_score_limit(lost, won, n, z), _upper_score_limit(won, lost, n, z)
+    return Estimate((wins - losses) / n, lower[which], upper[which])
 
 
 def rank_biserial(differences: Floats, coverage: float) -> Estimate:
     """(R+ - R-) / (R+ + R-), where the ranks of zeros are split between the two sums.
 
-    R+ - R- is the sum of sign(d_i + d_j) over all i <= j, so the jackknife gives its variance. As
-    in `paired_delta`, the interval is that after one more win and one more loss. Both are taken
-    to be infinitely large, so they leave the sum as it is.
+    R+ - R- is the sum of sign(d_i + d_j) over all i <= j, so the jackknife gives its variance. The
+    interval is the normal one after one more win and one more loss, which keep it from closing up
+    when every problem agrees. Both are larger than any other, so they leave the sum as it is.
     """
     rows, n = differences.shape
     signs = np.sign(differences)
@@ -47,7 +47,9 @@ def rank_biserial(differences: Floats, coverage: float) -> Estimate:
     parts = np.hstack([2 * below - n, np.tile([n + 1, -n - 1], (rows, 1))])
     size = n + 2
     variance = (size - 1) * parts.var(axis=1) / _triangle(size - 1) ** 2
-    return _within_one(lead / _triangle(n), lead / _triangle(size), variance, coverage)
+    value, centre = lead / _triangle(n), lead / _triangle(size)
+    reach = special.ndtri((1 + coverage) / 2) * np.sqrt(variance)
+    return Estimate(value, np.clip(centre - reach, -1, value), np.clip(centre + reach, value, 1))
 
 
 def median_difference(differences: Floats, coverage: float) -> Estimate:
@@ -87,7 +89,15 @@ def _triangle(n: int) -> float:
     return n * (n + 1) / 2
 
 
-def _within_one(value: Floats, centre: Floats, variance: Floats, coverage: float) -> Estimate:
-    """A normal interval about `centre` that holds `value`, and stays between -1 and 1."""
-    reach = special.ndtri((1 + coverage) / 2) * np.sqrt(variance)
-    return Estimate(value, np.clip(centre - reach, -1, value), np.clip(centre + reach, value, 1))
+def _upper_score_limit(wins: Ints, losses: Ints, n: int, z: float) -> Floats:
+    """The largest difference of shares that the score test does not reject, by bisection."""
+    low, high = (wins - losses) / n, np.ones(len(wins))
+    for _ in range(_BISECTIONS):
+        delta = (low + high) / 2
+        # Given delta, the likeliest chance of a loss is the larger root of a quadratic.
+        linear = (2 * n - wins + losses) * delta - wins - losses
+        root = np.sqrt(np.maximum(linear**2 + 8 * n * losses * delta * (1 - delta), 0))
+        variance = n * ((root - linear) / (2 * n) + delta * (1 - delta))
+        rejected = (n * delta - wins + losses) ** 2 > z * z * variance
+        low, high = np.where(rejected, low, delta), np.where(rejected, delta, high)
+    return high

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.arguments import as_alpha, as_count, as_flag, ignore
-from scmamp._core.inputs import as_results
+from scmamp._core.inputs import Table, as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import Floats, TableLike
 from scmamp._differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
 from scmamp._kernels.parametric import one_way, standardise, unit
 from scmamp._kernels.studentized_range import upper_quantile, upper_tail
+from scmamp.frequentist._means import one_way_values
 from scmamp.frequentist._pair_tests import family
-from scmamp.frequentist._ranking import best_first, mended, rankable, ranked, standard_error
+from scmamp.frequentist._ranking import best_first, rankable, ranked, standard_error
 
 
 @result
@@ -138,7 +139,7 @@ def nemenyiTest(
         parameter={"k": k, "df": df},
         method="Nemenyi test",
         data_name="data",
-        diff_matrix=table.square(pairs.matrix(gaps, fill=0.0)),
+        diff_matrix=_differences(table, pairs.matrix(gaps, fill=0.0)),
         statistic_name="Critical difference",
         q=q,
         mean_ranks=pd.Series(means, index=table.columns),
@@ -196,7 +197,7 @@ def tukeyTest(
     """
     alpha, table = as_alpha(alpha), as_results(data).complete()
     (n, k), scale = table.values.shape, unit(table.values).item()
-    layout = one_way(mended(table.values, r_compat) / scale)
+    layout = one_way(one_way_values(table.values, r_compat) / scale)
     tail = 1 - alpha if TUKEY_QUANTILE.follow_r(as_flag(r_compat, "r_compat")) else alpha
     pairs = family(k)
     return CriticalDifferenceResult(
@@ -204,9 +205,16 @@ def tukeyTest(
         parameter={"K": k, "df2": layout.df},
         method="Tukey test",
         data_name="data",
-        diff_matrix=table.square(pairs.matrix(np.abs(pairs.gaps(layout.means)) * scale)),
+        diff_matrix=_differences(table, pairs.matrix(np.abs(pairs.gaps(layout.means)) * scale)),
         statistic_name="Critical difference",
     )
+
+
+def _differences(table: Table, matrix: Floats) -> pd.DataFrame:
+    """The labelled matrix, marked so that the plots do not take it for p-values."""
+    frame = table.square(matrix)
+    frame.attrs["differences"] = True
+    return frame
 
 
 def _cliques(means: Floats, critical_difference: float) -> list[list[int]]:

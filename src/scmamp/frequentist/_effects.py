@@ -120,9 +120,8 @@ def pairedEffectSizes(
     Cliff, N. (1993). Dominance statistics: Ordinal analyses to answer ordinal questions.
     Psychological Bulletin, 114, 494-509.
 
-    Bonett, D. G. and Price, R. M. (2012). Adjusted Wald confidence interval for a difference of
-    binomial proportions based on paired data. Journal of Educational and Behavioral Statistics, 37,
-    479-488.
+    Tango, T. (1998). Equivalence test and confidence interval for the difference in proportions
+    for the paired-sample design. Statistics in Medicine, 17, 891-908.
 
     Kerby, D. S. (2014). The simple difference formula: An approach to teaching nonparametric
     correlation. Comprehensive Psychology, 3, 1.
@@ -133,8 +132,8 @@ def pairedEffectSizes(
     >>> sizes = pairedEffectSizes(data, control="A")
     >>> sizes[["second", "wins", "paired_delta", "paired_delta_lower", "magnitude"]].round(2)
       second  wins  paired_delta  paired_delta_lower magnitude
-    0      B     5          0.67               -0.10     large
-    1      C     6          1.00                0.29     large
+    0      B     5          0.67               -0.13     large
+    1      C     6          1.00                0.22     large
     """
     coverage, sign = as_coverage(coverage), 1 if as_flag(decreasing, "decreasing") else -1
     table = as_results(data, infinite=True).complete()

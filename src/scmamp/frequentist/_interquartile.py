@@ -5,9 +5,9 @@ import pandas as pd
 
 from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_count, as_seed
-from scmamp._core.inputs import Table, as_table
 from scmamp._core.progress import as_progress, progress_bar
-from scmamp._core.types import Floats, Ints, TableLike
+from scmamp._core.runs import Runs, as_runs
+from scmamp._core.types import Floats, TableLike
 from scmamp._kernels.bootstrap import interquartile_mean, stratified_resamples
 from scmamp._options import named
 from scmamp.frequentist._effects import as_coverage
@@ -66,52 +66,53 @@ def interquartileMeans(
     {'A': 4.25, 'B': 2.5}
     """
     coverage, nsim, seed = as_coverage(coverage), as_count(nsim, "nsim"), as_seed(seed)
-    table = as_table(data, min_columns=1)
-    problems = _problems(table)
-    if table.values.size * nsim > _MOST_WORK:
+    runs = as_runs(data, min_columns=1)
+    _check_runs(runs)
+    if (size := int(runs.counts.sum())) * nsim > _MOST_WORK:
         raise ValueError(
-            f"With {table.values.size:,} values, {named('nsim')} can be at most "
-            f"{_MOST_WORK // table.values.size:,}, not {nsim:,}."
+            f"With {size:,} values, {named('nsim')} can be at most {_MOST_WORK // size:,}, "
+            f"not {nsim:,}."
         )
     rows = []
-    with progress_bar("Bootstrap", nsim * len(table.columns), as_progress(progress)) as bar:
-        for column in table.values.T:
-            present = ~np.isnan(column)
+    with progress_bar("Bootstrap", nsim * len(runs.columns), as_progress(progress)) as bar:
+        for by_problem in runs.values.transpose(2, 0, 1):
+            present = ~np.isnan(by_problem)
+            values = by_problem[present]
             means: list[Floats] = []
             # Each algorithm starts from the seed, so that the other columns do not affect it.
-            for samples in stratified_resamples(column[present], problems[present], nsim, seed):
+            for samples in stratified_resamples(values, present.sum(axis=1), nsim, seed):
                 means.append(interquartile_mean(samples))
                 bar.update(len(samples))
             limits = np.quantile(np.concatenate(means), [(1 - coverage) / 2, (1 + coverage) / 2])
-            rows.append([float(interquartile_mean(column[present])), *limits])
-    found = pd.DataFrame(rows, table.columns.rename("algorithm"), ["iqm", "lower", "upper"])
+            rows.append([float(interquartile_mean(values)), *limits])
+    found = pd.DataFrame(rows, runs.columns.rename("algorithm"), ["iqm", "lower", "upper"])
     found.attrs = {"coverage": coverage, "seed": seed}
     return found
 
 
-def _problems(table: Table) -> Ints:
-    """Each row's problem as a number, once every algorithm is known to have runs to resample."""
-    if not isinstance(table.rows, pd.MultiIndex):
+def _check_runs(runs: Runs) -> None:
+    """Every algorithm needs finite runs on every problem, and more than one somewhere."""
+    counts, names = runs.counts, runs.columns
+    if (infinite := np.isinf(runs.values).any(axis=(0, 1))).any():
         raise ValueError(
-            "data needs the row index (problem, run), as set_index(['problem', 'run']) gives it."
+            f"data has an infinite value for {listing(names[infinite])}, which has no mean. "
+            "Replace it with the worst finite score."
         )
-    codes, labels = table.rows.droplevel(-1).factorize(use_na_sentinel=False)
-    counts = np.array([np.bincount(codes, ~np.isnan(column)) for column in table.values.T])
     if not counts.all():
-        column = int(counts.all(axis=1).argmin())
+        column = int(counts.all(axis=0).argmin())
         raise ValueError(
-            f"Column {quote(table.columns[column])} of data has no run on "
-            f"{listing(labels[counts[column] == 0])}, so its mean would cover other problems than "
-            "the rest. Leave out the algorithm or those problems."
+            f"Column {quote(names[column])} of data has no run on "
+            f"{listing(runs.problems[counts[:, column] == 0])}, so its mean would cover other "
+            "problems than the rest. Leave out the algorithm or those problems."
         )
-    if (single := counts.max(axis=1) == 1).any():
+    if (single := counts.max(axis=0) == 1).any():
         raise ValueError(
-            f"The interval resamples runs, but {listing(table.columns[single])} of data has only "
-            "one run on each problem."
+            f"The interval resamples runs, but data has only one run on each problem for "
+            f"{listing(names[single])}. It needs a row for each run, with the row index "
+            "(problem, run)."
         )
-    if (uneven := counts.min(axis=1) < counts.max(axis=1)).any():
+    if (uneven := counts.min(axis=0) < counts.max(axis=0)).any():
         warn(
-            f"The number of runs differs between problems for {listing(table.columns[uneven])}. "
+            f"The number of runs differs between problems for {listing(names[uneven])}. "
             "Problems with more runs weigh more in the interquartile mean."
         )
-    return np.asarray(codes, dtype=np.intp)

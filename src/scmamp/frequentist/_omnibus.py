@@ -19,7 +19,8 @@ from scmamp._differences.frequentist import (
 from scmamp._kernels import rearrangements
 from scmamp._kernels.blocked import Ranking, Scheme, chi_squared_test, f_test
 from scmamp._kernels.parametric import one_way, unit_scaled
-from scmamp.frequentist._ranking import mended, rankable, ranked
+from scmamp.frequentist._means import one_way_values
+from scmamp.frequentist._ranking import rankable, ranked
 
 #: What scripts pass to an omnibus test, and R swallows.
 _IGNORED = ("alpha", "control", "correct", "use_rank", "na_rm")
@@ -251,7 +252,7 @@ def anovaTest(data: TableLike, *, r_compat: bool = True, **ignored: object) -> A
     13.684
     """
     ignore("anovaTest", ignored, (*_IGNORED, "decreasing"))
-    layout = one_way(unit_scaled(mended(as_results(data).complete().values, r_compat)))
+    layout = one_way(unit_scaled(one_way_values(as_results(data).complete().values, r_compat)))
     if not layout.variance:
         NO_SPREAD.note()
     statistic, p_value = layout.f_test()

@@ -27,6 +27,7 @@ from scmamp._kernels.rounding import difference, subtract, tied_differences
 from scmamp._kernels.signed_rank_tails import Tails, score_tails, signed_scores
 from scmamp._kernels.studentized_range import upper_tail
 from scmamp._kernels.two_sample import sign_tails, signed_ranks
+from scmamp.frequentist._means import one_way_values, t_differences
 from scmamp.frequentist._ranking import ranked, standard_error
 
 #: From a table's values and a family of pairs to each pair's p-value.
@@ -74,9 +75,9 @@ class RankPairs:
         return z, p
 
 
-def tukey_pairs(values: Floats, pairs: Pairs) -> Floats:
+def tukey_pairs(values: Floats, pairs: Pairs, r_compat: bool = True) -> Floats:
     """Tukey's p-values, which are adjusted for all pairs even if the family has a control."""
-    layout = one_way(unit_scaled(values))
+    layout = one_way(unit_scaled(one_way_values(values, r_compat)))
     if not layout.variance:
         differences.NO_SPREAD.note()
     q = standardise(np.abs(pairs.gaps(layout.means)), math.sqrt(layout.variance / len(values)))
@@ -155,17 +156,6 @@ def t_pairs(alternative: object, rho: float, r_compat: bool) -> PairTest:
         return np.where(identical, np.nan, t_p_value(t, gaps.shape[1] - 1, side))
 
     return functools.partial(_by_pair, p_value=p_value)
-
-
-def t_differences(x: Floats, y: Floats, r_compat: bool) -> Floats:
-    """x - y for a t-test. Unless R is followed, rounding gives it neither a mean nor a spread."""
-    gaps = x - y
-    if r_compat:
-        return gaps
-    joined = tied_differences(x, y)
-    if (joined != gaps).any():
-        differences.BINARY_ROUNDING.note()
-    return joined
 
 
 def custom_pairs(test: Callable[..., Any], options: Mapping[str, Any]) -> PairTest:

@@ -16,7 +16,8 @@ from scmamp._kernels.parametric import paired_t, t_p_value
 from scmamp._kernels.rounding import difference, subtract
 from scmamp._kernels.signed_rank_tails import signed_scores
 from scmamp._kernels.two_sample import rank_sum_z, sign_tails, signed_ranks
-from scmamp.frequentist._pair_tests import Wilcoxon, ZeroMethod, t_differences
+from scmamp.frequentist._means import t_differences
+from scmamp.frequentist._pair_tests import Wilcoxon, ZeroMethod
 from scmamp.frequentist._ranking import best_first
 
 
@@ -151,7 +152,7 @@ def wilcoxonSignedTest(
     gaps = test.gaps(first, second)
     tails = test.tails(gaps[None])
     ranks = signed_ranks(gaps[None])
-    if ranks.r_plus != signed_ranks(subtract(first, second)[None]).r_plus:
+    if not r_compat and ranks.r_plus != signed_ranks(subtract(first, second)[None]).r_plus:
         BINARY_ROUNDING.note()
     above, total = ranks.r_plus.item(), ranks.total
     if test.zero_method == "wilcox":
@@ -307,7 +308,7 @@ def correlatedTtest(
     first, second = complete_pairs(x, y)
     if y is None:
         DIFFERENCES_ONLY.note()
-    differences = t_differences(first, second, as_flag(r_compat, "r_compat"))
+    differences = t_differences(first, second, r_compat)
     t = float(paired_t(differences, rho))
     if not t and not differences.any():
         NO_SPREAD.note()

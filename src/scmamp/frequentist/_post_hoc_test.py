@@ -1,42 +1,40 @@
 """A whole post-hoc analysis: summary, raw p-values and corrected p-values."""
 
-from collections.abc import Callable, Mapping
-from numbers import Real
-from typing import Any, Literal, TypeAlias, get_args
+from collections.abc import Callable
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import RCompatWarning, quote, warn
+from scmamp._alerts import warn
 from scmamp._core import printing
-from scmamp._core.arguments import as_flag, choose, ignore
-from scmamp._core.columns import as_list, column_position
+from scmamp._core.arguments import as_flag, choose
 from scmamp._core.inputs import Table
 from scmamp._core.results import Result, extra, result
-from scmamp._core.types import ALTERNATIVES, Alternative, Column, Columns, Floats, Ints, TableLike
+from scmamp._core.types import Alternative, Column, Columns, Floats, TableLike
 from scmamp._differences import frequentist as differences
 from scmamp._kernels.pairs import Pairs
-from scmamp._kernels.row_means import row_means
 from scmamp.frequentist import _test_choice
 from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS, Correction
 from scmamp.frequentist._corrector import Corrector
 from scmamp.frequentist._groups import Groups, Selection
 from scmamp.frequentist._max_t import (
-    DEFAULT_NSIM,
     WESTFALL_YOUNG,
-    MaxT,
     MaxTResult,
     check_max_t_size,
     check_max_t_test,
-    grouped_max_t,
 )
-from scmamp.frequentist._pair_tests import ZeroMethod, family
+from scmamp.frequentist._pair_tests import ZeroMethod
 from scmamp.frequentist._post_hoc import p_frame, with_side
 from scmamp.frequentist._ranking import best_first, ranked
+from scmamp.frequentist._summary import (
+    ScmampVersion,
+    families_of,
+    find_control,
+    ranks_downwards,
+    summarise,
+)
 from scmamp.frequentist._test_choice import Test, TestName
-
-ScmampVersion: TypeAlias = Literal["0.3.2", "0.2.55"]
-_EXTREMES = {"max": np.argmax, "min": np.argmin}
 
 
 @result
@@ -203,16 +201,16 @@ def postHocTest(
     C  0.0117  0.1489     NaN
     """
     test = test if callable(test) else choose(test, get_args(TestName), "test")
-    named = {
+    keywords = {
         "alternative": alternative, "zero_method": zero_method, "rho": rho, "seed": seed,
         "nsim": nsim, "progress": progress, "long_double": long_double,
     }  # fmt: skip
-    options |= {name: value for name, value in named.items() if value is not None}
+    options |= {name: value for name, value in keywords.items() if value is not None}
     options.pop("na_rm", None)  # R needs it for the summary, which here skips missing values.
     selection = Selection.of(data, algorithms, group_by)
     given = selection.table(infinite=test in _test_choice.TAKE_INFINITY)
     k = len(given.columns)
-    chosen = _control(selection, control, algorithms, options)
+    chosen = find_control(selection, control, algorithms, options)
     corrector = None
     if correct == WESTFALL_YOUNG:
         check_max_t_test(test)
@@ -228,19 +226,19 @@ def postHocTest(
 
     if (options or not decreasing) and sum_fun is not np.mean:
         differences.EXTRA_ARGUMENTS_IN_SUMMARY.note()
-    downwards = _ranks_downwards(decreasing, scmamp_version, use_rank and bool(selection.group_by))
+    downwards = ranks_downwards(decreasing, scmamp_version, use_rank and bool(selection.group_by))
     summarised = table.values
     if use_rank:
         summarised = ranked(best_first(table.values, downwards), "friedman", r_compat).ranks
         if isinstance(chosen, str) and not downwards:
             differences.CONTROL_DIRECTION.note()
-    summaries = np.array([_summary(summarised[rows], sum_fun, table) for rows in groups.rows])
-    families = _families(k, chosen, summaries, summarised)
+    summaries = np.array([summarise(summarised[rows], sum_fun, table) for rows in groups.rows])
+    families = families_of(k, chosen, summaries, summarised)
     each = list(zip(groups.rows, families, strict=True))
 
     flips = None
     if corrector is None:
-        flips = _flip_signs(table, each, test, options)
+        flips = _test_choice.flip_signs(table, each, test, options)
         raw, corrected = np.reshape([flips.raw, flips.adjusted], (2, len(each), -1))
         side = options.get("alternative", "two.sided")
     else:
@@ -261,88 +259,6 @@ def postHocTest(
         return PostHocResult(**frames)
     found = flips.omnibus
     return MaxTPostHocResult(**frames, omnibus=found, seed=found.seed, nsim=found.nsim)
-
-
-def _control(
-    selection: Selection, control: object, algorithms: object, options: Mapping[str, Any]
-) -> int | str | None:
-    """The control's place among the algorithms, or "max" or "min"."""
-    columns = selection.frame.columns
-    if control is None:
-        if algorithms is None or len(selection.algorithms) != 2:
-            return None
-        control = as_list(algorithms)[1]
-        differences.TWO_ALGORITHMS.note()
-        if options.get("alternative") in ("greater", "less"):
-            warn(
-                f"The second of two algorithms, {quote(control)}, is the control, so the "
-                "alternative is about it against the first. Give control= to say which you mean."
-            )
-    elif isinstance(control, str) and control in _EXTREMES:
-        if control in columns:
-            raise ValueError(f"control={control!r} is ambiguous. Give that column's position.")
-        if not selection.group_by:
-            differences.CONTROL_FAILS.note()
-        return control
-    position = column_position(columns, control, "control")
-    if position not in selection.algorithms:
-        raise ValueError(
-            f"control is column {quote(columns[position])}, which is not one of the algorithms. "
-            "A number counts all columns of data."
-        )
-    return selection.algorithms.index(position)
-
-
-def _ranks_downwards(decreasing: bool, version: object, ranks_in_groups: bool) -> bool:
-    """Whether the summary gives rank 1 to the largest value."""
-    is_old = choose(version, get_args(ScmampVersion), "scmamp_version") == "0.2.55"
-    if as_flag(decreasing, "decreasing") or not (is_old and ranks_in_groups):
-        return decreasing
-    warn(
-        "scmamp 0.2.55 ignores decreasing=False in the summary of groups, so rank 1 is the worst "
-        "algorithm. This result repeats that. Leave out scmamp_version= for the right ranks.",
-        RCompatWarning,
-    )
-    return True
-
-
-def _flip_signs(
-    table: Table, groups: list[tuple[Ints, Pairs]], test: Test, given: Mapping[str, Any]
-) -> MaxT:
-    """The Westfall-Young correction of all groups' pairs, with their raw p-values."""
-    differences.METHODS_BEYOND_R.note()
-    options = dict(given)
-    if options.pop("rho", 0):
-        raise ValueError(
-            f"correct={WESTFALL_YOUNG!r} needs independent rows, so it takes no rho. Use 'holm'."
-        )
-    if options.pop("zero_method", "pratt") != "pratt":
-        raise ValueError(f"correct={WESTFALL_YOUNG!r} takes only zero_method='pratt'.")
-    options.pop("long_double", None)  # None of its tests centres the rows.
-    alternative = choose(options.pop("alternative", "two.sided"), ALTERNATIVES, "alternative")
-    seed, progress = options.pop("seed", None), options.pop("progress", None)
-    nsim = options.pop("nsim", DEFAULT_NSIM)
-    ignore("postHocTest", options, _test_choice.IGNORED)
-    return grouped_max_t(
-        table.values, groups, str(test), seed=seed, nsim=nsim, progress=progress,
-        alternative=alternative, with_raw=True,
-    )  # fmt: skip
-
-
-def _families(
-    k: int, control: int | str | None, summaries: Floats, summarised: Floats
-) -> list[Pairs]:
-    """The pairs of each group, whose control may be its largest or smallest summary."""
-    if not isinstance(control, str):
-        return [family(k, control)] * len(summaries)
-    if np.isnan(summarised).any():
-        differences.CONTROL_MISSING.note()
-    if np.isnan(summaries).any():
-        raise ValueError(
-            f"control={control!r} needs every summary, but an algorithm with both infinities has "
-            "no mean. Pass use_rank=True."
-        )
-    return [family(k, int(_EXTREMES[control](row))) for row in summaries]
 
 
 def _labelled(p: Floats, table: Table, groups: Groups, families: list[Pairs]) -> pd.DataFrame:
@@ -378,21 +294,3 @@ def _corrects_tukey(corrector: Corrector, *, has_control: bool) -> bool:
     if corrector.method == "none":
         return True
     return not has_control and differences.TUKEY_ADJUSTED_TWICE.follow_r(corrector.r_compat)
-
-
-def _summary(values: Floats, sum_fun: Callable[..., Any], table: Table) -> Floats:
-    missing = np.isnan(values)
-    if missing.any():
-        differences.SUMMARY_SKIPS_MISSING.note()
-    elif sum_fun is np.mean:
-        return row_means(values.T)  # Rounded as in R, where ties decide "max" and "min".
-    if not callable(sum_fun):
-        raise TypeError(f"sum_fun must be a function such as numpy.median, not {sum_fun!r}.")
-    summary = []
-    for label, column, gaps in zip(table.columns, values.T, missing.T, strict=True):
-        if gaps.all():
-            raise ValueError(f"Column {quote(label)} has no values to summarise.")
-        summary.append(sum_fun(pd.Series(column[~gaps])))
-        if not isinstance(summary[-1], Real) or np.isnan(float(summary[-1])):
-            raise TypeError(f"sum_fun must return one number, but returned {summary[-1]!r}.")
-    return np.array(summary, dtype=float)

@@ -8,7 +8,6 @@ from scmamp._core.inputs import Table, as_results
 from scmamp._core.types import Floats, TableLike
 from scmamp._differences import frequentist as differences
 from scmamp._kernels.blocked import Ranking, Scheme, rank_blocks
-from scmamp._kernels.rounding import join_ties
 
 
 def rankMatrix(
@@ -65,16 +64,6 @@ def ranked(values: Floats, scheme: Scheme, r_compat: bool, long_double: bool = T
     if (mended.ranks != as_r.ranks).any() or (mended.weights != as_r.weights).any():
         differences.BINARY_ROUNDING.note()
     return mended
-
-
-def mended(values: Floats, r_compat: bool) -> Floats:
-    """Unless R is followed, the table with all values equal that only rounding keeps apart."""
-    if as_flag(r_compat, "r_compat"):
-        return values
-    joined = join_ties(values.ravel()).reshape(values.shape)
-    if (joined != values).any():
-        differences.BINARY_ROUNDING.note()
-    return joined
 
 
 def standard_error(ranking: Ranking, published: bool) -> float:

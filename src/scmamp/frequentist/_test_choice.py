@@ -1,16 +1,20 @@
 """The ``test`` argument of `postHocTest`: the rows, the options and the code of each test."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeAlias, get_args
 
 from scmamp._alerts import warn
-from scmamp._core.arguments import as_rho, declared, ignore
+from scmamp._core.arguments import as_rho, choose, declared, ignore
 from scmamp._core.inputs import Table
+from scmamp._core.types import ALTERNATIVES, Ints
 from scmamp._differences import frequentist as differences
 from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp._kernels.blocked import Scheme
+from scmamp._kernels.pairs import Pairs
 from scmamp.frequentist import _pair_tests
-from scmamp.frequentist._ranking import mended, rankable
+from scmamp.frequentist._max_t import DEFAULT_NSIM, WESTFALL_YOUNG, MaxT, grouped_max_t
+from scmamp.frequentist._ranking import rankable
 
 TestName: TypeAlias = Literal[
     "friedman", "aligned ranks", "quade", "tukey", "wilcoxon", "t-test", "sign"
@@ -27,7 +31,8 @@ _OPTIONS = {
     "aligned ranks": ("long_double",),
 }
 #: What scripts pass to `postHocTest`, and R swallows.
-IGNORED = ("alternative", "paired", "exact")
+_IGNORED = ("alternative", "paired", "exact")
+#: The options that R lacks, each of which only some tests or corrections take.
 _OURS = ("zero_method", "rho", "long_double", "seed", "nsim", "progress")
 
 
@@ -51,10 +56,7 @@ def pair_test(
     if callable(test):
         settings = declared(test, decreasing=decreasing, r_compat=r_compat)
         return _pair_tests.custom_pairs(test, settings | dict(given))
-    unused = {name: value for name, value in given.items() if name not in _OPTIONS.get(test, ())}
-    ignore("postHocTest", {name: unused[name] for name in unused if name not in _OURS}, IGNORED)
-    for name in filter(_OURS.__contains__, unused):
-        warn(f"{name}= has no effect with test={test!r} and this correction.")
+    _check_unused(test, {name: given[name] for name in given if name not in _OPTIONS.get(test, ())})
     alternative = given.get("alternative", "two.sided")
     if test == "wilcoxon":
         return _pair_tests.Wilcoxon.set_up(alternative, given.get("zero_method", "pratt"), r_compat)
@@ -66,11 +68,40 @@ def pair_test(
             differences.RHO_IGNORED.note()
         return _pair_tests.t_pairs(alternative, rho, r_compat)
     if test == "tukey":
-        return lambda values, pairs: _pair_tests.tukey_pairs(mended(values, r_compat), pairs)
+        return functools.partial(_pair_tests.tukey_pairs, r_compat=r_compat)
     return _pair_tests.RankPairs.set_up(test, k, r_compat, given.get("long_double", True))
+
+
+def flip_signs(
+    table: Table, groups: list[tuple[Ints, Pairs]], test: Test, given: Mapping[str, Any]
+) -> MaxT:
+    """The Westfall-Young correction of all groups' pairs, with their raw p-values."""
+    differences.METHODS_BEYOND_R.note()
+    options = dict(given)
+    if options.pop("rho", 0):
+        raise ValueError(
+            f"correct={WESTFALL_YOUNG!r} needs independent rows, so it takes no rho. Use 'holm'."
+        )
+    if options.pop("zero_method", "pratt") != "pratt":
+        raise ValueError(f"correct={WESTFALL_YOUNG!r} takes only zero_method='pratt'.")
+    alternative = choose(options.pop("alternative", "two.sided"), ALTERNATIVES, "alternative")
+    seed, progress = options.pop("seed", None), options.pop("progress", None)
+    nsim = options.pop("nsim", DEFAULT_NSIM)
+    _check_unused(test, options)
+    return grouped_max_t(
+        table.values, groups, str(test), seed=seed, nsim=nsim, progress=progress,
+        alternative=alternative, with_raw=True,
+    )  # fmt: skip
 
 
 def applied_alternative(test: Test, options: Mapping[str, Any], r_compat: bool) -> object:
     """The `alternative` among the options if `test` applies it, else "two.sided"."""
     applies = callable(test) or test in ("t-test", "sign") or (test == "wilcoxon" and not r_compat)
     return options.get("alternative", "two.sided") if applies else "two.sided"
+
+
+def _check_unused(test: Test, unused: Mapping[str, Any]) -> None:
+    ignore("postHocTest", {name: unused[name] for name in unused if name not in _OURS}, _IGNORED)
+    for name in _OURS:
+        if name in unused:
+            warn(f"{name}= has no effect with test={test!r} and this correction.")

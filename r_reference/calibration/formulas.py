@@ -1,10 +1,9 @@
-"""How often each test rejects when all algorithms are alike: ``python -m r_reference.calibration``.
+"""How often each test rejects when all algorithms are alike, with R's formulas and without.
 
 Tables hold independent normal values. A test's rate is that of one fixed pair, or of the omnibus
 hypothesis. A correction's rate is the share of tables in which it rejects anything.
 """
 
-import argparse
 import warnings
 from collections.abc import Callable
 
@@ -12,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 import scmamp
+from r_reference.calibration import ALPHA
 from scmamp._kernels.pairs import pairs_of
 from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS
 from scmamp.frequentist._corrector import Corrector
 
-ALPHA, PROBLEMS = 0.05, 30
+PROBLEMS = 30
 Rejects = Callable[[pd.DataFrame, bool], bool]
 
 
@@ -124,25 +124,13 @@ def partial_null_rates(count: int, problems: int = PROBLEMS) -> pd.Series:
     return pd.DataFrame(verdicts).mean()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure rejection rates under the null.")
-    parser.add_argument("--tables", type=int, default=10_000, help="for each k")
-    parser.add_argument("--k", type=int, nargs="+", default=range(2, 11))
-    parser.add_argument("--problems", type=int, default=PROBLEMS, help="rows of a table")
-    options = parser.parse_args()
-    right = pd.DataFrame({k: rates(k, options.tables, False, options.problems) for k in options.k})
-    as_r = pd.DataFrame({k: rates(k, options.tables, True, options.problems) for k in options.k})
-    print("| Rejections, % | `r_compat` |", *(f"k = {k} |" for k in options.k))
-    print("|---" * (len(options.k) + 2) + "|")
-    for name in right.index:
-        same = right.loc[name].equals(as_r.loc[name])
-        for mode, table in [("either", right)] if same else [("True", as_r), ("False", right)]:
-            print(f"| {name} | {mode} |", *(f"{100 * rate:.1f} |" for rate in table.loc[name]))
-    partial = partial_null_rates(options.tables, options.problems)
-    print("\n| Five of ten alike |", *(f"{name} |" for name in partial.index))
-    print("|---" * (len(partial) + 1) + "|")
-    print("| False rejections, % |", *(f"{100 * rate:.1f} |" for rate in partial))
-
-
-if __name__ == "__main__":
-    main()
+def tables(count: int) -> dict[str, pd.DataFrame]:
+    by_mode = {
+        r_compat: pd.DataFrame({f"k = {k}": rates(k, count, r_compat) for k in range(2, 11)})
+        for r_compat in (True, False)
+    }
+    return {
+        f"Rejections on {PROBLEMS} problems, r_compat=True": by_mode[True],
+        f"Rejections on {PROBLEMS} problems, r_compat=False": by_mode[False],
+        "False rejections when five of ten are alike": partial_null_rates(count).to_frame("t-test"),
+    }
