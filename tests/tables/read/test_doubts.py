@@ -86,6 +86,11 @@ MISREAD = {
         repeated(LONG.assign(train_auc=1.0, seconds=LONG.auc * 3, host="a"), seed=[7, 42]),
         "results in column 'auc'",
     ),
+    "a long table with a count of errors": (
+        LONG.rename(columns={"auc": "harrell"}).assign(errors=LONG.index // 40),
+        "results in column 'harrell'",
+    ),
+    "variances": (TRUE.join(TRUE.add_suffix("_var") / 50), "each look like a spread"),
     "a long table in the index": (LONG.set_index(["dataset", "model"]), "one result a row"),
     "folds in a column": (repeated(WIDE, fold=[1, 2, 3]), "'iris' is repeated"),
     "runs that repeat the index": (pd.concat([TRUE] * 3), "36 rows have only 12 distinct labels"),
@@ -168,7 +173,8 @@ def test_variants_of_an_algorithm_are_not_its_runs():
 
 def test_metrics_are_known_by_their_scales():
     table = pd.concat([LONG.assign(was="Güte"), LONG.assign(was="Dauer", auc=LONG.auc * 500)])
-    np.testing.assert_array_equal(followed(table, "'was'", **ROLES).scores, TRUE)
+    found = followed(table.rename(columns={"auc": "wert"}), "'was'", **ROLES | {"value": "wert"})
+    np.testing.assert_array_equal(found.scores, TRUE)
 
 
 def test_a_result_that_mixes_two_metrics():
@@ -197,6 +203,12 @@ def test_a_metrics_name_gives_its_direction(table, options):
     assert not followed(table, "Lower is usually better", **options).decreasing.any()
 
 
+def test_the_results_name_gives_the_direction_of_every_metric():
+    table = repeated(LONG.rename(columns={"auc": "time"}), phase=["fit", "predict"])
+    options = ROLES | {"value": "time", "metric": "phase"}
+    assert not followed(table, "Lower is usually better", **options).decreasing.any()
+
+
 def test_a_negated_loss_is_maximised():
     table = LONG.assign(rmse=-LONG.auc)
     assert read_results(table, **ROLES | {"value": "rmse"})[0].decreasing.all()
@@ -219,6 +231,7 @@ def test_a_files_name_hints_at_the_direction(write):
         (TRUE.assign(RF=TRUE.RF * 100), "'RF' has values near"),
         (TRUE.assign(RF=(TRUE.RF * 100).round()), "'RF' has values near"),
         ((TRUE * 100).assign(RF=TRUE.RF), "'RF' has values near 0"),
+        (TRUE.add_suffix("_mittel").join(TRUE.add_suffix("_streu") / 50), "'SVM_streu'.* near"),
         (TRUE.assign(Best=TRUE.RF + 0.001), "'Best' looks like the optimum"),
         (TRUE.T, "the columns differ more than the rows"),
     ],

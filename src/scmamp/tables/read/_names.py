@@ -33,6 +33,7 @@ _SUMMARY_ROWS = re.compile(
 )
 _SPREADS = re.compile(
     r"(.* )?(std|sd|stdev|stddev|stderr|sem|standard (deviation|error)|variance|iqr)( .*)?"
+    r"|.+ var"
 )
 _MODEL_SIZES = re.compile(r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size")
 _PROPERTIES = re.compile(

@@ -11,7 +11,7 @@ from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy, codes_of, count_combinations
 from scmamp.tables.read.judge._doubt import Doubt, read_as
 from scmamp.tables.read.judge._metrics import doubt_metrics_side_by_side
-from scmamp.tables.read.judge._scales import Scales, doubt_units
+from scmamp.tables.read.judge._scales import Scales, doubt_suffixes, doubt_units
 
 #: A column is judged by at most this many of its rows.
 _SAMPLE = 2000
@@ -39,6 +39,7 @@ def doubt_columns(part: Part) -> Iterator[Doubt]:
             yield Doubt(" ".join(sentences), _remedy(part, kinds), strong)
     rest = [j for j in range(len(columns.names)) if j not in suspects]
     if len(values) >= 5:
+        yield from doubt_suffixes(columns, rest)
         yield from doubt_units(columns, rest, part.request.decreasing)
 
 

@@ -79,7 +79,16 @@ def _usual_directions(parts: list[Part]) -> dict[str, bool | None]:
             tables[name] = part.table[part.table.index.get_level_values(0).isin(problems)]
     signs = {name: np.sign(table.to_numpy()) for name, table in tables.items()}
     negated = [name for name, sign in signs.items() if -1 in sign and 1 not in sign]
-    return {name: None if name in negated else higher_is_better(name) for name in tables}
+    # Beside a column of metrics, the name of the results' own column may still tell.
+    layout = parts[0].layout
+    of_value = (
+        higher_is_better(layout.names(layout.value)[0])
+        if layout.is_long and layout.metric
+        else None
+    )
+    usual = {name: higher_is_better(name) for name in tables}
+    usual = {name: of_value if told is None else told for name, told in usual.items()}
+    return usual | dict.fromkeys(negated)
 
 
 def _direction_of_marks(part: Part) -> bool | None:

@@ -83,18 +83,16 @@ def _problem_columns(survey: Survey, algorithm: list[int]) -> list[int]:
     return [j for j in given if j not in algorithm] or shared[:1]
 
 
-def _rank_as_value(survey: Survey, column: int) -> tuple[bool, bool, float]:
-    """The likeliest result sorts first: a full column, of a test, with a well-known name."""
+def _rank_as_value(survey: Survey, column: int) -> tuple[bool, bool, bool, float]:
+    """The likeliest result sorts first: a full and varied column, with a well-known name."""
     name = survey.raw.names[column]
     word = names.metric_in(name)
-    is_poor = survey.share_of_numbers(column) < 0.7 or survey.count(column) == 1
+    is_poor = survey.share_of_numbers(column) < 0.7
+    is_flat = survey.share_of_commonest(column) > 0.5
     is_aside = names.names_spread(name) or (word != "time" and "train" in names.words(name))
     # A column with an unknown name is likelier to be the result than a time is.
-    return (
-        is_poor,
-        is_aside,
-        names.METRICS.index(word) if word else names.METRICS.index("time") - 0.5,
-    )
+    place = names.METRICS.index(word) if word else names.METRICS.index("time") - 0.5
+    return is_poor, is_flat, is_aside, place
 
 
 def _for_repeated_folds(survey: Survey) -> Doubt | None:

@@ -37,6 +37,8 @@ def doubt_rows(part: Part) -> Iterator[Doubt]:
     if request.transpose:
         yield from _doubt_headers(part)
     for doubt in doubt_last_rows(labels, table.to_numpy()):
+        if part.layout.is_long and doubt.remedy and not doubt.strong:
+            continue  # A long table has no foot, so a name amid its problems means nothing.
         can_be_named = doubt.remedy and part.layout.problem
         yield replace(
             doubt, remedy=request.excluding(doubt.remedy["exclude"]) if can_be_named else {}

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing
 from scmamp._core.types import Bools, Floats
+from scmamp.tables.read._names import words
 from scmamp.tables.read.judge._doubt import Doubt
 
 
@@ -78,3 +80,20 @@ def _other_scale(columns: Scales, odd: list[int], usual: list[int]) -> Doubt:
         f"{np.median(columns.typical[usual]):.3g}. If it is in another unit, such as percent, "
         "convert it. If it is no algorithm, leave it out."
     )
+
+
+def doubt_suffixes(columns: Scales, rest: list[int]) -> Iterator[Doubt]:
+    """Each algorithm twice, under two endings that go with very different sizes."""
+    by_ending: dict[str, dict[tuple[str, ...], int]] = {}
+    for j in rest:
+        if len(parts := words(columns.names[j])) > 1:
+            by_ending.setdefault(parts[-1], {})[parts[:-1]] = j
+    families = [family for family in by_ending.values() if len(family) > 1]
+    for first, second in combinations(families[:10], 2):
+        if first.keys() != second.keys():
+            continue
+        usual, odd = list(first.values()), [second[stem] for stem in first]
+        a, b = columns.typical[usual], columns.typical[odd]
+        if (a > 10 * b).all() or (b > 10 * a).all():
+            yield _other_scale(columns, odd, usual)
+            return

@@ -67,7 +67,10 @@ def doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
             role = "algorithm" if is_variant else "problem"
             remedy = {role: raw.as_option([*getattr(layout, role), j])}
             is_few_words = text and len(labels) <= 8 and not (is_variant or named)
-            if is_few_words and _changes_scale(part, codes):  # Metrics, by other names.
+            has_metric = names.higher_is_better(part.metric or "") is not None
+            if (
+                is_few_words and not has_metric and _changes_scale(part, codes)
+            ):  # Metrics, by other names.
                 remedy = separating(raw, j, part.request)
             yield Doubt(
                 f"Rows that differ in {raw.title(j)} ({listing(labels, 3)}) are averaged as if "

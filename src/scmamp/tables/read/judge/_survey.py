@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from scmamp._core.grouping import combined
 from scmamp._core.types import Ints
 from scmamp.tables.read import _names as names
@@ -72,7 +74,7 @@ class Survey:
             for j in self.usable
             if j not in self.text + self.labels + self.runs
             and (names.names_property(self.raw.names[j]) or names.names_ids(self.raw.names[j]))
-            and ("".join(self._sample(j)).isdigit() or self.count(j) <= len(self.raw.places) / 3)
+            and (self.is_whole(j) or self.count(j) <= len(self.raw.places) / 3)
         ]
 
     @cached_property
@@ -92,6 +94,12 @@ class Survey:
         """Whether most labels of one column come with most labels of the other."""
         a, b = self.count(first), self.count(second)
         return self.count(first, second) > max(a * b / 2, a, b)
+
+    def is_whole(self, column: int) -> bool:
+        return "".join(self._sample(column)).isdigit()
+
+    def share_of_commonest(self, column: int) -> float:
+        return float(np.bincount(self._codes[column]).max() / len(self.raw.places))
 
     def share_of_numbers(self, column: int) -> float:
         sample = self._sample(column)
