@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 
 import scmamp as s
-from r_reference.benchmarks._peers import in_r, posthocs
-from r_reference.benchmarks._rows import LARGE, USUAL, at_sizes
+from r_reference.benchmarks._peers import Peer, in_r, posthocs
+from r_reference.benchmarks._rows import LARGE, USUAL, Row, at_sizes
 from r_reference.cases._frequentist_inputs import drawn
+from r_reference.cases.pmcmrplus import in_both
 from scmamp._differences.plots import BARS_SHARE_LEVEL, QQ_LARGEST_DROPPED
 from scmamp.plots import _drawn
 from scmamp.plots._figure import blank_axes
@@ -40,6 +41,10 @@ def posterior(test, **options):
     return lambda n, k: {"results": test(*drawn(n, k, 1, spread=0).to_numpy().T[:2], **options)}
 
 
+def result_of_tukey(n, k):
+    return {"x": in_both(s.pmcmrplus.tukeyTest, drawn(n, k, seed=1))}
+
+
 def weights(n, k):
     return {"data_matrix": np.random.RandomState(1).dirichlet(np.arange(1, k + 1), n)}
 
@@ -47,6 +52,10 @@ def weights(n, k):
 def saved(ax):
     ax.figure.savefig(io.BytesIO(), format="pdf")
     return ax
+
+
+def to_pdf(function, **given):
+    return saved(function(**given, ax=blank_axes()))
 
 
 def diagram(pvalues, summary):
@@ -65,13 +74,23 @@ def diagram(pvalues, summary):
 
 
 def plot(function, arguments, *peers, needs=(), differs=None, sizes=(USUAL,), **options):
-    def run(**given):
-        return saved(function(**given, ax=blank_axes()))
-
     def r(case):
         return in_r(replace(case, differs=differs), TO_PDF, needs)
 
-    return at_sizes(function, arguments, *peers, sizes=sizes, r=r, run=run, **options)
+    return at_sizes(
+        function, arguments, *peers, sizes=sizes, r=r, run=partial(to_pdf, function), **options
+    )
+
+
+def growth(function, arguments, role):
+    """80 algorithms beside 20. They have 16 times the cells, and may take 16 times as long."""
+    large, small = (partial(to_pdf, function, **arguments(30, k)) for k in (80, 20))
+
+    def agrees(ours, theirs):
+        return [len(_drawn.texts(ax, role)) for ax in (ours, theirs)] == [80, 20]
+
+    peer = Peer("20 algorithms", small, agrees, target=1 / 16)
+    return Row(f"`{function.__name__}`", "80 algorithms", large, [peer])
 
 
 def report(data):
@@ -88,10 +107,14 @@ def rows():
     yield from plot(s.plotPvalues, tested("pvalue_matrix"), sizes=both)
     graph = tested("pvalue_matrix", "mean_value")
     yield from plot(s.drawAlgorithmGraph, graph, needs=("Rgraphviz",))
+    yield growth(s.plotPvalues, tested("pvalue_matrix"), "column")
+    yield growth(s.drawAlgorithmGraph, graph, "name")
     yield from plot(s.plotDensities, table("data"), sizes=both)
     yield from plot(s.qqplotGaussian, table("data"), differs=QQ_LARGEST_DROPPED)
     yield from plot(s.plotPosterior, posterior(s.bCorrelatedTtest, rho=0.1), unit="{} folds")
     yield from plot(s.plotSimplex, posterior(s.bSignedRankTest, seed=1), unit="{} pairs")
     yield from plot(s.plotBarycentric, weights, sizes=[(1000, 5)])
+    for function in (s.pmcmrplus.plot, s.pmcmrplus.barPlot):
+        yield from plot(function, result_of_tukey, sizes=[LARGE])
     yield from at_sizes(s.compare, table("data"))
     yield from at_sizes(s.compare, table("data"), label=" and `save`", sizes=both, run=report)

@@ -7,10 +7,14 @@ import pandas as pd
 
 import scmamp
 from r_reference.cases import Case
+from r_reference.cases.pmcmrplus import in_both
+from scmamp import pmcmrplus as pm
 from scmamp._differences import plots as d
 from scmamp._differences.bayes import DENSITY_NOT_SCALED
 from scmamp._differences.frequentist import NEMENYI_DF
+from scmamp._differences.pmcmrplus import HYPHENS, MODEL_LAYOUT
 from scmamp.bridge._compare import Tolerance
+from scmamp.plots._pmcmr import barPlot, plot
 
 
 def table(seed, n, k, step=0.35):
@@ -60,6 +64,7 @@ WEIGHTS = pd.DataFrame(
     columns=list("ABCDE"),
 )
 LARGEST = {"largest.shown": Tolerance(unchecked=True, reason="Other cases show this difference.")}
+PAPER = {"width": 2.2, "best": "right", "linewidth": 1.5}
 SMALL = USUAL.iloc[:12, :3]
 
 CASES = [
@@ -74,6 +79,7 @@ CASES = [
         ("none differs", {"results_matrix": table(7, 6, 4, 0)}),
         ("control", {"results_matrix": USUAL, "control": "C"}),
         ("control by position", {"results_matrix": WIDE, "control": 12, "decreasing": False}),
+        ("for a paper", {"results_matrix": WIDE, "metric": "Error", "highlight": "C"} | PAPER),
         ("ranks and cd", {"mean_ranks": RANKS, "cd": 1.0}),
         ("textbook", {"results_matrix": USUAL, "r_compat": False}, NEMENYI_DF),
         ("tied", {"results_matrix": TIED}, d.TIES_NOT_JOINED),
@@ -85,6 +91,7 @@ CASES = [
         ("strict", {"pvalues": GRADED, "summary": RANKS, "alpha": 0.32, "cex": 1}),
         ("p equals alpha", {"pvalues": P, "summary": RANKS, "alpha": 0.4}),
         ("decreasing", {"pvalues": P, "summary": RANKS, "decreasing": True}),
+        ("for a paper", {"pvalues": P_CONTROL, "summary": RANKS, "highlight": "B"} | PAPER),
         ("means", {"pvalues": P, "summary": RANKS * 10}),
         ("control", {"pvalues": P_CONTROL, "summary": RANKS}),
         ("chain", {"pvalues": CHAIN, "summary": [1, 2, 3, 4, 5, 6]}, d.BARS_SHARE_LEVEL),
@@ -104,6 +111,7 @@ CASES = [
         ("usual", {"pvalue_matrix": P, "mean_value": RANKS}),
         ("control", {"pvalue_matrix": P_CONTROL, "mean_value": RANKS}),
         ("p equals alpha", {"pvalue_matrix": P, "mean_value": RANKS, "alpha": 0.4}),
+        ("narrow", {"pvalue_matrix": P, "mean_value": RANKS, "width": 1.5}),
         (
             "styled",
             {
@@ -135,6 +143,8 @@ CASES = [
                 "font_size": 4,
             },
         ),
+        ("differences", {"pvalue_matrix": scmamp.nemenyiTest(USUAL).diff_matrix}),
+        ("narrow", {"pvalue_matrix": GRADED, "width": 2, "highlight": "B"}),
         ("ordered by name", {"pvalue_matrix": GRADED, "alg_order": list("CABED")}, d.ORDER_BY_NAME),
     ),
     *cases(
@@ -199,3 +209,23 @@ CASES = [
         ("counts", {"data_matrix": WEIGHTS * 64}, d.WEIGHTS_NOT_NORMALISED),
     ),
 ]
+
+
+def results_of_pmcmrplus():
+    y = table(8, 7, 4, 0.9)
+    for function in (plot, barPlot):
+        for test in (pm.tukeyTest, pm.kwAllPairsDunnTest, pm.frdAllPairsNemenyiTest):
+            yield Case(function, test.__name__, {"x": in_both(test, y)})
+        yield Case(
+            function, "alpha", {"x": in_both(pm.lsdTest, y.head(6)), "alpha": 0.3, "col": "red"}
+        )
+        control = {"x": in_both(pm.kwManyOneDunnTest, y)}
+        yield Case(function, "control", control, d.CONTROL_LETTERS)
+        hyphen = {"x": in_both(pm.lsdTest, y.rename(columns={"B": "k-NN"}))}
+        yield Case(function, "hyphen", hyphen, HYPHENS)
+        yield Case(function, "Quade", {"x": in_both(pm.quadeAllPairsTest, y)}, MODEL_LAYOUT)
+    interval = {"x": in_both(pm.tukeyTest, y), "r_compat": False}
+    yield Case(barPlot, "confidence interval", interval, d.BAR_WHISKERS)
+
+
+CASES += results_of_pmcmrplus()

@@ -62,6 +62,7 @@ def test_constant_tiny_and_missing_runs(assert_legible):
     runs = RUNS.mul(np.repeat([0, 1e-300, np.nan], 15), axis=0)
     ax = scmamp.plotBoxes(runs)
     assert len(boxes(ax)) == 6
+    assert any(tick.endswith("e\N{MINUS SIGN}299") for tick in drawn.texts(ax, "tick"))
     assert_legible(ax)
 
 

@@ -102,3 +102,11 @@ def test_a_positional_level_is_ignored_aloud():
     assert drawn.edges(ax) == [["A", "B"]]
     with pytest.raises(ValueError, match="layout='max'"):
         scmamp.drawAlgorithmGraph(P, [1.3, 1.8, 2.9], "max")
+
+
+def test_a_large_map_writes_each_value_in_its_cell():
+    p = np.full((22, 22), 0.5)
+    p[3, 17] = 0.002
+    ax = scmamp.plotPvalues(p)
+    assert [line.tolist() for line in drawn.lines(ax, "p 0.002")] == [[[17, 3]]]
+    assert [len(line) for line in drawn.lines(ax, "p 0.500")] == [22 * 21 - 1]

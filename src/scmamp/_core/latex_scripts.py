@@ -17,7 +17,7 @@ _WNCYR = (
     "ЊЉЏЭІЄЂЋњљџэієђћ" "ЮЖЙЁѴѲЅЯюжйёѵѳѕя" "...Ѣ.......ѣ...." "................"
     ".АБЦДЕФГХИЈКЛМНО" "ПЧРСТУВЩШЫЗ...ЬЪ" ".абцдефгхијклмно" "пчрстувщшыз..№ьъ"
 )  # fmt: skip
-#: Letters that the font lacks, but which are a Latin letter with an accent to the eye.
+#: Letters that the font lacks, but which look like a Latin letter with an accent.
 _LOOKALIKES = {"Ї": r"\"{I}", "ї": r"\"{\i}"}
 _CYRILLIC_FONT = r"""\DeclareFontFamily{U}{wncy}{}
 \DeclareFontShape{U}{wncy}{m}{n}{<->wncyr10}{}

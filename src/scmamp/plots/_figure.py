@@ -1,5 +1,6 @@
 """Figures that take their size from what is drawn, and embed TrueType fonts when saved."""
 
+import copy
 import io
 import threading
 from os import PathLike
@@ -17,11 +18,11 @@ from scmamp.plots._backends import backend_for
 POINTS_PER_INCH = 72
 #: The blank edge of a figure, in points.
 MARGIN = 3.0
-#: File metadata that would differ from one run to the next.
-_UNDATED: dict[str, dict[str, None]] = {
-    "pdf": {"CreationDate": None},
-    "png": {},
-    "svg": {"Date": None},
+#: For `render`: no date, which would differ between runs, and PNG's quicker compression.
+_SAVING: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},
+    "svg": {"metadata": {"Date": None}},
 }
 #: pyplot would give two threads the same number, and so the same figure.
 _pyplot_lock = threading.Lock()
@@ -53,7 +54,7 @@ def settle(ax: Axes) -> None:
 def render(ax: Axes, kind: Literal["pdf", "png", "svg"], dpi: float = 200) -> bytes:
     """The figure of `ax` as the content of a file. The same plot gives the same bytes."""
     content = io.BytesIO()
-    cast(Figure, ax.figure).savefig(content, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+    cast(Figure, ax.figure).savefig(content, format=kind, dpi=dpi, **copy.deepcopy(_SAVING[kind]))
     return content.getvalue()
 
 

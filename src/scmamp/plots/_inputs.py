@@ -1,4 +1,4 @@
-"""The posteriors and options that several plots take."""
+"""The options that several plots take."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
@@ -7,19 +7,8 @@ import pandas as pd
 
 from scmamp._core.arguments import as_positive, choose
 from scmamp._core.columns import column_position
-from scmamp.bayes._results import PairResult
 
 Side: TypeAlias = Literal["left", "right"]
-
-
-def as_posterior(results: object) -> Any:
-    """The result of a Bayesian test of two algorithms."""
-    if not isinstance(results, PairResult):
-        raise TypeError(
-            "results must come from bCorrelatedTtest, bSignedRankTest or bHierarchicalTest, "
-            f"not be a {type(results).__name__}. Plackett-Luce weights go to plotBarycentric."
-        )
-    return results
 
 
 def as_highlight(highlight: object, names: Sequence[Any] | pd.Index) -> int | None:

@@ -16,6 +16,9 @@ from scmamp.plots._text import measure, measure_all, wrap
 
 #: The text of each cell, by row and column.
 Texts = dict[tuple[int, int], str]
+#: Beyond this many, the cells' texts are drawn as outlines, since each real text takes a
+#: millisecond to save.
+_MOST_SEPARATE_TEXTS = 400
 
 
 @dataclass(frozen=True)
@@ -151,5 +154,14 @@ class Map:
             )
         )
         sketch.cover(x[[0, -1]], y[[0, -1]])
-        for (i, j), text in texts.items():
-            sketch.text(j, i, text, "p", size=sketch.small, color=self.shades.of(values[i, j])[1])
+        inks = {cell: self.shades.of(values[cell])[1] for cell in texts}
+        if len(texts) <= _MOST_SEPARATE_TEXTS:
+            for (i, j), text in texts.items():
+                sketch.text(j, i, text, "p", size=sketch.small, color=inks[i, j])
+            return
+        alike: dict[tuple[str, str], list[tuple[int, int]]] = {}
+        for cell, text in texts.items():
+            alike.setdefault((text, inks[cell]), []).append(cell)
+        for (text, colour), cells in alike.items():
+            rows, columns = np.transpose(cells)
+            sketch.stamps(columns, rows, text, "p", colour)

@@ -49,4 +49,7 @@ def round_ticks(values: Floats) -> Floats:
     locator = MaxNLocator(5, steps=[1, 2, 5, 10])
     low, high = values.min(), values.max()
     margin = 0 if high - low > 1e-12 * abs(high) else abs(high) / 10 or 1
-    return np.asarray(locator.tick_values(low - margin, high + margin))
+    # The locator takes any range below 1e-13 or so for an empty one.
+    unit = 10.0 ** math.floor(math.log10(high - low + 2 * margin)) if high - low < 1e-9 else 1.0
+    ticks = locator.tick_values((low - margin) / unit, (high + margin) / unit)
+    return np.asarray(np.multiply(ticks, unit))

@@ -13,11 +13,11 @@ from scmamp._core.columns import column_position
 from scmamp._core.types import Column, Floats
 from scmamp._core.widths import Width
 from scmamp._differences.plots import SAMPLED_POSTERIOR_ROPE
+from scmamp.bayes._results import PairResult
 from scmamp.plots._chart import finish_chart
 from scmamp.plots._density import bandwidth, density_curve
 from scmamp.plots._figure import as_axes
 from scmamp.plots._fitting import Space
-from scmamp.plots._inputs import as_posterior
 from scmamp.plots._numbers import format_chance
 from scmamp.plots._style import (
     BLUE,
@@ -118,6 +118,16 @@ def plotPosterior(
     keys = [Patch(color=colour, alpha=_FILL_OPACITY, linewidth=0) for colour in _COLOURS]
     chances = list(map(format_chance, events, results.posterior_probabilities))
     return finish_chart(space, ax, labels, keys, chances, above=True)
+
+
+def as_posterior(results: object) -> Any:
+    """The result of a Bayesian test of two algorithms."""
+    if not isinstance(results, PairResult):
+        raise TypeError(
+            "results must come from bCorrelatedTtest, bSignedRankTest or bHierarchicalTest, "
+            f"not be a {type(results).__name__}. Plackett-Luce weights go to plotBarycentric."
+        )
+    return results
 
 
 def _draw_curve(ax: Axes, x: Floats, y: Floats | None, style: dict[str, Any]) -> None:

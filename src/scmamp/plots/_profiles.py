@@ -166,7 +166,7 @@ def _ratios(runs: Runs, higher: bool) -> Floats:
     if is_unusable.any():
         i, j = np.argwhere(is_unusable)[0]
         raise ValueError(
-            f"A performance profile divides by the best result, so it needs positive values, but "
+            f"A performance profile divides by the best result, so it needs positive numbers, but "
             f"{quote(runs.columns[j])} has {means[i, j]:g} on {quote(runs.labels[i])}. "
             "Use kind='scores', or add a small constant to all values."
         )

@@ -13,12 +13,11 @@ from scmamp._core.columns import as_list
 from scmamp._core.types import Floats
 from scmamp._core.widths import Width
 from scmamp.bayes._regions import largest_region
-from scmamp.plots._barycentric import plotBarycentric as plotBarycentric
 from scmamp.plots._clouds import draw_outline, draw_points
 from scmamp.plots._density import highest_density_regions
 from scmamp.plots._fitting import Space
-from scmamp.plots._inputs import as_posterior
 from scmamp.plots._numbers import format_chance
+from scmamp.plots._posterior import as_posterior
 from scmamp.plots._sketch import Sketch
 from scmamp.plots._style import (
     BLUE,

@@ -14,6 +14,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
 from scmamp._core.types import Floats
@@ -125,6 +127,15 @@ class Sketch:
         across = [x * self.unit[0] + a * cos - b * sin for a in along for b in above]
         up = [y * self.unit[1] + a * sin + b * cos for a in along for b in above]
         self._grow(min(across), max(across), min(up), max(up))
+
+    def stamps(self, x: ArrayLike, y: ArrayLike, text: str, role: str, colour: str) -> None:
+        """Write one small number at many points, as an outline that a file holds only once."""
+        outline = TextPath((0, 0), text, size=self.small, usetex=False)
+        vertices = np.asarray(outline.vertices)
+        middle = (vertices[:, 0].max() / 2, 0.36 * self.small)  # Half a digit's height.
+        marker = Path(vertices - middle, outline.codes)
+        size = 2 * np.abs(marker.vertices).max()
+        self.dots(x, y, size, f"{role} {text}", marker=marker, color=colour)
 
     def note(self, text: str, room: float = math.inf) -> None:
         """Write a grey remark under all else. It is wrapped to about the width of the drawing."""

@@ -10,6 +10,8 @@ from scipy import stats
 
 import scmamp
 from scmamp import InputWarning, runsTable
+from scmamp.bridge import verify
+from scmamp.tables.runs import _compute
 
 PROBLEMS = ["f2", "f10", "f1", "f3"]
 INDEX = pd.MultiIndex.from_product([PROBLEMS, range(12)], names=["problem", "run"])
@@ -126,3 +128,28 @@ def test_too_few_runs_are_told(count, paired, p):
 def test_bad_input(data, options, message):
     with pytest.raises(ValueError, match=message):
         runsTable(data, **options)
+
+
+@pytest.mark.r
+@pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+@pytest.mark.parametrize("paired", [False, True])
+@pytest.mark.parametrize("summary", ["mean", "median"])
+def test_r_confirms_every_field(paired, summary):
+    awkward = RUNS.round(1).mask(RUNS > 3.5, np.inf).mask(RUNS < -1.5)
+    awkward.loc["f3", "B"] = np.nan
+    for runs, options in [
+        (RUNS, {}),
+        (RUNS[["A", "B"]] * 1e-200, {"control": 1}),
+        (awkward, {"control": "D", "decreasing": False, "correct": "holm", "alpha": 0.1}),
+    ]:
+        checked = verify(runsTable, runs, paired=paired, summary=summary, **options)
+        checked.assert_agrees()
+        assert len([field for field in checked.fields if field.checked_against]) == 8
+
+
+@pytest.mark.r
+def test_r_catches_a_wrong_direction(monkeypatch):
+    right = _compute.rank_sum_tests
+    monkeypatch.setattr(_compute, "rank_sum_tests", lambda x, y: right(y, x))
+    with pytest.raises(AssertionError, match="marks"):
+        verify(runsTable, RUNS).assert_agrees()

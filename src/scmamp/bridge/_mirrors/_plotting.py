@@ -22,6 +22,16 @@ R_WITH_GGPLOT = """local({
   shape <- vapply(plot$layers, function(layer) class(layer$geom)[1], "")
   column <- function(geom, name) unname(unlist(lapply(layers[shape == geom], `[[`, name)))
 """
+#: R's display list holds every line and text that it drew.
+R_RECORDING = """local({
+  previous <- grDevices::dev.cur()
+  grDevices::pdf(NULL)
+  on.exit({ grDevices::dev.off(); if (previous > 1) grDevices::dev.set(previous) })
+  grDevices::dev.control("enable")
+  {call}
+  steps <- lapply(grDevices::recordPlot()[[1]], function(step) as.list(step[[2]]))
+  kind <- vapply(steps, function(step) step[[1]]$name, "")
+"""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from scmamp._core.inputs import as_frame
 from scmamp._core.types import Floats
 from scmamp.bridge._compare import Tolerances
 from scmamp.bridge._mirrors import Arguments
-from scmamp.bridge._mirrors._plotting import given_of, plot_mirror, r_matrix
+from scmamp.bridge._mirrors._plotting import R_RECORDING, given_of, plot_mirror, r_matrix
 from scmamp.bridge._mirrors._range import qtukey_tolerance
 from scmamp.plots import _drawn as drawn
 from scmamp.plots._graph import drawAlgorithmGraph, order_of
@@ -30,16 +30,9 @@ def _adjacency(names: list[str], groups: list[list[str]]) -> pd.DataFrame:
     return joined & ~np.eye(len(names), dtype=bool)
 
 
-#: R's display list holds every line and text that it drew.
-_R_DIAGRAM = """local({
-  previous <- grDevices::dev.cur()
-  grDevices::pdf(NULL)
-  on.exit({ grDevices::dev.off(); if (previous > 1) grDevices::dev.set(previous) })
-  grDevices::dev.control("enable")
-  {call}
-  steps <- lapply(grDevices::recordPlot()[[1]], function(step) as.list(step[[2]]))
-  kind <- vapply(steps, function(step) step[[1]]$name, "")
-  x <- function(step) step[[2]]$x
+_R_DIAGRAM = (
+    R_RECORDING
+    + """  x <- function(step) step[[2]]$x
   y <- function(step) step[[2]]$y[1]
   height <- function(at) vapply(steps[at], y, 0)
   words <- which(kind == "C_text")
@@ -64,6 +57,7 @@ _R_DIAGRAM = """local({
   c(list(position = position, joined = joined, bars.overlap = overlap),
     mget("cd", ifnotfound = list(NULL)))
 })"""
+)
 
 
 _R_FROM_RANKS = """cd <- cd

@@ -10,7 +10,7 @@ from scmamp._core.types import Floats
 #: What stands for a result that is missing.
 MISSING = "n/a"
 #: Numbers are written without an exponent if they all lie within these limits.
-_SMALLEST_FIXED, _LARGEST_FIXED = 0.01, 1e5
+_SMALLEST_FIXED, _LARGEST_FIXED = 0.001, 1e5
 
 
 @dataclass(frozen=True)
@@ -41,21 +41,15 @@ class Grid:
 def written(center: Floats, spread: Floats, digits: int) -> list[list[tuple[str, str]]]:
     """The texts of each centre and spread.
 
-    A row has one number of decimals. If that would leave some row's smallest value with too few
-    digits, the whole table has exponents instead.
+    A row has one number of decimals. If any centre is very large or very small, the whole table
+    has exponents instead.
     """
     sizes = [np.abs(row[np.isfinite(row) & (row != 0)]) for row in center]
-    is_fixed = all(
-        row.min() >= max(_SMALLEST_FIXED, row.max() / 100) and row.max() < _LARGEST_FIXED
-        for row in sizes
-        if len(row)
-    )
+    is_fixed = all(((row >= _SMALLEST_FIXED) & (row < _LARGEST_FIXED)).all() for row in sizes)
     texts = []
     for centers, spreads, row in zip(center, spread, sizes, strict=True):
         if is_fixed:
-            # A best result of 1 among fractions should not cost the others a decimal.
-            magnitude = math.ceil(math.log10(np.median(row))) if len(row) else 1
-            formats = [f"z.{max(0, digits - magnitude)}f"] * 2
+            formats = [f"z.{_decimals(row, digits)}f"] * 2
         else:
             formats = [f"z.{digits - 1}e", f"z.{max(0, digits - 2)}e"]
         texts.append(
@@ -68,6 +62,14 @@ def written(center: Floats, spread: Floats, digits: int) -> list[list[tuple[str,
             ]
         )
     return texts
+
+
+def _decimals(sizes: Floats, digits: int) -> int:
+    """Enough to give a row's middle value its digits, and its smallest value all but one."""
+    if not len(sizes):
+        return digits - 1
+    middle, smallest = (math.ceil(math.log10(size)) for size in (np.median(sizes), sizes.min()))
+    return max(0, digits - middle, digits - 1 - smallest)
 
 
 def _number(value: float, form: str) -> str:
