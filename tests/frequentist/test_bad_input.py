@@ -11,7 +11,7 @@ TABLE_FUNCTIONS = [
     s.friedmanTest, s.imanDavenportTest, s.friedmanAlignedRanksTest, s.quadeTest, s.anovaTest,
     s.nemenyiTest, s.tukeyTest, s.contrastEstimationMatrix, s.friedmanPost, s.quadePost,
     s.friedmanAlignedRanksPost, s.tukeyPost, s.postHocTest, s.multipleComparisonTest,
-    s.postHocTable,
+    s.postHocTable, s.rankIntervals, s.pairedEffectSizes, s.kendallW,
 ]  # fmt: skip
 BAD_TABLES = [
     (SMALL.assign(B=[7, 9, "4x", 5, 5, 3]), "Column 'B' of data holds text.*'4x' in row 2"),
@@ -77,6 +77,15 @@ BAD_CALLS = [
     (lambda: s.adjustShaffer(p_matrix(3, 1).where(np.tri(3) > 0)), "lacks that of 'a1', 'a2'"),
     (lambda: s.adjustBergmannHommel(s.friedmanPost(SMALL, 1)), "must be square"),
     (lambda: s.adjustShaffer(p_matrix(3, 1).iloc[::-1].fillna(1)), "same order"),
+    (lambda: s.friedmanPost(np.ones((2, 20_001))), "at most 20,000 algorithms.*transpose"),
+    (lambda: s.pairedEffectSizes(np.ones((2, 2001))), "at most 2,000,000 pairs"),
+    (lambda: s.friedmanTest(np.eye(101), exact=True), "at most 10,000 values"),
+    (lambda: s.signTest(SMALL.A, SMALL.B, ties="wilcox"), "ties='wilcox' is not known"),
+    (lambda: s.wilcoxonSignedTest(SMALL.A, SMALL.B, zero_method="Pratt"), "Did you mean 'pratt'"),
+    (
+        lambda: s.postHocTest(SMALL.replace({9: np.inf, 8: -np.inf}), control="max"),
+        "both infinities has no mean",
+    ),
     (lambda: s.exhaustiveSets(range(10**12)), "at most 10"),
     (lambda: s.shafferCounts(10**6), "at most 1000"),
     (lambda: s.postHocTable(SMALL, control=1, procedures=["bergmann"]), "takes no control"),

@@ -104,6 +104,10 @@ def test_incomplete_rows_are_dropped_rather_than_ranked():
 def test_progress(capsys):
     max_t(SMOOTH, progress=True)
     assert "Sign flips" in capsys.readouterr().err
+    data = drawn(300, 90, seed=1)
+    p = s.postHocTest(data, test="sign", progress=True).raw_pval
+    assert "Pairs" in capsys.readouterr().err
+    assert p.a89["a90"] == s.signTest(data.a89, data.a90).p_value
 
 
 @pytest.mark.parametrize(

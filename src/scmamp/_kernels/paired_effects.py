@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from scmamp._kernels.arrays import Floats, Ints
+from scmamp._kernels.pairs import Pairs
 from scmamp._kernels.parametric import moments, t_quantile, unit
 from scmamp._kernels.ranks import rank
 from scmamp._kernels.rounding import join_ties
@@ -72,17 +73,18 @@ def mean_difference(differences: Floats, coverage: float) -> Estimate:
     return Estimate(*(scale[:, 0] * limit for limit in (means, means - reach, means + reach)))
 
 
-def dominance_matrix(values: Floats) -> Floats:
-    """Cliff's delta of each column over each other one, which ignores the pairing by rows."""
+def cliffs_deltas(values: Floats, pairs: Pairs) -> Floats:
+    """Cliff's delta of each pair's first column over its second, which ignores the rows."""
     n, k = values.shape
     levels, codes = np.unique(join_ties(values.T.ravel()), return_inverse=True)
     codes = codes.reshape(k, n)
-    deltas = np.empty((k, k))
-    for column, own in enumerate(codes):
-        counts = np.bincount(own, minlength=len(levels))
-        below_minus_above = 2 * counts.cumsum() - counts - n
-        deltas[:, column] = below_minus_above[codes].sum(axis=1) / n**2
-    return deltas
+    firsts, starts = np.unique(pairs.first, return_index=True)
+    deltas = []
+    for first, seconds in zip(firsts, np.split(pairs.second, starts[1:]), strict=True):
+        counts = np.bincount(codes[first], minlength=len(levels))
+        above_minus_below = n + counts - 2 * counts.cumsum()
+        deltas.append(above_minus_below[codes[seconds]].sum(axis=1) / n**2)
+    return np.concatenate(deltas)
 
 
 def _triangle(n: int) -> float:

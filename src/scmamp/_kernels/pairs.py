@@ -23,6 +23,12 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.first)
 
+    def parts(self, size: int) -> Iterator["Pairs"]:
+        """The family in order, `size` pairs at a time."""
+        for start in range(0, len(self), size):
+            part = slice(start, start + size)
+            yield Pairs(self.k, self.control, self.first[part], self.second[part])
+
     def gaps(self, scores: Floats) -> Floats:
         """Each pair's first score minus its second."""
         return scores[self.first] - scores[self.second]
@@ -34,10 +40,8 @@ class Pairs:
     def columns(self, values: Floats) -> Iterator[tuple[Floats, Floats]]:
         """Each pair's first and second column as rows, in chunks that fit the processor's cache."""
         columns = np.ascontiguousarray(values.T)
-        step = max(1, _CHUNK_CELLS // len(values))
-        for start in range(0, len(self), step):
-            part = slice(start, start + step)
-            yield columns[self.first[part]], columns[self.second[part]]
+        for part in self.parts(max(1, _CHUNK_CELLS // len(values))):
+            yield columns[part.first], columns[part.second]
 
     def matrix(self, values: Floats, fill: float = np.nan) -> Floats:
         """One value for each pair as a symmetric k x k matrix, or as 1 x k with a control."""
@@ -48,6 +52,11 @@ class Pairs:
             matrix = np.full((self.k, self.k), fill)
             matrix[self.first, self.second] = matrix[self.second, self.first] = values
         return matrix
+
+
+def count_pairs(k: int, has_control: bool = False) -> int:
+    """The size of a family, without listing it."""
+    return k - 1 if has_control else k * (k - 1) // 2
 
 
 @functools.lru_cache(maxsize=16)

@@ -16,7 +16,6 @@ from scmamp._kernels.signed_rank_tails import (
     score_z,
     signed_scores,
 )
-from scmamp._kernels.signed_rank_tails import untied_cdf as untied_cdf
 
 #: The sizes up to which SciPy's ``wilcoxon`` is exact: without ties or zeros, and with them.
 _EXACT_UNTIED, _EXACT_TIED = 50, 13

@@ -14,7 +14,7 @@ from scmamp._core.types import Column, Floats, TableLike, VectorLike
 from scmamp._core.vectors import as_sample
 from scmamp._kernels import paired_effects
 from scmamp._kernels.blocked import chi_squared_test, rank_blocks
-from scmamp._kernels.pairs import pairs_of
+from scmamp._kernels.pairs import count_pairs, pairs_of
 from scmamp._kernels.rounding import join_ties, tied_differences
 from scmamp._kernels.two_sample import rank_sum
 from scmamp._rlang.numbers import format_number
@@ -24,6 +24,8 @@ from scmamp.frequentist._ranking import best_first
 Magnitude = Literal["negligible", "small", "medium", "large"]
 #: Where each magnitude ends and the next begins.
 _BOUNDS = 0.147, 0.33, 0.474
+#: The most pairs, whose frame takes 400 MB, and the most problems times pairs, which take minutes.
+_MOST_PAIRS, _MOST_DIFFERENCES = 2_000_000, 10**9
 
 
 @result
@@ -85,6 +87,8 @@ def pairedEffectSizes(
 ) -> pd.DataFrame:
     """How far apart each pair of algorithms is on the same problems, with confidence intervals.
 
+    It takes at most 2,000,000 pairs, and 10^9 problems times pairs.
+
     Parameters
     ----------
     data : table
@@ -139,16 +143,16 @@ def pairedEffectSizes(
     table = as_results(data, infinite=True).complete()
     labels = table.columns
     position = None if control is None else column_position(labels, control, "control")
+    _check_size(len(table.rows), count_pairs(len(labels), position is not None))
     pairs, parts = pairs_of(len(labels), position), []
     with progress_bar("Effect sizes", len(pairs), as_progress(progress)) as bar:
         for x, y in pairs.columns(table.values):
             parts.append(_paired_columns(tied_differences(x, y), sign, coverage))
             bar.update(len(x))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    deltas = paired_effects.dominance_matrix(sign * table.values)
     sizes = pd.DataFrame({"first": labels[pairs.first], "second": labels[pairs.second], **columns})
     return sizes.assign(
-        cliffs_delta=deltas[pairs.first, pairs.second],
+        cliffs_delta=paired_effects.cliffs_deltas(sign * table.values, pairs),
         magnitude=_magnitudes(columns["paired_delta"]),
     )
 
@@ -221,6 +225,15 @@ def as_coverage(coverage: object) -> float:
     if not 0.5 <= level < 1:
         raise ValueError(f"coverage must be from 0.5 to below 1, such as 0.95, not {coverage}.")
     return level
+
+
+def _check_size(n: int, n_pairs: int) -> None:
+    if n_pairs > _MOST_PAIRS or n * n_pairs > _MOST_DIFFERENCES:
+        raise ValueError(
+            f"Effect sizes take at most {_MOST_PAIRS:,} pairs and {_MOST_DIFFERENCES:,} problems "
+            f"times pairs, but there are {n:,} problems and {n_pairs:,} pairs. Compare fewer "
+            "algorithms, or only with a control."
+        )
 
 
 def _magnitudes(deltas: Floats | float) -> Any:

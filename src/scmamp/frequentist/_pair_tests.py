@@ -16,6 +16,7 @@ from scipy import special
 from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag, choose
 from scmamp._core.inputs import Table
+from scmamp._core.progress import progress_bar
 from scmamp._core.results import Result
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats
 from scmamp._differences import frequentist as differences
@@ -34,11 +35,21 @@ from scmamp.frequentist._ranking import ranked, standard_error
 PairTest: TypeAlias = Callable[[Floats, Pairs], Floats]
 ZeroMethod: TypeAlias = Literal["pratt", "wilcox", "zsplit"]
 
+#: One number for each pair of this many takes 1.6 GB.
+_MOST_ALGORITHMS = 20_000
+#: How many differences are tested between two steps of a progress bar.
+_STEP_CELLS = 1 << 20
+
 
 def family(k: int, control: int | None = None) -> Pairs:
     """All pairs of `k` algorithms, or those with the control."""
     if k == 2 and control is None:
         differences.TWO_ALGORITHMS.note()
+    if control is None and k > _MOST_ALGORITHMS:
+        raise ValueError(
+            f"All pairs can be compared for at most {_MOST_ALGORITHMS:,} algorithms, but there are "
+            f"{k:,} columns. If those are the problems, transpose the table."
+        )
     return pairs_of(k, control)
 
 
@@ -156,6 +167,23 @@ def t_pairs(alternative: object, rho: float, r_compat: bool) -> PairTest:
         return np.where(identical, np.nan, t_p_value(t, gaps.shape[1] - 1, side))
 
     return functools.partial(_by_pair, p_value=p_value)
+
+
+def with_progress(test: PairTest, progress: bool | None) -> PairTest:
+    """A test that takes each pair on its own, with a progress bar if the family is large."""
+
+    def p_values(values: Floats, pairs: Pairs) -> Floats:
+        step = max(_STEP_CELLS // len(values), 1)
+        if len(pairs) <= step:
+            return test(values, pairs)
+        found = []
+        with progress_bar("Pairs", len(pairs), progress) as bar:
+            for part in pairs.parts(step):
+                found.append(test(values, part))
+                bar.update(len(part))
+        return np.concatenate(found)
+
+    return p_values
 
 
 def custom_pairs(test: Callable[..., Any], options: Mapping[str, Any]) -> PairTest:

@@ -13,7 +13,7 @@ from scmamp._core.inputs import Table
 from scmamp._core.results import Result, extra, result
 from scmamp._core.types import Alternative, Column, Columns, Floats, TableLike
 from scmamp._differences import frequentist as differences
-from scmamp._kernels.pairs import Pairs
+from scmamp._kernels.pairs import Pairs, count_pairs
 from scmamp.frequentist import _test_choice
 from scmamp.frequentist._corrections import ALL_PAIRS_ONLY, CORRECTIONS, Correction
 from scmamp.frequentist._corrector import Corrector
@@ -161,7 +161,8 @@ def postHocTest(
         For "westfall-young": the seed, by default a fresh one, and the number of sign flips, by
         default 9999. If there are no more patterns of signs than that, all are used.
     progress : bool, optional
-        Whether "westfall-young" shows a progress bar. By default only for long work on a terminal.
+        Whether to show a progress bar for "westfall-young", and for a large family under
+        "wilcoxon", "sign" or "t-test". By default only for long work on a terminal.
     long_double : bool, optional
         For "aligned ranks", as in `friedmanAlignedRanksTest`.
     scmamp_version : {"0.3.2", "0.2.55"}
@@ -214,7 +215,7 @@ def postHocTest(
     corrector = None
     if correct == WESTFALL_YOUNG:
         check_max_t_test(test)
-        check_max_t_size(len(given.rows), k * (k - 1) // 2 if chosen is None else k - 1, 1)
+        check_max_t_size(len(given.rows), count_pairs(k, chosen is not None), 1)
         r_compat = False  # R lacks this correction, so there is no number of R's to keep.
     else:
         one_family_of_pairs = (chosen is None or k == 2) and not selection.group_by

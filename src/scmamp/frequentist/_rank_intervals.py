@@ -7,7 +7,7 @@ from scmamp._alerts import warn
 from scmamp._core.arguments import as_flag
 from scmamp._core.inputs import as_results
 from scmamp._core.types import Ints, TableLike
-from scmamp._kernels.pairs import Pairs, pairs_of
+from scmamp._kernels.pairs import Pairs, count_pairs, pairs_of
 from scmamp._kernels.ranks import rank
 from scmamp._kernels.rounding import join_ties
 from scmamp._options import named
@@ -30,7 +30,8 @@ def rankIntervals(
     An algorithm's position is its place in the order of mean ranks, where 1 is the best. Its
     interval runs from 1 plus the number of algorithms that are significantly better, to k minus
     the number that are significantly worse, by the Westfall-Young test on rank differences. So
-    the algorithms whose `lower` is 1 are those that could be the best.
+    the algorithms whose `lower` is 1 are those that could be the best. It takes at most 10^8
+    problems times pairs.
 
     Parameters
     ----------
@@ -72,7 +73,7 @@ def rankIntervals(
     coverage, decreasing = as_coverage(coverage), as_flag(decreasing, "decreasing")
     table = as_results(data, infinite=True).complete()
     (n, k), alpha = table.values.shape, round(1 - coverage, 15)
-    check_max_t_size(n, k * (k - 1) // 2, 1)  # Before the pairs themselves are listed.
+    check_max_t_size(n, count_pairs(k), 1)  # Before the pairs themselves are listed.
     pairs = pairs_of(k)
     found = max_t(table.values, pairs, "friedman", seed=seed, nsim=nsim, progress=progress)
     if not found.omnibus.exact and (nsim + 1) * alpha < 1:

@@ -16,7 +16,7 @@ from scmamp._core.results import Result, result
 from scmamp._core.types import Column, Floats, TableLike
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.blocked import Scheme
-from scmamp._kernels.pairs import Pairs, pairs_of
+from scmamp._kernels.pairs import Pairs
 from scmamp.frequentist._corrections import (
     ALL_PAIRS_ONLY,
     CORRECTIONS,
@@ -24,7 +24,7 @@ from scmamp.frequentist._corrections import (
     hold_li_level,
     rom,
 )
-from scmamp.frequentist._pair_tests import RankPairs
+from scmamp.frequentist._pair_tests import RankPairs, family
 from scmamp.frequentist._ranking import ranked, standard_error
 
 #: The procedures that Derrac et al. (2011) tabulate for each family.
@@ -144,7 +144,7 @@ def postHocTable(
     downwards = ranked(-table.values, scheme, as_flag(r_compat, "r_compat"))
     ranking = downwards if as_flag(decreasing, "decreasing") else downwards.reversed()
     means = ranking.means
-    pairs = pairs_of(len(labels), _control(labels, control, means))
+    pairs = family(len(labels), _control(labels, control, means))
     test = RankPairs.set_up(scheme, pairs.k, r_compat)
     z, p = test.z_and_p(downwards, pairs)  # postHocTest ranks downwards, and must round alike.
 

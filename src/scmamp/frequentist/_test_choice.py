@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 from scmamp._alerts import warn
 from scmamp._core.arguments import as_rho, choose, declared, ignore
 from scmamp._core.inputs import Table
+from scmamp._core.progress import as_progress
 from scmamp._core.types import ALTERNATIVES, Ints
 from scmamp._differences import frequentist as differences
 from scmamp._differences.common import INCOMPLETE_DROPPED
@@ -25,9 +26,9 @@ _SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 TAKE_INFINITY = (*_SCHEMES, "wilcoxon", "sign")
 #: The options that each test given by name takes.
 _OPTIONS = {
-    "wilcoxon": ("alternative", "zero_method"),
-    "t-test": ("alternative", "rho"),
-    "sign": ("alternative",),
+    "wilcoxon": ("alternative", "zero_method", "progress"),
+    "t-test": ("alternative", "rho", "progress"),
+    "sign": ("alternative", "progress"),
     "aligned ranks": ("long_double",),
 }
 #: What scripts pass to `postHocTest`, and R swallows.
@@ -57,16 +58,9 @@ def pair_test(
         settings = declared(test, decreasing=decreasing, r_compat=r_compat)
         return _pair_tests.custom_pairs(test, settings | dict(given))
     _check_unused(test, {name: given[name] for name in given if name not in _OPTIONS.get(test, ())})
-    alternative = given.get("alternative", "two.sided")
-    if test == "wilcoxon":
-        return _pair_tests.Wilcoxon.set_up(alternative, given.get("zero_method", "pratt"), r_compat)
-    if test == "sign":
-        differences.METHODS_BEYOND_R.note()
-        return _pair_tests.sign_pairs(alternative)
-    if test == "t-test":
-        if rho := as_rho(given.get("rho", 0.0)):
-            differences.RHO_IGNORED.note()
-        return _pair_tests.t_pairs(alternative, rho, r_compat)
+    if test in ("wilcoxon", "sign", "t-test"):
+        progress = as_progress(given.get("progress"))
+        return _pair_tests.with_progress(_paired_test(test, given, r_compat), progress)
     if test == "tukey":
         return functools.partial(_pair_tests.tukey_pairs, r_compat=r_compat)
     return _pair_tests.RankPairs.set_up(test, k, r_compat, given.get("long_double", True))
@@ -98,6 +92,18 @@ def applied_alternative(test: Test, options: Mapping[str, Any], r_compat: bool) 
     """The `alternative` among the options if `test` applies it, else "two.sided"."""
     applies = callable(test) or test in ("t-test", "sign") or (test == "wilcoxon" and not r_compat)
     return options.get("alternative", "two.sided") if applies else "two.sided"
+
+
+def _paired_test(test: str, given: Mapping[str, Any], r_compat: bool) -> _pair_tests.PairTest:
+    alternative = given.get("alternative", "two.sided")
+    if test == "wilcoxon":
+        return _pair_tests.Wilcoxon.set_up(alternative, given.get("zero_method", "pratt"), r_compat)
+    if test == "sign":
+        differences.METHODS_BEYOND_R.note()
+        return _pair_tests.sign_pairs(alternative)
+    if rho := as_rho(given.get("rho", 0.0)):
+        differences.RHO_IGNORED.note()
+    return _pair_tests.t_pairs(alternative, rho, r_compat)
 
 
 def _check_unused(test: Test, unused: Mapping[str, Any]) -> None:
