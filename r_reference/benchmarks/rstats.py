@@ -43,7 +43,9 @@ def discoveries(p, method):
 
 
 def long_table(n, k):
-    return long_frame(table(n, k, 1, step=1 / k))
+    """With categories, since R is handed factors."""
+    long = long_frame(table(n, k, 1, step=1 / k))
+    return long.astype({"method": "category", "problem": "category"})
 
 
 def called(values, groups):

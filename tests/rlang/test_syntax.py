@@ -3,7 +3,7 @@ import pytest
 
 from scmamp import rstats
 from scmamp._rlang.syntax import Call, Name, deparse, parse, parse_formula
-from scmamp._rlang.text import backquoted
+from scmamp._rlang.text import backquoted, r_name
 from scmamp.bridge._convert import encode
 from scmamp.bridge._session import evaluate
 
@@ -42,3 +42,9 @@ def test_errors_say_what_was_being_read():
 def test_r_reads_a_backquoted_name_back(name):
     same = evaluate(f"names(list({backquoted(name)} = 1)) == name", {"name": encode(name)})
     assert same.value.values == [True]
+
+
+@pytest.mark.r
+def test_names_are_rewritten_as_in_r():
+    names = ["k-NN", "1R", ".5", "_a", "a_b", "NA", "if", "TRUE", "Inf", "T", ""]
+    assert list(map(r_name, names)) == evaluate("make.names(x)", {"x": encode(names)}).value.values

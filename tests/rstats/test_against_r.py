@@ -5,6 +5,7 @@ import pytest
 
 from r_reference.cases import Case
 from r_reference.cases._designs import ADJUSTMENTS, ALTERNATIVES, PRINTED, runs, table
+from r_reference.cases.rstats_models import OTHERS, USUAL, WITH_COVARIATE, WITH_STRATA, experiment
 from r_reference.record import run_in_r
 from scmamp import rstats
 from scmamp._differences import tracing
@@ -60,6 +61,39 @@ def family(random, seed):
     return {"p": p, "method": pick(random, *ADJUSTMENTS), "n": pick(random, None, 12, 30)}
 
 
+def spread(random, seed):
+    return runs(list(random.randint(3, 12, size=random.randint(2, 6))), seed, pick(random, 1, 6))
+
+
+def normality(random, seed):
+    return {"x": random.exponential(size=pick(random, 4, 5, 6, 11, 12, 128)).round(2)}
+
+
+def correlation(random, seed):
+    x, y = table(pick(random, 4, 9, 10, 30, 60), 2, seed, pick(random, 0, 8)).to_numpy().T
+    options = {"alternative": pick(random, *ALTERNATIVES), "continuity": pick(random, True, False)}
+    return {"x": x, "y": x + y, "method": pick(random, "pearson", "kendall", "spearman")} | options
+
+
+def smirnov(random, seed):
+    x, y = (random.normal(size=pick(random, 2, 9, 40)).round(pick(random, 0, 8)) for _ in "xy")
+    simulated = pick(
+        random, {}, {"exact": False}, {"simulate_p_value": True, "B": 99, "seed": seed}
+    )
+    return {"x": x, "y": y, "alternative": pick(random, *ALTERNATIVES)} | simulated
+
+
+def trials(random, seed):
+    n, p = pick(random, 5, 14, 1000), pick(random, 0.5, 0.1, 2 / 3)
+    return {"x": random.binomial(n, p), "n": n, "p": p, "alternative": pick(random, *ALTERNATIVES)}
+
+
+def model(random, seed):
+    data = experiment(seed, runs=2).sample(frac=pick(random, 1, 0.8), random_state=random)
+    formula = pick(random, *USUAL, *OTHERS, *WITH_COVARIATE, *WITH_STRATA)
+    return {"object": rstats.aov(formula, data)}
+
+
 @pytest.mark.parametrize(
     ("function", "draw", "mirror_with"),
     [
@@ -72,6 +106,15 @@ def family(random, seed):
         (rstats.kruskal_test, samples, {}),
         (rstats.pairwise_wilcox_test, pairs, {}),
         (rstats.p_adjust, family, {}),
+        (rstats.bartlett_test, spread, {}),
+        (rstats.fligner_test, spread, {}),
+        (rstats.oneway_test, spread, {}),
+        (rstats.pairwise_t_test, spread, {}),
+        (rstats.shapiro_test, normality, {}),
+        (rstats.cor_test, correlation, {}),
+        (rstats.ks_test, smirnov, {}),
+        (rstats.binom_test, trials, {}),
+        (rstats.summary, model, PRINTED),
     ],
 )
 def test_random_input(function, draw, mirror_with, compared):

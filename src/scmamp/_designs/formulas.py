@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypedDict
 
 import numpy as np
@@ -46,12 +47,19 @@ class Formula:
 
     terms: list[Node]
     frame: pd.DataFrame
+    _taken: dict[str, "pd.Series[Any]"] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [str(name) for name in self.frame.columns.tolist()]
 
     def column(self, term: Node) -> "pd.Series[Any]":
         """The values of a term: a column, or a function of columns that formulas often hold."""
-        name, names = term_name(term), [str(name) for name in self.frame.columns]
+        name, names = term_name(term), self.columns
         if name in names and not isinstance(term, Call):
-            return self.frame.iloc[:, names.index(name)]
+            if name not in self._taken:
+                self._taken[name] = self.frame[self.frame.columns[names.index(name)]]
+            return self._taken[name]
         match term:
             case Call(function, (inner,)) if function in FACTOR_FUNCTIONS:
                 return self.column(inner)
@@ -123,7 +131,7 @@ def read_formula(
         raise TypeError(f"The formula {text!r} needs data=, a table with those columns.")
     frame = pd.DataFrame() if data is None else as_frame(data)
     terms: list[Node] = []
-    match parse_formula(text, map(str, frame.columns)) if "~" in text else None:
+    match parse_formula(text, map(str, frame.columns.tolist())) if "~" in text else None:
         case Call("~", (right,)) if shapes[0].startswith("~"):
             terms = operands(right, "+")
         case Call("~", (response, right)) if not shapes[0].startswith("~"):

@@ -74,21 +74,24 @@ class TwoSamples:
         """The share of the splits of these values that reach the statistic, ties included.
 
         This follows the chance of each count of first values as the values pass, and collects what
-        reaches the bound (Schröer and Trenkler 1995). It never subtracts, so small p are precise.
+        reaches the bound (Schröer and Trenkler 1995). So a small p keeps its digits.
         """
-        m, total = self.m, self.m + self.n
-        counts = np.arange(m + 1)
-        chances, reached, observed = np.append(1.0, np.zeros(m)), 0.0, self._observed
+        m, n, observed = self.m, self.n, self._observed
         compared = set(self.passed.tolist())
-        for passed in range(total):
-            rising = chances[:-1] * (m - counts[:-1])
-            chances *= self.n - passed + counts
-            chances[1:] += rising
-            chances /= total - passed
-            if passed + 1 in compared:
-                outside = self._gaps(counts, passed + 1) >= observed
-                reached += float(chances[outside].sum())
-                chances[outside] = 0
+        fewest, chances, reached = 0, [1.0], 0.0
+        for passed in range(1, m + n + 1):
+            left, rising, following = m + n - passed + 1, 0.0, []
+            for count, chance in enumerate(chances, fewest):
+                following.append(rising + chance * (left - m + count) / left)
+                rising = chance * (m - count) / left
+            following.append(rising)
+            low, high = max(0, passed - n), min(passed, m)
+            if passed in compared:
+                high = min(high, (passed * m + observed - 1) // (m + n))
+                low = max(low, (passed * m - observed) // (m + n) + 1) if self.two_sided else low
+            start, stop = max(0, low - fewest), max(0, low - fewest, high + 1 - fewest)
+            reached += sum(following[:start]) + sum(following[stop:])
+            fewest, chances = fewest + start, following[start:stop]
         return min(1.0, reached)
 
     def reached_in(self, uniforms: Floats) -> int:
@@ -97,7 +100,7 @@ class TwoSamples:
         A split takes one number for each distinct value but the last.
         """
         of_first, largest, before = np.zeros(len(uniforms), np.intp), np.zeros(len(uniforms)), 0
-        for passed, column in zip(self.passed[:-1].tolist(), uniforms.T, strict=True):
+        for passed, column in zip(self.passed[:-1].tolist(), uniforms.T.copy(), strict=True):
             left = self.m + self.n - before
             of_first += _hypergeometric(passed - before, self.m - of_first, left, column)
             largest, before = np.maximum(largest, self._gaps(of_first, passed)), passed
@@ -115,13 +118,12 @@ class TwoSamples:
 
 def _hypergeometric(drawn: int, marked: Ints, total: int, uniforms: Floats) -> Ints:
     """How many of `drawn` values are marked, by Patefield's (1981) inversion from the mean out."""
-    cases, case_of = np.unique(marked, return_inverse=True)
-    pool = cases[:, None]
+    pool, case_of = np.arange(marked.min(), marked.max() + 1)[:, None], marked - marked.min()
     steps = np.arange(2 * drawn + 1)
     outwards = np.where(steps % 2, (steps + 1) // 2, -steps // 2)  # 0, 1, -1, 2, -2, ...
     counts = (drawn * (pool / total) + 0.5).astype(np.intp) + outwards
     cells = counts, drawn - counts, pool - counts, total - pool - drawn + counts
     log_weights = -sum(special.gammaln(cell + 1) for cell in cells)
     running = np.cumsum(special.softmax(log_weights, axis=1), axis=1)
-    chosen = (running[case_of] < uniforms[:, None]).sum(axis=1)
+    chosen = sum(step.take(case_of) < uniforms for step in running.T[:-1])
     return np.asarray(counts[case_of, chosen])

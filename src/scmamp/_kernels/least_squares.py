@@ -55,13 +55,21 @@ def rotate(design: Floats, others: Floats) -> tuple[Ints, Floats]:
     The basis starts with one vector for each of those columns. Rows of zeros may be left out.
     """
     width = design.shape[1]
-    reduced = np.asarray(np.linalg.qr(np.hstack([design, others]), mode="r"))
-    least = _REDUNDANT * np.linalg.norm(design, axis=0)
+    reduced = _triangle(np.concatenate([design.T, others.T]).T)
+    least = _REDUNDANT * np.linalg.norm(reduced[:, :width], axis=0)
     if len(reduced) >= width and (np.abs(reduced.diagonal()[:width]) > least).all():
         return np.arange(width), reduced
     kept = _independent(reduced[:, :width], least)
     basis = np.linalg.qr(reduced[:, kept], mode="complete")[0]
     return kept, basis.T @ reduced
+
+
+def _triangle(columns: Floats) -> Floats:
+    """R of the QR decomposition. This routine of LAPACK takes half the time of NumPy's."""
+    from scipy.linalg.lapack import dgeqrt  # Slow to import.
+
+    size = min(columns.shape)
+    return np.triu(dgeqrt(min(size, 32), columns, overwrite_a=True)[0][:size]) if size else columns
 
 
 def _independent(columns: Floats, least: Floats) -> Ints:

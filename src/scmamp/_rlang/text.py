@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _POSIX_CLASSES = {
     "digit": "0-9",
@@ -35,12 +36,13 @@ def backquoted(name: str) -> str:
     return "`" + re.sub(r"[\\`]", r"\\\g<0>", name) + "`"
 
 
-def locale_key(text: str) -> tuple[list[tuple[int, str]], str, str]:
+@lru_cache(maxsize=4096)
+def locale_key(text: str) -> tuple[tuple[tuple[int, str], ...], str, str]:
     """A sort key close to that of R's usual locales: letters, then accents, then case."""
     letters = unicodedata.normalize("NFD", text)
     plain = [c for c in letters.casefold() if not unicodedata.combining(c)]
     weights = [(_MARKS.index(c), "") if c in _MARKS else (len(_MARKS), c) for c in plain]
-    return weights, letters.casefold(), letters.swapcase()
+    return tuple(weights), letters.casefold(), letters.swapcase()
 
 
 def r_pattern(pattern: str, role: str) -> re.Pattern[str]:

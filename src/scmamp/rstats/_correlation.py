@@ -173,16 +173,17 @@ def _spearman(
     x: Floats, y: Floats, alternative: str, exact: bool | None, continuity: bool
 ) -> dict[str, Any]:
     (ranks, ties), n = rank_with_ties(np.array([x, y])), len(x)
-    (rho, unexplained), mean = pearson(*ranks), n * (n * n - 1) / 6
-    s = mean * (1 - rho) if ties.any() else float(np.square(ranks[0] - ranks[1]).sum())
+    tied, gaps, mean = bool(ties.any()), ranks[0] - ranks[1], n * (n * n - 1) / 6
+    s = mean * (1 - pearson(*ranks)[0]) if tied else float(gaps @ gaps)
+    rho = 1 - s / mean
     if math.isnan(rho):
         p = math.nan
-    elif _can_be_exact(exact is not False, bool(ties.any())) and n <= _MOST_SPEARMAN:
+    elif _can_be_exact(exact is not False, tied) and n <= _MOST_SPEARMAN:
         lower, upper = (spearman_upper_tail(round(value), n) for value in (s, 2 * mean - s))
         p = p_of_tails(lower, upper, alternative)
     else:
-        r = 1 - s / (mean + 1) if continuity else rho
-        t = _student(r, math.sqrt(1 - r * r) if continuity else unexplained, n - 2)
+        shortfall = s / (mean + continuity)
+        t = _student(1 - shortfall, math.sqrt(shortfall * (2 - shortfall)), n - 2)
         p = float(t_p_value(t, n - 2, alternative))
     return _rank_fields("Spearman's", "rho", rho, "S", s, p)
 

@@ -16,6 +16,9 @@ from scmamp._designs.factors import Factor, as_factor
 from scmamp._differences.rstats import MCNEMAR_EMPTY, MCNEMAR_LABELS, MCNEMAR_UNSEEN
 from scmamp._kernels.binomial import binomial_p, clopper_pearson
 
+_MOST_OUTCOMES = 1000
+_TRUTH_VALUES = pd.Index([False, True])
+
 
 def binom_test(
     x: int | VectorLike,
@@ -167,7 +170,7 @@ def _given_table(x: Any) -> tuple[Floats, list[Any], list[Any]]:
 
 def paired_outcomes(x: Any, y: Any) -> list[Factor]:
     """Both outcomes of the cases that have both."""
-    first, second = as_factor(x, "x"), as_factor(y, "y")
+    first, second = _outcomes(x, "x"), _outcomes(y, "y")
     if len(first.codes) != len(second.codes):
         raise ValueError(
             "x and y must have the same length, one outcome for each case, "
@@ -187,9 +190,21 @@ def paired_outcomes(x: Any, y: Any) -> list[Factor]:
     ]
 
 
+def _outcomes(labels: Any, name: str) -> Factor:
+    plain = labels.values if isinstance(labels, pd.Series) else labels
+    if type(plain) is np.ndarray and plain.dtype == bool and plain.ndim == 1:  # The usual case.
+        return Factor(plain.astype(np.intp), _TRUTH_VALUES)
+    return as_factor(labels, name)
+
+
 def _cross_table(x: Any, y: Any) -> tuple[Floats, list[Any], list[Any]]:
     first, second = paired_outcomes(x, y)
     shape = len(first.levels), len(second.levels)
+    if max(shape) > _MOST_OUTCOMES:
+        raise ValueError(
+            f"The test takes up to {_MOST_OUTCOMES} different outcomes, but got {max(shape)}. "
+            "x and y must hold labels, such as whether each case was right, not scores."
+        )
     counts = np.bincount(first.codes * shape[1] + second.codes, minlength=shape[0] * shape[1])
     return counts.reshape(shape).astype(float), first.levels.tolist(), second.levels.tolist()
 

@@ -20,7 +20,7 @@ from scmamp.rstats._samples import OneOrTwo, read_one_or_two
 #: By default a test is exact below so many values, and below this product of two samples' sizes.
 _EXACT_BELOW, _EXACT_PRODUCT_BELOW = 100, 10_000
 #: The exact distributions take seconds from here on.
-_MOST_EXACT = 20_000
+_MOST_EXACT = 10_000
 #: Uniform numbers that a simulation holds at a time.
 _CHUNK = 2**22
 

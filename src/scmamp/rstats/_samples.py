@@ -90,7 +90,10 @@ def read_crossed(
         return read_samples(x, g, data, options)
     formula = read_formula(x, g if data is None else data, options.pop("subset", None), "y ~ g")
     response, right = formula.terms
-    factors = [formula.factor(term) for term in dict.fromkeys(operands(right, *operators))]
+    terms = list(dict.fromkeys(operands(right, *operators)))
+    if any(len(operands(term, "+")) > 1 for term in terms):
+        raise ValueError(f"This test is for crossed factors, but {x!r} adds some: write * for +.")
+    factors = [formula.factor(term) for term in terms]
     groups = crossed(factors, ".") if len(factors) > 1 else factors[0]
     values = as_vector(formula.column(response), term_name(response))
     return Samples(values, groups, "formula", formula.names)

@@ -73,7 +73,7 @@ def fit_in_r(formula: str, data: Any, subset: Any = None) -> RCall:
     """The call of ``aov``, with each factor's levels in our order."""
     with collecting():  # Our own call gives them.
         model = read_model(formula, data, subset)
-    frame = model.data.reset_index(drop=True)
+    frame = model.data().reset_index(drop=True)
     for name in frame.select_dtypes(bool):  # R's TukeyHSD would not take these for factors.
         frame[name] = pd.Categorical.from_codes(
             frame[name].astype(int), pd.Index(["FALSE", "TRUE"])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 
 import pandas as pd
 
@@ -98,10 +99,10 @@ def summary(object: Aov | AovList, intercept: bool = False) -> AovSummary | AovL
     --------
     >>> data = {"y": [1, 2, 4, 3, 6, 8, 5, 9, 9], "method": [*"AAABBBCCC"], "problem": [*"pqr"] * 3}
     >>> summary(aov("y ~ method + problem", data)).table.round(3)
-               Df  Sum Sq  Mean Sq  F value  Pr(>F)
-    method      2  43.556   21.778     28.0   0.004
-    problem     2  24.889   12.444     16.0   0.012
-    Residuals   4   3.111    0.778      NaN     NaN
+                Df  Sum Sq  Mean Sq  F value  Pr(>F)
+    method     2.0  43.556   21.778     28.0   0.004
+    problem    2.0  24.889   12.444     16.0   0.012
+    Residuals  4.0   3.111    0.778      NaN     NaN
     """
     if isinstance(object, Aov):
         return object.summary(intercept)
@@ -116,15 +117,15 @@ def summary(object: Aov | AovList, intercept: bool = False) -> AovSummary | AovL
 def _whole(model: Model, cells: Cells, intercept_norm: float) -> Aov:
     matrix = model.matrix(model.design)
     analysis = analyse(model, cells, matrix)
-    fit, rows = analysis.fit, model.data.index[model.complete]
-    explained = (matrix[:, fit.kept] @ fit.solve(fit.effects))[model.cell_of]
-    residuals = pd.Series(model.response - cells.mean - explained, rows)
+    fit, rows = analysis.fit, model.rows
+    rows = rows if model.complete.all() else rows[model.complete]
+    explained = analysis.part(matrix, range(len(model.design.terms)))[model.cell_of]
     factors = {term_name(name): v for name, v in model.variables.items() if v.contrasts}
     return Aov(
         coefficients=analysis.coefficients(cells.mean),
-        residuals=residuals,
+        residuals=partial(pd.Series, model.response - cells.mean - explained, rows),
         rank=len(fit.kept),
-        fitted_values=pd.Series(cells.mean + explained, rows),
+        fitted_values=partial(pd.Series, cells.mean + explained, rows),
         assign=model.design.assign,
         df_residual=analysis.df,
         contrasts={name: str(variable.contrasts) for name, variable in factors.items()},

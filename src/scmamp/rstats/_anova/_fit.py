@@ -1,8 +1,13 @@
-"""A model's sequential sums of squares, as a whole or by stratum."""
+"""A model's sequential sums of squares, as a whole or by stratum.
+
+Series and tables are returned as functions that build them, because that takes longer than a
+small fit does. The results call them when a field is first read.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -37,13 +42,14 @@ class Cells:
         shifted = model.response - model.response[0]
         centred = shifted - shifted.mean()
         deviations = np.bincount(model.cell_of, centred) / model.counts
-        within = float(np.hypot.reduce(centred - deviations[model.cell_of]))
-        whole = float(np.hypot.reduce(centred))
-        if whole and not 1e-140 < whole < 1e140:
+        spread = float(np.ptp(model.response))
+        if spread and not 1e-130 < spread < 1e130:
             raise ValueError(
-                f"The response varies by about {whole:.0e}, so a float cannot hold its sums of "
+                f"The response varies by about {spread:.0e}, so a float cannot hold its sums of "
                 "squares. Multiply it by a constant, which changes no test."
             )
+        within = float(np.linalg.norm(centred - deviations[model.cell_of]))
+        whole = float(np.linalg.norm(centred))
         mean = float(model.response[0] + shifted.mean())
         return cls(mean, deviations, np.sqrt(model.counts), within, NOISE * whole)
 
@@ -75,15 +81,17 @@ class Analysis:
     def part(self, matrix: Floats, terms: Sequence[int]) -> Floats:
         """What these terms add to the fit of the terms before each, in every row of `matrix`."""
         effects = np.where(np.isin(self.assign, terms), self.fit.effects, 0.0)
-        return matrix[:, self.fit.kept] @ self.fit.solve(effects)
+        coefficients = np.zeros(matrix.shape[1])
+        coefficients[self.fit.kept] = self.fit.solve(effects)
+        return matrix @ coefficients
 
-    def coefficients(self, mean: float) -> "pd.Series[float]":
+    def coefficients(self, mean: float) -> Callable[[], "pd.Series[float]"]:
         values, names = np.full(len(self.columns), np.nan), self.design.names
         values[self.fit.kept] = self.fit.solve(self.fit.effects)
         values[self.columns == 0] += mean
-        return pd.Series(values, [names[j] for j in self.columns])
+        return partial(pd.Series, values, [names[j] for j in self.columns])
 
-    def table(self, intercept_norm: float) -> pd.DataFrame:
+    def table(self, intercept_norm: float) -> Callable[[], pd.DataFrame]:
         terms, starts, dfs = np.unique(self.assign, return_index=True, return_counts=True)
         norms = np.abs(np.hypot.reduceat(self.fit.effects, starts))
         norms[terms == 0] = intercept_norm
@@ -98,7 +106,7 @@ class Analysis:
             rows, dfs = [*rows, "Residuals"], np.append(dfs, self.df)
             norms = np.append(norms, self.residual_norm if deviation else 0)
         columns = {"Df": dfs, "Sum Sq": norms**2, "Mean Sq": norms**2 / dfs, **tests}
-        return pd.DataFrame(columns, rows)
+        return partial(pd.DataFrame, np.column_stack(list(columns.values())), rows, list(columns))
 
 
 def analyse(model: Model, cells: Cells, matrix: Floats) -> Analysis:

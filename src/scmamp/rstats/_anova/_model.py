@@ -6,8 +6,9 @@ size does not grow with the number of runs.
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -84,7 +85,7 @@ class Design:
     def names(self) -> list[str]:
         names = [label(())]
         for term in self.codings[1:]:
-            parts = [[deparse(name) + end for end in c.suffixes] for name, c in term.items()]
+            parts = [_prefixed(deparse(name), coding.suffixes) for name, coding in term.items()]
             names += (":".join(words[::-1]) for words in itertools.product(*parts[::-1]))
         return names
 
@@ -103,8 +104,9 @@ class Design:
 @dataclass(frozen=True, eq=False)
 class Model:
     formula: str
-    #: The columns that the formula uses, with text as categories, and which rows are complete.
-    data: pd.DataFrame
+    #: The columns that the formula uses, the labels of their rows, and which rows are complete.
+    columns: dict[str, Any]
+    rows: pd.Index
     complete: Bools
     #: For each complete row, its value and its cell.
     response: Floats
@@ -115,9 +117,17 @@ class Model:
     #: The design of ``Error()``.
     strata: Design | None
 
+    @property
+    def data(self) -> Callable[[], pd.DataFrame]:
+        return partial(_frame, self.columns, self.rows)
+
     def matrix(self, design: Design) -> Floats:
         levels = {name: variable.factor.codes for name, variable in self.variables.items()}
         return design.rows(levels, {}, len(self.counts))
+
+
+def _prefixed(start: str, ends: list[str]) -> list[str]:
+    return [start + end for end in ends]
 
 
 def read_model(
@@ -134,7 +144,7 @@ def read_model(
     formula = read_formula(text, data, subset, "y ~ a", "y ~ a * b", "y ~ a + Error(b)")
     left, right = formula.terms
     fixed, error = split_error(right)
-    others = [str(name) for name in formula.frame.columns if str(name) not in names_in(left)]
+    others = [name for name in formula.columns if name not in names_in(left)]
     terms, strata = terms_of(fixed, others), [] if error is None else terms_of(error, others)
     names = variables_of(fixed if error is None else Call("+", (fixed, error)), others)
     if left in names:
@@ -154,7 +164,8 @@ def read_model(
     counts = np.bincount(cell_of).astype(float)
     return Model(
         deparse(Call("~", (left, right))),
-        _used_columns(formula, others if "." in names_in(right) else []),
+        _used_columns(formula, [left, *names], read),
+        formula.frame.index,
         complete,
         response[complete],
         cell_of,
@@ -166,7 +177,9 @@ def read_model(
 
 
 def _read_variable(formula: Formula, name: Node) -> Variable:
-    column = formula.column(name).infer_objects()
+    column = formula.column(name)
+    if column.dtype == object:
+        column = column.infer_objects()
     is_wrapped = isinstance(name, Call) and name.function in FACTOR_FUNCTIONS
     if is_wrapped or column.dtype.kind not in "fiu":
         factor = as_factor(column, term_name(name))
@@ -222,14 +235,22 @@ def _cells(
     }
 
 
-def _used_columns(formula: Formula, dotted: list[str]) -> pd.DataFrame:
-    named = {name for term in formula.terms for name in names_in(term)}.union(dotted)
-    used = {}
-    for name, given in formula.frame.items():
-        if str(name) in named:
-            column = given.infer_objects()
-            is_text = column.dtype.kind not in "fiub" and not hasattr(column.dtype, "ordered")
-            used[str(name)] = (
-                as_factor(column, str(name)).categorical() if is_text else column.array
-            )
-    return pd.DataFrame(used, formula.frame.index, copy=True)
+def _used_columns(
+    formula: Formula, terms: list[Node], read: dict[Node, Variable]
+) -> dict[str, Any]:
+    """The columns that the terms name. Text becomes a factor, which fixes its order."""
+    used: dict[str, Any] = {}
+    for name in dict.fromkeys(name for term in terms for name in names_in(term)):
+        column = formula.column(Name(name))
+        if column.dtype == object:
+            column = column.infer_objects()
+        if column.dtype.kind in "fiub" or isinstance(column.dtype, pd.CategoricalDtype):
+            used[name] = column.array.copy()
+        else:
+            used[name] = read[Name(name)].factor if Name(name) in read else as_factor(column, name)
+    return used
+
+
+def _frame(columns: dict[str, Any], rows: pd.Index) -> pd.DataFrame:
+    cells = {name: c.categorical() if isinstance(c, Factor) else c for name, c in columns.items()}
+    return pd.DataFrame(cells, rows)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from scmamp._core.arguments import as_flag
 from scmamp._core.printing import format_frame
-from scmamp._core.results import Result, extra, result
+from scmamp._core.results import Deferred, Result, extra, result
 from scmamp._core.types import Ints
 from scmamp._differences.rstats import PERFECT_FIT
 from scmamp._rlang.numbers import format_number
@@ -74,10 +74,10 @@ class AovStratum(Result):
         Whether those columns are orthogonal.
     """
 
-    coefficients: "pd.Series[float]"
+    coefficients: Deferred["pd.Series[float]"] = Deferred()
     rank: int
     df_residual: int
-    table: pd.DataFrame = extra()
+    table: Deferred[pd.DataFrame] = Deferred()
     balanced: bool = extra()
 
     def __repr__(self) -> str:
@@ -110,17 +110,17 @@ class Aov(Result):
         Whether the columns of the design are orthogonal, which depends on the contrasts.
     """
 
-    coefficients: "pd.Series[float]"
-    residuals: "pd.Series[float]"
+    coefficients: Deferred["pd.Series[float]"] = Deferred()
+    residuals: Deferred["pd.Series[float]"] = Deferred()
     rank: int
-    fitted_values: "pd.Series[float]"
+    fitted_values: Deferred["pd.Series[float]"] = Deferred()
     assign: Ints
     df_residual: int
     contrasts: dict[str, str]
     xlevels: dict[str, list[str]]
     formula: str = extra()
-    data: pd.DataFrame = extra()
-    table: pd.DataFrame = extra()
+    data: Deferred[pd.DataFrame] = Deferred()
+    table: Deferred[pd.DataFrame] = Deferred()
     balanced: bool = extra()
 
     def __repr__(self) -> str:
@@ -153,7 +153,7 @@ class AovList(Parts):
 
     strata: dict[str, AovStratum]
     formula: str
-    data: pd.DataFrame
+    data: Deferred[pd.DataFrame] = Deferred()
     grand_mean: float
 
     def __repr__(self) -> str:
