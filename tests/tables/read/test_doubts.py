@@ -48,6 +48,10 @@ MISREAD = {
         TRUE.assign(a=COUNTS, imbalance=COUNTS / 5001, b=COUNTS[::-1] * 10),
         "'a', 'imbalance', 'b' each look like a description",
     ),
+    "a block of descriptions": (
+        TRUE.assign(a=COUNTS, ratio=COUNTS / 5001, avg_len=COUNTS / 70, ts_len=COUNTS[::-1]),
+        "'a', 'ratio', 'avg_len', 'ts_len' each look like a description",
+    ),
     "a setting in blocks": (TRUE.assign(noise=np.repeat([0.1, 0.2], 6)), "'noise' looks like"),
     "the best known": (TRUE.assign(BKS=TRUE.max(axis=1)), "'BKS' looks like the optimum"),
     "an unnamed mean": (TRUE.assign(x=TRUE.mean(axis=1).round(3)), "'x' looks like a summary"),
@@ -261,6 +265,18 @@ def test_no_advice_where_none_would_be_right(table, message):
     with pytest.raises(Misread, match=message) as caught:
         read_results(table, stop=True)
     assert caught.value.remedy == {}
+
+
+def test_a_corner_cell_may_name_the_header():
+    table = TRUE.rename_axis("Estimators:").rename(columns={"NB": "k-AVG"})
+    assert read_results(table)[0].reading.doubts == ()
+    with pytest.warns(InputWarning, match="named in column 'Method'"):
+        read_results(TRUE[["SVM"]].assign(RF=TRUE.RF + 0.05).rename_axis("Method"), stop=True)
+
+
+def test_models_in_rows_with_two_metrics_for_each_problem():
+    table = TRUE.T.add_suffix("_acc").join(TRUE.T.add_suffix("_time") * 9).rename_axis("model")
+    np.testing.assert_array_equal(followed(table, "another metric").scores, TRUE)
 
 
 def test_an_algorithm_midway_between_two_others_is_no_mean():

@@ -29,15 +29,16 @@ _SUMMARIES = re.compile(
     r"( (rank(ing)?s?|acc(uracy)?|error|score|value|dev(iation)?|all))?"
 )
 _SUMMARY_ROWS = re.compile(
-    r"(mean|average|avg|median|total) .*|.* (rank(ing)?s?|mean|avg|average|wins)|p values?"
+    r"(mean|average|avg|median|total) .*|.* (rank(ing)?s?|mean|avg|average|wins)"
 )
+_P_VALUES = re.compile("p values?")
 _SPREADS = re.compile(
     r"(.* )?(std|sd|stdev|stddev|stderr|sem|standard (deviation|error)|variance|iqr)( .*)?"
     r"|.+ var"
 )
 _MODEL_SIZES = re.compile(r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size")
 _PROPERTIES = re.compile(
-    r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?|(\w+ )?(size|len|length)|(n|no )?"
+    r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?|(.* )?(size|len|length)|(n|no )?"
     r"(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
     r"|instance|year|budget)s?"
 )
@@ -59,7 +60,7 @@ _LOWER = (
 )
 _HIGHER = (
     *("accuracy", "acc", "correct", "auc", "auroc", "f1", "mcc", "kappa", "r2", "hv"),
-    *("hypervolume", "reward", "precision", "recall"),
+    *("top1", "top5", "hypervolume", "reward", "precision", "recall"),
 )
 _EITHER = ("value", "result", "score", "rate", "fitness", "objective")
 #: The words that name a metric. A paper is likelier to be about an earlier one.
@@ -72,8 +73,8 @@ def names_problems(name: str) -> bool:
 
 
 def names_algorithms(name: str) -> bool:
-    """Such as ``model`` or ``learner_id``."""
-    return _matches(_ALGORITHMS, name)
+    """Such as ``model`` or ``learner_id``. ``Models:`` introduces the names to its right."""
+    return _matches(_ALGORITHMS, name) and not name.endswith(":")
 
 
 def names_variants(name: str) -> bool:
@@ -98,7 +99,8 @@ def names_summary(name: str) -> bool:
 
 def names_summary_row(name: str) -> bool:
     """Also such as ``Mean of all``. Among columns, ``Mean shift`` is an algorithm."""
-    return names_summary(name) or _matches(_SUMMARY_ROWS, name)
+    is_phrase = _matches(_SUMMARY_ROWS, name) and not _is_coined(name)
+    return names_summary(name) or is_phrase or _matches(_P_VALUES, name)
 
 
 def names_spread(name: str) -> bool:

@@ -170,7 +170,8 @@ def _strays(found: dict[int, tuple[str, bool]], width: int) -> list[int]:
     if len(descriptions) < 2 or not stretches:
         return []
     longest = max(map(len, stretches))
-    return [j for run in stretches if 4 * len(run) <= longest for j in run if j not in found]
+    certain = {j for j, (_, strong) in found.items() if strong}
+    return [j for run in stretches if 2 * len(run) <= longest for j in run if j not in certain]
 
 
 def _remedy(part: Part, kinds: dict[int, str]) -> Remedy:

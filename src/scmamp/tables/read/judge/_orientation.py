@@ -22,7 +22,11 @@ def doubt_orientation(part: Part) -> Doubt | None:
     names_algorithms = any(map(names.names_algorithms, layout.names(layout.problem + layout.fold)))
     if names_algorithms and (long := as_long(Survey(raw, request))):
         return long
-    if are_metric_columns(headers) or metric_families(headers):
+    # Beside each problem's metrics, the algorithms may be in the rows. Beside bare metrics, no
+    # turning of the table gives a comparison.
+    in_one_column = names_algorithms and len(layout.problem) == 1
+    families = metric_families(headers)
+    if (families and not in_one_column) or (not families and are_metric_columns(headers)):
         return None
     # A column that is only called "name" may name anything.
     titles = [title for title in layout.names(layout.problem) if names.words(title) != ("name",)]
@@ -48,7 +52,10 @@ def _sign_of_transposing(
     raw = part.layout.raw
     for j in part.layout.problem:
         if names.names_algorithms(raw.names[j]):
-            return f"they are named in {raw.title(j)}", True
+            # A corner cell may also name the header, above many problems that differ a lot.
+            n, k = part.table.shape
+            like_problems = n > 3 * k and _differ_more(part.table.T)
+            return f"they are named in {raw.title(j)}", not like_problems
     if not all(isinstance(label, str) for label in labels):
         return None
     if len(headers) > 2 and (names.are_problems(headers) or names.are_runs(headers)):
@@ -57,7 +64,7 @@ def _sign_of_transposing(
         if names.names_model_size(name):
             return f"{raw.title(j)} describes a model", True
     have_names = not (_share_a_stem(labels) or _share_a_stem(headers))
-    if len(headers) >= 8 and have_names and _columns_differ_more(part.table):
+    if len(headers) >= 8 and have_names and _differ_more(part.table, steadily=True):
         return "the columns differ more than the rows, as problems do", False
     return None
 
@@ -78,10 +85,10 @@ def _share_a_stem(labels: Sequence[object]) -> bool:
     return len({str(label).rstrip("0123456789") for label in labels}) == 1
 
 
-def _columns_differ_more(table: pd.DataFrame) -> bool:
-    """Whether the rows differ steadily, as algorithms do, and the columns clearly more."""
+def _differ_more(table: pd.DataFrame, *, steadily: bool = False) -> bool:
+    """Whether the columns differ clearly more than the rows. With `steadily`, the rows do too."""
     ranks = pd.Series(table.to_numpy().ravel()).rank().to_numpy().reshape(table.shape)
     frame = pd.DataFrame(ranks)
     of_rows, of_columns = frame.mean(axis=1).var(), frame.mean(axis=0).var()
     by_chance = frame.var(axis=0).mean() / table.shape[1]
-    return bool(of_columns > 2 * of_rows and of_rows > 3 * by_chance)
+    return bool(of_columns > 2 * of_rows and (of_rows > 3 * by_chance or not steadily))

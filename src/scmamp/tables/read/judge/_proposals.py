@@ -68,7 +68,7 @@ def _algorithm_column(survey: Survey) -> list[int]:
     unnamed = [j for pair in crossed for j in sorted(pair, key=survey.count)]
     problems = survey.problems + (survey.given["problem"] if survey.request.problem else [])
     found = [*named, *(j for j in unnamed if j not in problems)]
-    return [j for j in found[:1] if survey.count(j) < len(survey.raw.places)]
+    return [j for j in found[:1] if survey.count(j) <= 0.6 * len(survey.raw.places)]
 
 
 def _problem_columns(survey: Survey, algorithm: list[int]) -> list[int]:
@@ -92,7 +92,7 @@ def _rank_as_value(survey: Survey, column: int) -> tuple[bool, bool, bool, float
     is_aside = names.names_spread(name) or (word != "time" and "train" in names.words(name))
     # A column with an unknown name is likelier to be the result than a time is.
     place = names.METRICS.index(word) if word else names.METRICS.index("time") - 0.5
-    return is_poor, is_flat, is_aside, place
+    return is_flat, is_poor, is_aside, place
 
 
 def _for_repeated_folds(survey: Survey) -> Doubt | None:

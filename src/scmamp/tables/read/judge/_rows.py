@@ -25,7 +25,7 @@ from scmamp.tables.read._names import (
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read.judge._doubt import Doubt, read_as
-from scmamp.tables.read.judge._metrics import are_metric_columns
+from scmamp.tables.read.judge._metrics import are_metric_columns, metric_families
 
 #: The rows at the foot of a table among which summaries are looked for.
 FOOT = 8
@@ -125,7 +125,11 @@ def _doubt_headers(part: Part) -> Iterator[Doubt]:
         likeness = "a summary or a description of the algorithms"
         message = read_as("Column", found, likeness, "problem")
         yield Doubt(message, part.request.excluding(found), strong=True)
-    elif are_metric_columns(headers := list(map(str, sizes.index))):
+    elif families := metric_families(headers := list(map(str, sizes.index))):
+        others = [name for family in families[1:] for name in family]
+        message = read_as("Column", others, "another metric", "problem")
+        yield Doubt(message, part.request.excluding(others), strong=True)
+    elif are_metric_columns(headers):
         message = (
             f"The columns hold different metrics ({listing(headers, 6)}), but are read as problems."
         )

@@ -54,7 +54,7 @@ def doubt_units(columns: Scales, rest: list[int], higher_is_better: bool) -> Ite
     """A few columns on another scale. A slow algorithm looks the same, so this only warns."""
     small = [j for j in rest if columns.bounded[j] and not columns.whole[j]]
     large = [j for j in rest if columns.typical[j] > 1.5]
-    if small and large and len(small) + len(large) == len(rest):
+    if small and large and len(small) + len(large) > 0.8 * len(rest):
         proportions = columns.values[:, small]
         low, high = np.nanquantile(proportions, [0.25, 0.75])
         ratio = np.median(columns.typical[large]) / max(np.median(columns.typical[small]), 1e-9)
@@ -63,7 +63,7 @@ def doubt_units(columns: Scales, rest: list[int], higher_is_better: bool) -> Ite
         wins = (odd is large) == higher_is_better
         unrelated = len(usual) > 1 and ratio > 10 and wins and not columns.follows(odd[0], usual)
         # Times and errors range over powers of ten, and proportions seldom do.
-        if high < 4 * low and (in_percent or unrelated):
+        if (in_percent and high < 4 * low) or (unrelated and (high < 4 * low or odd is large)):
             yield _other_scale(columns, odd, usual)
     elif higher_is_better and len(rest) > 2:
         top = max(rest, key=lambda j: columns.typical[j])

@@ -1,9 +1,8 @@
 """The columns of a table by what they hold, whatever roles they were given."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
 
 from scmamp._core.grouping import combined
 from scmamp._core.types import Ints
@@ -99,7 +98,9 @@ class Survey:
         return "".join(self._sample(column)).isdigit()
 
     def share_of_commonest(self, column: int) -> float:
-        return float(np.bincount(self._codes[column]).max() / len(self.raw.places))
+        """The share that the most frequent number has among a column's numbers."""
+        numbers = Counter(filter(resembles_number, self._sample(column)))
+        return max(numbers.values()) / numbers.total()
 
     def share_of_numbers(self, column: int) -> float:
         sample = self._sample(column)
