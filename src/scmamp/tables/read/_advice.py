@@ -33,9 +33,9 @@ def read_and_judge(
     except Unreadable as error:
         raise _error(source, _settle(Doubt(str(error), error.remedy), source, request)) from None
     strong = _first_strong(outcomes)
-    settled = strong and _settle(strong, source, request, earlier)
+    settled = _settle(strong, source, request, earlier) if strong else None
     if settled and stop:
-        escape = f" To go on regardless, add {option('as_is', True)}." * is_flag("as_is")
+        escape = f" To go on regardless, add {option('as_is', True)}." if is_flag("as_is") else ""
         raise _error(source, replace(settled, message=settled.message + escape))
     judged = []
     for outcome in outcomes:
@@ -101,7 +101,7 @@ def _advised(doubt: Doubt) -> str:
     if not doubt.remedy:
         return doubt.message
     added = {name: value for name, value in doubt.remedy.items() if value is not None}
-    removed = [option(name) for name in doubt.remedy if name not in added]
-    steps = [f"pass {options(**added)}"] * bool(added) + [f"leave out {name}" for name in removed]
+    steps = [f"pass {options(**added)}"] if added else []
+    steps += [f"leave out {option(name)}" for name in doubt.remedy if name not in added]
     purpose = "To read the table as it seems to be meant" if doubt.strong else "To change that"
     return f"{doubt.message} {purpose}, {' and '.join(steps)}."

@@ -85,9 +85,8 @@ def doubt_dropping(means: Means, decreasing: Bools, request: Request) -> Iterato
     sentences = []
     remedy = _largest_complete_part(means, request) if complete.mean() < 0.5 else {}
     if not complete.all():
-        gaps = means.absent[~means.absent.all(axis=1)].sum(
-            axis=0
-        )  # An empty row is nobody's fault.
+        # A problem with no result at all is no algorithm's fault.
+        gaps = means.absent[~means.absent.all(axis=1)].sum(axis=0)
         order = [j for j in np.argsort(-gaps, kind="stable") if gaps[j]]
         causes = listing((f"{quote(table.columns[j])} ({gaps[j]})" for j in order), 6, str)
         causes = causes or "every algorithm"

@@ -66,8 +66,8 @@ def read_results(
     Doubts about the reading are warnings. With `stop`, the strong ones raise `Misread`.
     """
     known = list(ResultOptions.__annotations__)
-    for name in options.keys() - known:
-        raise TypeError(f"compare() has no argument {name!r}.{suggestion(name, known)}")
+    if unknown := [name for name in options if name not in known]:
+        raise TypeError(f"compare() has no argument {unknown[0]!r}.{suggestion(unknown[0], known)}")
     plain = Request(missing="drop", decreasing=decreasing, for_analysis=True)
     given = plain.changes({name: value for name, value in options.items() if value is not None})
     # The record that readTable left with a table holds only while it is taken as it stands.

@@ -105,9 +105,9 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
     apart = not usual / 3 <= own <= usual * 3
     if kind in (_ID, _DESCRIPTION):
         few_values = 3 * len(np.unique(column)) <= len(np.unique(others[:, 0]))
-        if not columns.whole[j]:
-            return True if few_values else False if apart else None
-        return bool(apart or few_values or not columns.whole[core].all())
+        if columns.whole[j]:
+            return bool(apart or few_values or not columns.whole[core].all())
+        return few_values if few_values or apart else None
     if kind == _BOUND:
         return not (column < others).any() or not (column > others).any()
     if kind == _SPREAD and not apart:

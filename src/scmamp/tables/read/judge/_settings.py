@@ -59,7 +59,7 @@ def doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
         is_variant = layout.is_long and (
             names.names_variants(name)
             or names.names_algorithms(name)
-            or not _is_shared(part, codes, part.problems.codes, part.algorithms.codes)
+            or not _is_shared(part, codes, part.problems.codes)
         )
         named = names.names_property(name) or names.names_problems(name)
         strong = is_variant or named or _changes_results(part, codes)
@@ -68,9 +68,8 @@ def doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
             remedy = {role: raw.as_option([*getattr(layout, role), j])}
             is_few_words = text and len(labels) <= 8 and not (is_variant or named)
             has_metric = names.higher_is_better(part.metric or "") is not None
-            if (
-                is_few_words and not has_metric and _changes_scale(part, codes)
-            ):  # Metrics, by other names.
+            # A few words that go with very different sizes are metrics, by names unknown to us.
+            if is_few_words and not has_metric and _changes_scale(part, codes):
                 remedy = separating(raw, j, part.request)
             yield Doubt(
                 f"Rows that differ in {raw.title(j)} ({listing(labels, 3)}) are averaged as if "
@@ -115,18 +114,17 @@ def _is_designed(part: Part, codes: Ints, known: Ints) -> bool:
     problems = part.problems.codes
     if not part.layout.is_long:
         return bool(count_distinct(codes) <= np.bincount(problems).max() or sizes.min() > 1)
-    algorithms = part.algorithms.codes
-    return _is_shared(part, codes, problems, algorithms) or _is_shared(
-        part, codes, algorithms, problems
-    )
+    return _is_shared(part, codes, problems) or _is_shared(part, codes, part.algorithms.codes)
 
 
-def _is_shared(part: Part, codes: Ints, owners: Ints, users: Ints) -> bool:
-    """Whether the labels that go with each of `owners` come again for nearly all its `users`."""
-    users_each = count_combinations(part.cells) / count_distinct(owners)
-    return count_combinations(part.cells, codes) >= 0.8 * users_each * count_combinations(
-        owners, codes
-    )
+def _is_shared(part: Part, codes: Ints, owners: Ints) -> bool:
+    """Whether the labels of each problem come again for nearly all of its algorithms.
+
+    `owners` has the rows' problems, or their algorithms to ask the same the other way round.
+    """
+    cells_of_each = count_combinations(part.cells) / count_distinct(owners)
+    if_all_shared = cells_of_each * count_combinations(owners, codes)
+    return count_combinations(part.cells, codes) >= 0.8 * if_all_shared
 
 
 def _row_results(part: Part) -> "pd.Series[float]":
