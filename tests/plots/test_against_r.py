@@ -44,13 +44,15 @@ def test_rank_diagrams(seed, compared):
     assert mismatches(scmamp.plotCD, results_matrix=data, decreasing=bool(seed % 2)) == []
     for test, control in [("friedman", None), ("t-test", None), ("t-test", 2)]:
         result = scmamp.postHocTest(data, test=test, control=control, use_rank=True)
-        assert mismatches(scmamp.plotRanking, pvalues=result, summary=result.summary) == []
+        # Rounded, so that R is asked the same on every machine and its answer can be replayed.
+        p, ranks = result.corrected_pval.round(6), result.summary.round(6)
+        assert mismatches(scmamp.plotRanking, pvalues=p, summary=ranks) == []
     compared("scmamp")
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_distributions(seed, compared):
-    data = random_table(seed).iloc[:, :3] ** 3
+    data = (random_table(seed).iloc[:, :3] ** 3).round(6)
     assert mismatches(scmamp.plotDensities, data=data) == []
     assert mismatches(scmamp.qqplotGaussian, data=data) == []
     compared("scmamp")

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -95,6 +96,17 @@ def test_what_cannot_fit_shrinks_aloud_and_once():
     assert f"{smallest_text(picture.ax):.1f} points" in str(caught.pop().message)
     assert not picture.is_legible
     assert picture.inches[0] == pytest.approx(3.3)
+
+
+def test_a_title_makes_the_figure_taller_and_not_the_text_smaller(tmp_path):
+    ax = scmamp.plotCD(DATA, width="column")
+    height = ax.figure.get_figheight()
+    ax.set_title("Accuracy")
+    ax.figure.savefig(tmp_path / "a.png", dpi=100)
+    rows, columns, _ = pyplot.imread(tmp_path / "a.png").shape
+    assert rows > 100 * height + 10
+    assert columns == pytest.approx(330, abs=1)
+    assert smallest_text(ax) == pytest.approx(7, abs=0.05)
 
 
 def test_the_callers_axes_get_another_arrangement_too(assert_legible):

@@ -106,6 +106,7 @@ def test_survives_a_title_and_a_smaller_figure(assert_legible):
     ax = scmamp.plotRanking(*random_problem(2, 9))
     ax.set_title("Accuracy")
     assert_legible(ax)
+    assert max(text.get_fontsize() for text in ax.texts) == pytest.approx(9, abs=0.1)
     ax.figure.set(size_inches=ax.figure.get_size_inches() / 2, dpi=200)
     with pytest.warns(scmamp.InputWarning, match=r"text of only \d\.\d points"):
         assert_legible(ax)

@@ -32,11 +32,35 @@ class PaperFigure(Figure):
     """A figure that saves fonts as TrueType. Many publishers refuse matplotlib's Type 3."""
 
     def savefig(self, fname: Any, **kwargs: Any) -> None:
-        if "backend" not in kwargs:  # PdfPages names its backend, as all its pages share fonts.
+        # The pages of a PdfPages share their fonts, so they must all use its backend.
+        is_file = isinstance(fname, str | PathLike) or hasattr(fname, "write")
+        if is_file and "backend" not in kwargs:
             suffix = Path(fname).suffix[1:] if isinstance(fname, str | PathLike) else None
             file_format = kwargs.get("format") or suffix or mpl.rcParams["savefig.format"]
             kwargs["backend"] = backend_for(file_format.lower())
         super().savefig(fname, **kwargs)
+
+
+class _GrowingLayout(TightLayoutEngine):
+    """Makes the figure taller for a title that is added later, so that the plot need not shrink."""
+
+    def __init__(self, ax: Axes, pad: float) -> None:
+        super().__init__(pad=pad)
+        self._ax = ax
+        self._bare_height = self._height = cast(Figure, ax.figure).get_figheight()
+
+    def execute(self, fig: Figure) -> None:
+        if fig.get_figheight() == self._height:  # Otherwise the user has chosen another size.
+            labelled, plot = self._ax.get_tightbbox() or self._ax.bbox, self._ax.bbox
+            above, below = (labelled.y1 - plot.y1) / fig.dpi, (plot.y0 - labelled.y0) / fig.dpi
+            height, margin = self._bare_height + above + below, MARGIN / POINTS_PER_INCH
+            if abs(height - self._height) > margin / 3:
+                self._height = height
+                fig.set_figheight(height)
+                # The tight layout misjudges Axes of a fixed aspect unless they start in place.
+                top, bottom = 1 - (margin + above) / height, (margin + below) / height
+                fig.subplots_adjust(top=top, bottom=bottom)
+        super().execute(fig)
 
 
 def blank_axes() -> Axes:
@@ -100,7 +124,8 @@ def resize(ax: Axes, width: float, height: float, *, margins: bool = False) -> N
     figure = cast(Figure, ax.figure)
     width, height = width + 2 * MARGIN, height + 2 * MARGIN
     figure.set_size_inches(width / POINTS_PER_INCH, height / POINTS_PER_INCH)
-    layout = TightLayoutEngine(pad=MARGIN / mpl.rcParams["font.size"])
+    pad = MARGIN / mpl.rcParams["font.size"]
+    layout = TightLayoutEngine(pad=pad) if margins else _GrowingLayout(ax, pad)
     figure.set_layout_engine(layout)
     if margins:
         for _ in range(2):  # The ticks depend on the layout, and the layout on the ticks.

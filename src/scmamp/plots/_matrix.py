@@ -224,7 +224,7 @@ class _Matrix:
         for block in blocks:
             part = self._block(block, names, size)
             sketch.place(part, 0, top - part.top)
-            top = sketch.bottom - size
+            top = sketch.bottom - 1.8 * size
         self.shades.draw_key(sketch, room)
         for note in self.notes:
             sketch.note(note, room)
