@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from scmamp import bSignedRankTest
+from scmamp import bridge, bSignedRankTest
 from scmamp.bayes._regions import largest_region
 from scmamp.bayes._signed_rank import WalshAverages
 from scmamp.bridge._convert import decode, encode
@@ -88,3 +88,25 @@ def test_fractions_give_the_draws_of_percentages(seed):
     percent = bSignedRankTest(x, y, rope=(-1, 2), seed=1)
     fractions = bSignedRankTest(x / 100, y / 100, rope=(-0.01, 0.02), seed=1, r_compat=False)
     assert fractions.posterior.equals(percent.posterior)
+
+
+@pytest.mark.recorded("scmamp")
+def test_verify_compares_every_draw_unless_numpys_generator_is_asked_for():
+    given = {
+        "x": [9, 8, 7, 9, 6, 8],
+        "y": [7, 9, 4, 5, 5, 3],
+        "rope": (-1, 1),
+        "nsim": 50,
+        "seed": 1,
+    }
+    checked = bridge.verify(bSignedRankTest, **given)
+    assert checked.verdict is bridge.Verdict.AGREES
+    assert "rng='R'" in " ".join(checked.notes)
+    assert (
+        bridge.verify(bSignedRankTest, **given, rng="numpy").verdict is bridge.Verdict.MONTE_CARLO
+    )
+
+
+def test_a_seed_beyond_rs_integers_is_refused_for_its_generator():
+    with pytest.raises(ValueError, match="R's seeds lie between"):
+        bSignedRankTest([0.1, 0.2, 0.3], seed=2**31, rng="R")

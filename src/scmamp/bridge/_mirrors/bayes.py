@@ -222,6 +222,7 @@ MIRRORS = [
         ours_only=(*_OURS_ONLY, "rng"),
         r_template=f"r <- {{call}}\n{_SUMMARY}\nr",
         view=_signed_rank,
+        with_r_stream=_with_rs_generator,
     ),
     Mirror(
         bHierarchicalTest,
