@@ -1,7 +1,8 @@
 """Record R's output for the cases: ``python -m r_reference.record [AREA ...]``.
 
-A case whose R packages are not installed keeps its record. Each record is one line of
-``records/AREA.jsonl``, with the versions that made it and a digest of the call and its inputs.
+A case keeps its record unless R and its packages are there in the versions that the case is for.
+Each record is one line of ``records/AREA.jsonl``, with the versions that made it and a digest of
+the call and its inputs.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from r_reference.cases import Case, areas, cases_of
 from scmamp._core.files import write_whole
 from scmamp.bridge._session import Outcome, evaluate, version
 from scmamp.bridge._values import RCode, RValue
+from scmamp.bridge._versions import is_version
 
 RECORDS = Path(__file__).with_name("records")
 
@@ -58,6 +60,11 @@ def record_area(area: str, only_new: bool) -> None:
     for case in cases_of(area):
         entry = stored(area).get(case.name)
         absent = {package for package in case.packages if version(package) is None}
+        absent |= {
+            f"{'R' if package == 'base' else package} {wanted}"
+            for package, wanted in case.versions.items()
+            if package not in absent and not is_version(package, wanted)
+        }
         missing |= absent
         if not absent and not (only_new and entry and entry["digest"] == digest(case)):
             entry, made = record(case), made + 1

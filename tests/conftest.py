@@ -10,7 +10,7 @@ from scmamp.bridge import _session
 from scmamp.bridge._session import version
 
 #: R packages that r_reference/environment.yml cannot provide, so that no switch demands them.
-OPTIONAL = {"scmamp", "metRology", "rstan", "PMCMR"}
+OPTIONAL = {"scmamp", "metRology", "rstan", "PMCMR", "pgirmess"}
 
 
 def pytest_addoption(parser):

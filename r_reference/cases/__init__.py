@@ -17,6 +17,7 @@ from scmamp.bridge._compare import FieldCheck, Verdict
 from scmamp.bridge._mirrors import Mirror, RCall, mirrors
 from scmamp.bridge._session import Outcome
 from scmamp.bridge._values import RCode
+from scmamp.bridge._versions import MIRRORED, is_version, version_differences
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Case:
     slow: bool = False
     #: The R that must make the call, such as ``"4.6"``, if not the one that is mirrored.
     r_version: str | None = None
+    #: The same for the version of the mirror's package.
+    package_version: str | None = None
 
     @property
     def mirror(self) -> Mirror:
@@ -59,6 +62,21 @@ class Case:
     def python_arguments(self) -> dict[str, Any]:
         return {k: v.python if isinstance(v, Both) else v for k, v in self.arguments.items()}
 
+    @property
+    def versions(self) -> dict[str, str]:
+        """The versions of R and of its packages that this case's record must come from."""
+        wanted = {name: MIRRORED[name] for name in ("base", *self.packages) if name in MIRRORED}
+        if self.package_version:
+            wanted[self.mirror.package] = self.package_version
+        return wanted | ({"base": self.r_version} if self.r_version else {})
+
+    def suits_r(self) -> bool:
+        """Whether the R that runs should do what this case expects."""
+        if self.r_version or self.package_version:
+            named = "base" if self.r_version else self.mirror.package
+            return is_version(named, self.versions[named])
+        return not version_differences(self.function, self.python_arguments)
+
     def r_call(self) -> RCall:
         given = self.arguments.items()
         return self.mirror.r_call({k: RCode(v.r) if isinstance(v, Both) else v for k, v in given})
@@ -68,6 +86,8 @@ class Case:
         arguments = self.python_arguments
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             ours = OurCall.make(self.mirror, arguments)
+        if self.differs and self.differs.kind is Kind.VERSION:  # Our call cannot know of it.
+            ours.trace.departed.add(self.differs)
         return ours.compare_with(outcome, only=[self.differs], keep_figure=False)
 
     def problems(self, outcome: Outcome) -> list[str]:

@@ -25,5 +25,7 @@ def test_recorded(area, case, compared):
     ],
 )
 def test_live(case, compared):
+    if not case.suits_r():
+        pytest.skip("is for another version of R or of its package")
     assert case.problems(run_in_r(case)) == []
     compared(case.mirror.package)

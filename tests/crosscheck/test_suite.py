@@ -60,8 +60,10 @@ def test_a_perturbed_result_is_caught(name, change, caught):
 
 def test_a_known_difference_excuses_only_its_own_fields():
     case = named("wilcoxonSignedTest[wilcoxon-halved]")
-    spoiled = with_result(case, changed("statistic", lambda t: t + 1))
-    assert spoiled.problems(replay("frequentist", case)) == ["statistic: 2.5, in R 1.5"]
+    spoiled = with_result(case, changed("method", str.upper))
+    assert [p.partition(":")[0] for p in spoiled.problems(replay("frequentist", case))] == [
+        "method"
+    ]
 
 
 def test_a_record_of_another_input_is_refused():

@@ -42,16 +42,11 @@ class OurCall:
         """
         if outcome.error is not None:
             met = self._met(only)
-            # Where R is known to fail, the other differences say nothing about why it did.
-            causes = sorted_by_key({d for d in met if d.kind is Kind.FAILS} or met)
-            return [
-                FieldCheck(
-                    "",
-                    Verdict.NOT_CHECKED,
-                    f"R failed: {outcome.error.strip().rstrip('.')}.",
-                    causes,
-                )
-            ]
+            # A known failure explains it best, an accident may, and a convention cannot.
+            failures = {d for d in met if d.kind is Kind.FAILS}
+            causes = sorted_by_key(failures or {d for d in met if d.kind is Kind.ACCIDENT})
+            said = f"R failed: {outcome.error.strip().rstrip('.')}."
+            return [FieldCheck("", Verdict.NOT_CHECKED, said, causes)]
         ours = self.viewed(keep_figure=keep_figure)
         with collecting():
             tolerances = self.mirror.tolerances_for(self.result, self.arguments)

@@ -1,25 +1,36 @@
 """``scmamp doctor``: which optional programs are there, and how to get the others."""
 
 import importlib.metadata
+import os
 import re
 import shutil
 import subprocess
 import textwrap
+from pathlib import Path
 
 from scmamp._core.advice import advice
-from scmamp.bayes.samplers._stan_cache import find_cmdstan
+from scmamp._differences.versions import NO_LONG_DOUBLE
+from scmamp.bayes.samplers._stan_cache import find_cmdstan, version_fault
 from scmamp.bridge._session import RUnavailableError, rinterface, version
+from scmamp.bridge._versions import has_long_double, remarks_on
 
-_PACKAGES = ("scmamp", "PMCMRplus")
+#: R's packages, and which of our functions each one checks.
+_PACKAGES = {
+    "scmamp": "scmamp's functions",
+    "PMCMRplus": "scmamp.pmcmrplus",
+    "PMCMR": "the posthoc_* functions",
+    "car": "leveneTest",
+    "pgirmess": "friedmanmc and kruskalmc",
+}
 _USES = {
     "R": "the bridge",
     "rpy2": "the bridge",
-    "scmamp": "checking scmamp's functions",
-    "PMCMRplus": "checking scmamp.pmcmrplus",
+    **{package: f"checking {checked}" for package, checked in _PACKAGES.items()},
     "CmdStan": 'engine="stan"',
 }
-_VERSIONS = """for (p in c("base", commandArgs(TRUE))) if (requireNamespace(p, quietly = TRUE))
-  writeLines(paste(p, packageVersion(p)))"""
+_VERSIONS = """for (p in c("base", commandArgs(TRUE))) if (nzchar(system.file(package = p))) {
+  writeLines(paste(p, packageVersion(p)))
+}"""
 
 
 def doctor_command() -> int:
@@ -28,12 +39,23 @@ def doctor_command() -> int:
     for name, use in _USES.items():
         label = f"R package {name}" if name in _PACKAGES else name
         print(f"{label:<20} {found[name] or f'not found; needed for {use}'}")
-        if not found[name]:
-            print(textwrap.indent(textwrap.fill(advice(name), 75), " " * 21))
+        for remark in _remarks(name, found[name], r_runs=bool(found["rpy2"]) and not trouble):
+            print(textwrap.indent(textwrap.fill(remark, 75), " " * 21))
     if trouble:
         print(f"\n{textwrap.fill(trouble, 96)}")
-    print("\nAll five are optional: the statistics, tables and plots need none of them.")
+    print("\nAll of these are optional: the statistics, tables and plots need none of them.")
     return 0
+
+
+def _remarks(name: str, found: str | None, *, r_runs: bool) -> list[str]:
+    if not found:
+        return [advice(name)]
+    if name == "CmdStan":
+        return [fault] if (fault := version_fault()) else []
+    remarks = remarks_on("base" if name == "R" else name, found)
+    if name == "R" and r_runs and not has_long_double():
+        remarks.append(f"{NO_LONG_DOUBLE.in_r} This R is one. {NO_LONG_DOUBLE.here}")
+    return remarks
 
 
 def _findings() -> tuple[dict[str, str | None], str | None]:
@@ -57,15 +79,19 @@ def _rpy2_version() -> str | None:
 
 
 def _ask_rscript() -> dict[str, str | None]:
-    """The versions of R and its packages, without rpy2."""
-    if (rscript := shutil.which("Rscript")) is None:
+    """The versions of R and its packages, without rpy2 and without a profile that may fail."""
+    home = os.environ.get("R_HOME")
+    rscript = shutil.which("Rscript", path=Path(home, "bin") if home else None)
+    if rscript is None:
         return {}
-    command = [rscript, "-e", " ".join(_VERSIONS.split()), *_PACKAGES]
+    # The source goes to standard input, since Rscript on Windows takes quotes out of its arguments.
+    command = [rscript, "--no-init-file", "-", *_PACKAGES]
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+        source = f"{_VERSIONS}\n".encode()
+        done = subprocess.run(command, input=source, capture_output=True, timeout=120, check=False)
     except (OSError, subprocess.TimeoutExpired):
         return {}
-    return dict(re.findall(r"^(\S+) (\d[\d.]*)$", done.stdout, re.MULTILINE))
+    return dict(re.findall(r"^(\S+) (\d[\d.]*)\s*$", done.stdout.decode("latin-1"), re.MULTILINE))
 
 
 def _cmdstan() -> str | None:
@@ -73,4 +99,6 @@ def _cmdstan() -> str | None:
         folder = find_cmdstan()
     except ImportError:
         return None
-    return None if folder is None else f"found in {folder}"
+    if folder is None:
+        return None
+    return f"{'too old' if version_fault() else 'found'} in {folder}"

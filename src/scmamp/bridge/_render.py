@@ -123,7 +123,9 @@ def _remarks(call: Findings) -> list[str]:
     for check in call.fields:
         if check.checked_against and check.verdict not in (Verdict.MISMATCH, Verdict.NOT_CHECKED):
             by_basis.setdefault(check.checked_against, []).append(check.field or "value")
-    remarks += [f"Our {', '.join(by_basis[b])}: confirmed by {b}." for b in by_basis]
+    for basis, names in by_basis.items():
+        which = ", ".join(names) if len(names) <= _ON_A_LINE else f"{len(names)} fields"
+        remarks.append(f"Our {which}: confirmed by {basis}.")
     remarks += [f"Rests on a fault of R ({d.key}): {explanation(d)}" for d in call.r_faults]
     return [one_line(remark) for remark in (*remarks, *call.notes)]
 

@@ -19,9 +19,9 @@ from scmamp.bridge._mirrors import Arguments, Mirror, mirrors, python_name
 from scmamp.bridge._record import Verification, VerificationLog, r_versions
 from scmamp.bridge._render import explanation
 from scmamp.bridge._session import Outcome, rinterface
-from scmamp.bridge._twins import defined_functions
+from scmamp.bridge._twins import definitions
 from scmamp.bridge._values import NULL
-from scmamp.bridge._versions import options_for, possible_causes, version_differences
+from scmamp.bridge._versions import OPTIONS_OF_R, options_for, possible_causes, version_differences
 from scmamp.bridge._watch import watching
 
 __all__ = ["ask_r", "r_call", "run_contained", "verify", "verify_call", "verifying"]
@@ -119,8 +119,9 @@ def verify_call(
     avoided = set() if ask else ours.trace.departed & mirror.sidesteps
     ours.trace.departed -= avoided
     ours.trace.departed |= version_differences(mirror.function, ours.arguments)
+    name, shown = _shown(ours)
     try:
-        digest = data_hash(mirror.function, ours.arguments)
+        digest = data_hash(mirror.function, shown)
         try:
             outcome = (ask or ask_r)(ours)
             fields = with_r_side_checked(ours, outcome, ours.compare_with(outcome))
@@ -136,7 +137,7 @@ def verify_call(
     if outcome.error or any(check.verdict is Verdict.MISMATCH for check in fields):
         notes += possible_causes(mirror)
     return Verification(
-        call=call_text(python_name(mirror.function), ours.arguments),
+        call=call_text(name, shown),
         r_function=mirror.qualified_name if mirror.function in mirrors() else None,
         source=source,
         data_sha256=digest,
@@ -150,20 +151,33 @@ def verify_call(
     )
 
 
+def _shown(ours: OurCall) -> tuple[str, Arguments]:
+    """The function's name and the arguments, as a record shows them."""
+    definition = definitions().get(ours.mirror.function)
+    if definition and definition.shown_as:
+        return definition.shown_as(ours.arguments)
+    return python_name(ours.mirror.function), ours.arguments
+
+
 def _checkable() -> set[Callable[..., Any]]:
     """The functions that R has, and those whose definition is written in R here."""
-    return {*mirrors(), *defined_functions()}
+    return {*mirrors(), *definitions()}
 
 
 def _as_r_runs(mirror: Mirror, arguments: Arguments) -> dict[str, Any]:
     """The arguments, beyond those given, that make our call follow R's version and its draws."""
     options = options_for(mirror.function, arguments)
-    followed = {name: options[name] for name in options.keys() & {"r_version"} - arguments.keys()}
+    followed = {
+        name: options[name] for name in OPTIONS_OF_R if name in options and name not in arguments
+    }
     return followed | dict(mirror.with_r_stream(arguments))
 
 
 def _intercept(function: Any, original: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if _busy.get():
+        return original(*args, **kwargs)
+    step = definitions().get(function)
+    if step and step.shown_as and not step.when(Mirror(function).bind(*args, **kwargs)):
         return original(*args, **kwargs)
     return _verified(function, original, args, kwargs).ours
 

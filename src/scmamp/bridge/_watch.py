@@ -31,6 +31,7 @@ def _stand_in(*args: Any, _divert: Any, **kwargs: Any) -> Any:
 @contextmanager
 def _diverted(function: Any, watcher: Watcher) -> Iterator[None]:
     code, defaults = function.__code__, function.__kwdefaults__
+    is_watched = "__signature__" in vars(function)
     original = types.FunctionType(code, function.__globals__, None, function.__defaults__)
     original.__kwdefaults__ = defaults
     divert = functools.partial(watcher, function, original)
@@ -43,4 +44,5 @@ def _diverted(function: Any, watcher: Watcher) -> Iterator[None]:
     finally:
         function.__code__ = code
         function.__kwdefaults__ = defaults
-        del function.__signature__
+        if not is_watched:
+            del function.__signature__

@@ -82,7 +82,7 @@ class Mirror:
         """The differences that `r_call` avoids, and that therefore cannot explain a mismatch."""
         return frozenset()
 
-    def bind(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+    def bind(self, /, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """The arguments of a call, all by name."""
         signature = inspect.signature(self.function)
         arguments = dict(signature.bind(*args, **kwargs).arguments)
@@ -131,6 +131,8 @@ def r_function(function: object) -> str | None:
 
 def python_name(function: Callable[..., Any]) -> str:
     """One of our functions as a script calls it, after ``from scmamp import pmcmrplus, rstats``."""
+    if function.__module__ == "scmamp.plots._pmcmr":  # Only the plots may import matplotlib.
+        return f"pmcmrplus.{function.__name__}"
     family = function.__module__.split(".")[1:2]
     owner = family[0] if family in (["pmcmrplus"], ["rstats"]) else "scmamp"
     return f"{owner}.{function.__name__}"

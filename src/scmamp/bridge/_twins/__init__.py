@@ -64,6 +64,10 @@ class Twin:
     #: The R packages that it needs, and the files of R functions in this folder.
     needs: tuple[str, ...] = ()
     helpers: tuple[str, ...] = ()
+    #: For a step of ours that is no public function: which of its calls `verifying` checks, and
+    #: the name and the arguments that its record shows.
+    when: Callable[[Arguments], bool] = lambda arguments: True
+    shown_as: Callable[[Arguments], tuple[str, Arguments]] | None = None
 
     @property
     def own_functions(self) -> tuple[Function, ...]:
@@ -100,10 +104,11 @@ def twins_of(function: Function) -> list[Twin]:
     return own + [twin for twin in twins if not twin.own_functions]
 
 
-def defined_functions() -> set[Function]:
-    """The functions whose whole definition is a twin, so that R need not have them."""
+@functools.cache
+def definitions() -> dict[Function, Twin]:
+    """The twins that are a function's whole definition, so that R need not have the function."""
     twins = (check for check in all_checks() if isinstance(check, Twin) and not check.covers)
-    return {function for twin in twins for function in twin.own_functions}
+    return {function: twin for twin in twins for function in twin.own_functions}
 
 
 def why_no_twin(difference: Difference) -> str | None:

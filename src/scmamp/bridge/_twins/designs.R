@@ -90,3 +90,18 @@ pooled.t <- function(x, g) {
 
 block.ranks <- function(y) t(apply(y, 1, rank))
 range.ranks <- function(y) rank(apply(y, 1, function(row) diff(range(row))))
+
+# wilcox.test by the rules before R 4.6: zeros are dropped, and only data without them or any ties
+# get the exact test.
+earlier.wilcox.test <- function(x, y = NULL, paired = FALSE, mu = 0, exact = NULL,
+                                digits.rank = Inf, ...) {
+  values <- if (paired) x - y else x
+  values <- values[!is.na(values)]
+  other <- if (!paired) y[!is.na(y)]
+  ranked <- signif(if (is.null(other)) abs(values - mu) else c(values - mu, other), digits.rank)
+  if (anyDuplicated(ranked) || (is.null(other) && any(values == mu))) exact <- FALSE
+  if (is.null(other)) values <- values[values != mu]
+  test <- wilcox.test(values, other, mu = mu, exact = exact, digits.rank = digits.rank, ...)
+  if (paired) names(test$null.value) <- "location shift"
+  test
+}

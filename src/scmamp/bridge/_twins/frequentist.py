@@ -371,9 +371,7 @@ CHECKS = [
     _twin(
         scmamp.kendallW,
         "friedman.test",
-        """ranks <- ranking(m, "friedman", FALSE)$ranks
-        statistic <- unname(friedman.test(ranks)$statistic)
-        if (is.nan(statistic)) 0 else statistic / (nrow(ranks) * (ncol(ranks) - 1))""",
+        "kendall.w(m)",
         inputs=_table,
         tolerances={"": _NEAR_ZERO},
     ),

@@ -11,6 +11,7 @@ import pandas as pd
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmrplus as d
 from scmamp._differences.common import INCOMPLETE_DROPPED
+from scmamp._differences.versions import OLD_CONOVER
 from scmamp.bridge._mirrors import Arguments, mirrors
 from scmamp.bridge._mirrors._designs import BlockedMirror, SamplesMirror, is_list_of_samples
 from scmamp.bridge._twins import Repair, Twin
@@ -137,12 +138,21 @@ CHECKS = [
     _twin(
         pm.frdAllPairsConoverTest,
         "the definition in Conover (1999)",
-        """ranks <- block.ranks(y); k <- ncol(y); df <- (nrow(y) - 1) * (k - 1)
-        residuals <- sweep(ranks, 2, colMeans(ranks))
-        q <- -pair.table(colMeans(ranks)) / sqrt(sum(residuals^2) / df / nrow(y))
-        q[is.nan(q)] <- 0
-        list(statistic = q, p.value = range.tail(q, k, df), parameter = c(k, df))""",
-        covers=(d.CONOVER_DF,),
+        """ranks <- block.ranks(y); n <- nrow(y); k <- ncol(y); df <- (n - 1) * (k - 1)
+        gaps <- -pair.table(colMeans(ranks))
+        squares <- sum(sweep(ranks, 2, colMeans(ranks))^2)
+        if (r.compat && numeric_version(pmcmrplus.version) < "1.9.10") {
+          gaps <- -gaps
+          squares <- max(sum((ranks - (k + 1) / 2)^2) - (k^2 - 1) / 4, 0)
+        }
+        t <- gaps / sqrt(2 * squares / df / n)
+        if (any(is.nan(t))) cannot("The ranks have no variance.")
+        if (r.compat && p.adjust.method == "single-step") df <- Inf
+        if (p.adjust.method == "single-step") {
+          q <- sqrt(2) * t
+          list(statistic = q, p.value = range.tail(q, k, df), parameter = c(k, df))
+        } else list(statistic = t, p.value = adjusted(2 * pt(-abs(t), df), p.adjust.method))""",
+        covers=(d.CONOVER_DF, OLD_CONOVER),
         inputs=blocks,
     ),
     _twin(

@@ -139,6 +139,12 @@ omnibus <- function(m, test, r.compat, decreasing = TRUE, exact = NULL, long.dou
        standard.error = rank.error(r, r.compat))
 }
 
+kendall.w <- function(m) {
+  ranks <- ranking(m, "friedman", FALSE)$ranks
+  statistic <- unname(friedman.test(ranks)$statistic)
+  if (is.nan(statistic)) 0 else statistic / (nrow(ranks) * (ncol(ranks) - 1))
+}
+
 # The analysis of variance of the columns, in a unit that cannot overflow.
 one.way <- function(m, r.compat) {
   m <- complete(m)

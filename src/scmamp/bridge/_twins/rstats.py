@@ -1,10 +1,16 @@
 """Checks of our side of the differences that only `scmamp.rstats` has."""
 
+from collections.abc import Callable
+from typing import Any
+
 from scmamp import rstats
 from scmamp._differences.pmcmrplus import EXTREME_SCALE, NO_VARIANCE
 from scmamp._differences.rstats import QUADE_MISSING
+from scmamp._differences.versions import EXACT_WITH_TIES
+from scmamp.bridge._asking import CannotAsk
+from scmamp.bridge._mirrors import Arguments, mirrors
 from scmamp.bridge._twins import Repair, Twin
-from scmamp.bridge._twins._designs import blocks
+from scmamp.bridge._twins._designs import blocks, samples
 from scmamp.bridge._twins.pmcmrplus import without_blocks
 
 #: Sets `first` and `second` to the one or two samples, whichever form R's function was given.
@@ -13,6 +19,26 @@ both <- if (is.data.frame(given[["data"]])) unname(split(data$x, data$g)) else g
 first <- both[[1]]; second <- both[[2]]
 shift <- mean(first, na.rm = TRUE) - if (is.null(second)) 0 else mean(second, na.rm = TRUE)
 """
+
+_ONLY_EARLIER = """if (numeric_version(r.version) >= "4.6") cannot("This R is older than 4.6.")
+"""
+
+
+def arguments_of_r(function: Callable[..., Any], arguments: Arguments) -> Arguments:
+    """The variables that the function's mirror gives R, and the version that was asked for."""
+    return {**mirrors()[function].r_call(arguments).values, "r_version": arguments["r_version"]}
+
+
+def _pairwise_inputs(arguments: Arguments) -> Arguments:
+    given = samples(arguments)
+    if given["paired"] and len(given["x"]) < len(
+        arguments_of_r(rstats.pairwise_wilcox_test, arguments)["x"].values
+    ):
+        raise CannotAsk("The check takes no missing values in paired samples.")
+    names = ("alternative", "mu", "paired", "exact", "correct", "digits_rank")
+    settings = {n.replace("_", "."): given[n] for n in names if given.get(n) is not None}
+    return given | {"settings": settings}
+
 
 CHECKS = [
     Repair(QUADE_MISSING, "R's function on the complete blocks", without_blocks("any")),
@@ -65,5 +91,31 @@ CHECKS = [
         interval <- list(conf.int = c(NaN, NaN), estimate = shift)
         c(test[c("statistic", "p.value", "null.value")], if (isTRUE(given$conf.int)) interval)""",
         covers=(NO_VARIANCE,),
+    ),
+    Twin(
+        rstats.wilcox_test,
+        "R's test without the zeros, and approximate if there are ties",
+        _ONLY_EARLIER
+        + _SAMPLES
+        + """settings <- given[intersect(names(given), names(formals(stats:::wilcox.test.default)))]
+        settings[c("x", "y")] <- list(first, second)
+        test <- do.call(earlier.wilcox.test, settings)
+        test[setdiff(names(test), c("data.name", "parameter"))]""",
+        covers=(EXACT_WITH_TIES,),
+        inputs=lambda arguments: arguments_of_r(rstats.wilcox_test, arguments),
+        helpers=("designs.R",),
+    ),
+    Twin(
+        rstats.pairwise_wilcox_test,
+        "R's test of each pair without the zeros, and approximate if there are ties",
+        _ONLY_EARLIER
+        + """groups <- unname(split(x, g))
+        tested <- function(i, j) do.call(earlier.wilcox.test, c(groups[c(i, j)], settings))
+        first <- tested(2, 1)
+        p <- pairwise.table(function(i, j) tested(i, j)$p.value, levels(g), p.adjust.method)
+        list(p.value = p, method = first$method)""",
+        covers=(EXACT_WITH_TIES,),
+        inputs=_pairwise_inputs,
+        helpers=("designs.R",),
     ),
 ]

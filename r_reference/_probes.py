@@ -1,0 +1,102 @@
+"""The calls that `r_reference.mutate` verifies: some of each function's cases, and new analyses."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import scmamp as s
+from r_reference.cases import areas, cases_of
+from r_reference.cases._frequentist_inputs import SMALL, TIED, TWO_DECIMALS, drawn
+from scmamp._core.results import to_plain
+from scmamp._differences import Kind
+from scmamp.bridge._mirrors import mirrors
+from scmamp.bridge._session import version
+
+#: Of each function, so many cases that agree with R are used, evenly spread over its list.
+_PLAIN_CASES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    name: str
+    function: Callable[..., Any]
+    arguments: dict[str, Any]
+
+    def call(self) -> Any:
+        return self.function(**self.arguments)
+
+    def numbers(self) -> str:
+        """All that the call gives, as text."""
+        result = self.call()
+        if hasattr(result, "figure"):
+            axes = [result, *result.child_axes]
+            return repr([line.get_xydata().tolist() for ax in axes for line in ax.lines])
+        if hasattr(result, "pairs") and hasattr(result, "summary"):
+            return repr(to_plain([result.summary, result.pairs, result.omnibus.p_value]))
+        return repr(to_plain(result))
+
+
+def _probe(function: Callable[..., Any], label: str, **arguments: Any) -> Probe:
+    return Probe(f"{function.__name__}[{label}]", function, arguments)
+
+
+def new_analyses() -> Iterator[Probe]:
+    """Calls with the corrections on. Their independent checks need only base R."""
+    failures = TWO_DECIMALS.mask(np.eye(25, 7, dtype=bool))
+    runs = TIED.set_index([np.arange(20) // 4, np.arange(20) % 4]).rename_axis(["problem", "run"])
+    for label, data, options in [
+        ("ties", TIED, {}),
+        ("small", SMALL, {}),
+        ("sampled omnibus", drawn(4, 7, seed=1, decimals=2), {}),
+        ("twelve", drawn(15, 12, seed=2, decimals=2, spread=0.3), {}),
+        ("Wilcoxon", TWO_DECIMALS.iloc[:, :4], {"test": "wilcoxon"}),
+        ("sign", TIED, {"test": "sign", "control": "a1"}),
+        ("control", TWO_DECIMALS, {"control": "a7", "decreasing": False}),
+        ("aligned", TWO_DECIMALS, {"test": "aligned ranks", "correct": "shaffer"}),
+        ("t-test", TWO_DECIMALS, {"test": "t-test"}),
+        ("max-T", TIED.head(12), {"correct": "westfall-young"}),
+        ("worst", failures, {"missing": "worst"}),
+        ("runs", runs, {}),
+    ]:
+        yield _probe(s.compare, label, data=data, **{"decreasing": True} | options)
+    pair = {"x": TIED.a1, "y": TIED.a6}
+    long_pair = dict(
+        zip("xy", drawn(70, 2, seed=3, decimals=2, spread=0.03).T.to_numpy(), strict=True)
+    )
+    for label, given in [
+        ("ties", pair),
+        ("long", long_pair),
+        ("small", {"x": SMALL.A, "y": SMALL.B}),
+    ]:
+        for zero_method in ("pratt", "wilcox", "zsplit"):
+            options = {"r_compat": False, "zero_method": zero_method}
+            yield _probe(s.wilcoxonSignedTest, f"{label}, {zero_method}", **given, **options)
+    for function in (s.signTest, s.rankSumTest, s.cliffsDelta):
+        yield _probe(function, "ties", **pair)
+    yield _probe(s.rankIntervals, "ties", data=TIED, seed=1, nsim=999)
+    yield _probe(s.interquartileMeans, "runs", data=runs, seed=1, nsim=999)
+    yield _probe(s.postHocTable, "control", data=TIED, control=1, r_compat=False)
+    yield _probe(s.friedmanAlignedRanksTest, "doubles", data=TWO_DECIMALS, long_double=False)
+
+
+def _case_probes() -> Iterator[Probe]:
+    cases = [
+        case
+        for area in areas()
+        for case in cases_of(area)
+        if case.function in mirrors() and not case.slow and "rstan" not in case.packages
+        if all(map(version, case.packages)) and case.suits_r()
+        if not case.differs or case.differs.kind not in (Kind.REFUSED, Kind.VERSION)
+    ]
+    totals, seen = Counter(case.function for case in cases), Counter[Any]()
+    for case in cases:
+        seen[case.function] += 1
+        if case.differs or seen[case.function] % -(-totals[case.function] // _PLAIN_CASES) == 0:
+            yield Probe(case.name, case.function, case.python_arguments)
+
+
+def all_probes() -> list[Probe]:
+    return [*new_analyses(), *_case_probes()]
