@@ -71,7 +71,10 @@ def of_blocks():
     yield from at_sizes(pm.frdManyOneNemenyiTest, blocks(), r=seeded, slow=[HUGE])
     exact, size = partial(at_sizes, pm.frdAllPairsExactTest, blocks()), (100, 10)
     yield from exact(sizes=[USUAL, size], targets={size: {"R": 100}})
-    yield from exact(sizes=[HUGE], r=None, slow=[HUGE])
+    # From 128 x 20 on, R's exact tests are too slow to wait for.
+    yield from exact(sizes=[LARGE, HUGE], r=None, slow=[HUGE])
+    yield from small(pm.frdManyOneExactTest, blocks())
+    yield from at_sizes(pm.frdManyOneExactTest, blocks(), sizes=[LARGE], r=None)
     siegel = blocked("posthoc_siegel_friedman", p_adjust="holm")
     yield from small(pm.frdAllPairsSiegelTest, blocks(), siegel)
     yield from at_sizes(pm.frdHouseTest, blocks(), sizes=[(128, 11)])  # R takes no more groups.
@@ -130,6 +133,4 @@ def of_results():
 
 def rows():
     special = [*of_blocks(), *of_samples(), *of_results()]
-    return with_standard_rows(
-        [*DECLARED, *pmcmr.DECLARED], special, r=seeded, slow=[pm.frdManyOneExactTest]
-    )
+    return with_standard_rows([*DECLARED, *pmcmr.DECLARED], special, r=seeded)
