@@ -1,6 +1,6 @@
 """The benchmark row that follows from a function's declaration."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -39,12 +39,8 @@ def with_standard_rows(
     special: Iterable[Row] = (),
     *,
     r: Callable[[Case], Peer] = in_r,
-    slow: Collection[Callable] = (),
 ) -> Iterator[Row]:
-    """The `special` rows, then one at 128 x 20 beside R for each function that has none there.
-
-    `slow` lists the functions for which R takes minutes.
-    """
+    """The `special` rows, then one at 128 x 20 beside R for each function that has none there."""
     special = list(special)
     yield from special
     for declared in declarations:
@@ -58,7 +54,4 @@ def with_standard_rows(
         def arguments(n, k, declared=declared, data=data):
             return by_name(declared.function, data(n, k)) | dict(declared.given)
 
-        sizes = [LARGE]
-        yield from at_sizes(
-            function, arguments, sizes=sizes, unit=unit, r=r, slow=sizes if function in slow else ()
-        )
+        yield from at_sizes(function, arguments, sizes=[LARGE], unit=unit, r=r)

@@ -71,6 +71,7 @@ def trend_cases():
     for options in option_sets(test):
         yield case(test, "sorted", tied, **options)
         yield case(test, "sorted, printed", tied, mirror_with=PRINTED, **options)
+    yield case(test, "far tail", by_group(runs([40] * 4, 3, step=1.5)))
     yield case(test, "sorted", tied, differences.JONCKHEERE_TIES, **RIGHT)
 
 

@@ -248,7 +248,7 @@ def sampled_cases():
         yield case(pm.normalScoresTest, "ties", TIED_RUNS, seed=seed)
     yield case(pm.bwsKSampleTest, "sorted, printed", tied, mirror_with=PRINTED, seed=1)
     yield case(pm.normalScoresTest, "no ties, no seed", runs([30, 12, 9], 3))
-    right = {"seed": 1, "r_compat": False}
+    right = {"seed": 1, "nperm": 100, "r_compat": False}
     yield case(pm.bwsKSampleTest, "sorted", tied, d.PERMUTATION_TAIL, **right)
     yield case(pm.mackWolfeTest, "no trend", flat, d.PERMUTATION_TAIL, **right)
     yield case(pm.mackWolfeTest, "two peaks", stacked([5, 6], [1, 2], [5.5, 5.7]), seed=1)
@@ -273,6 +273,10 @@ def rank_cases():
         yield case(pm.bwsManyOneTest, "no ties", untied, d.BWS_TAIL, **options, **right)
     yield case(pm.steelsKSampleTest, "falling", falling, d.STEEL_CONTINUITY, **right)
     yield case(pm.bwsAllPairsTest, "no ties", untied, d.BWS_TAIL, method="Murakami", **right)
+    yield case(pm.steelsKSampleTest, "large", runs([32] * 10, 3, step=0.1), d.STEEL_OVERFLOW)
+    yield case(pm.steelsKSampleTest, "nearly as large", runs([31] * 10, 3, step=0.1))
+    for test in (pm.jonckheereTest, pm.cuzickTest, pm.chenTest, pm.bwsManyOneTest, pm.medianTest):
+        yield case(test, "far tail", runs([40] * 4, 3, step=1.5))
     for test in (pm.adKSampleTest, pm.adManyOneTest):
         yield case(test, "far tail", runs([40] * 6, 3, step=0.3))
     for test in (

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from scmamp import pmcmrplus as pm
-from scmamp._designs.factors import locale_key
 from scmamp._differences import pmcmrplus as differences
+from scmamp._rlang.text import locale_key
 from scmamp.bridge._convert import decode, encode
 from scmamp.bridge._session import evaluate
 

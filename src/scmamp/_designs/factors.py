@@ -11,7 +11,7 @@ from scmamp._alerts import listing, quote, warn
 from scmamp._core.columns import column_position
 from scmamp._core.types import Bools, Column, Ints, VectorLike
 from scmamp._differences.pmcmrplus import LEVEL_ORDER
-from scmamp._rlang.text import locale_key as locale_key
+from scmamp._rlang.text import locale_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Factor:
             )
 
     def _reordered_by_locale(self) -> bool:
-        differs = bool(self.in_locale) and list(self.in_locale) != list(self.levels)
+        differs = bool(self.in_locale) and list(self.in_locale) != self.levels.tolist()
         if differs:
             LEVEL_ORDER.note()
         return differs
@@ -91,5 +91,5 @@ def as_factor(labels: VectorLike, name: str) -> Factor:
     if levels.dtype.kind == "f" and all(x.is_integer() and abs(x) < 2**53 for x in levels):
         levels = levels.astype(np.int64)
     is_text = levels.inferred_type == "string"
-    in_locale = tuple(sorted(levels, key=locale_key)) if is_text else ()
+    in_locale = tuple(sorted(levels.tolist(), key=locale_key)) if is_text else ()
     return Factor(codes, levels, in_locale)

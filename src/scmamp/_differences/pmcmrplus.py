@@ -169,6 +169,15 @@ HOUSE_FAILS = Difference(
     "statistics are those of r_compat=False.",
     fields=("statistic",),
 )
+STEEL_OVERFLOW = Difference(
+    "pmcmrplus-steel-overflow",
+    Kind.FAILS,
+    _in("steelsKSampleTest"),
+    in_r="Samples that can be formed in more than 1e308 ways, such as 10 of 32 values, give an "
+    "error.",
+    here="Samples of any size work.",
+    fields=(),
+)
 MISSING_RUNS = Difference(
     "pmcmrplus-missing-runs",
     Kind.FAILS,
@@ -195,6 +204,10 @@ EXTREME_SCALE = Difference(
         *_in("gamesHowellTest", "tamhaneT2Test", "snkTest", "duncanTest", "dunnettT3Test"),
         *_in("tamhaneDunnettTest", "uryWigginsHochbergTest", "welchManyOneTTest"),
         "rstats.t_test",
+        "rstats.pairwise_t_test",
+        "rstats.oneway_test",
+        "rstats.bartlett_test",
+        "rstats.leveneTest",
     ),
     in_r="A spread below about 1e-154 or above 1e154 cannot be squared, which gives p = 0, NaN or "
     "an error. Welch's degrees of freedom fail from 1e-77 and 1e77 on.",

@@ -40,19 +40,25 @@ def limit_tail(x: Floats, df: int) -> Floats:
     keeps the relative accuracy of small tails.
     """
     x = np.maximum(x, 0)[:, None]
-    candidates = special.expit(np.linspace(-9, 9, 145))
-    height = (
-        _log_mgf(candidates.astype(np.complex128), df).real - np.log(candidates) - candidates * x
-    )
-    saddle = candidates[height.argmin(axis=1)][:, None]
-    width = np.minimum(saddle, 1 - saddle) / math.sqrt(1 + df / 2)
+    # Below the mean, the path passes to the left of the pole at 0, and so gives the lower tail.
+    is_low = x < df
+    right, left = special.expit(np.linspace(-9, 9, 145)), -np.exp(np.linspace(-9, 12, 337))
+    saddle = np.where(is_low, _saddle(left, x, df), _saddle(right, x, df))
+    width = np.minimum(np.abs(saddle), 1 - saddle) / math.sqrt(1 + df / 2)
     step = 0.075
     u = step * (np.arange(150) + 0.5)
     s = saddle + width * ((np.cosh(u) - 1) / 2 + 1j * np.sinh(u))
     slope = width * (np.sinh(u) / 2 + 1j * np.cosh(u))
     with np.errstate(invalid="ignore"):  # A NaN stays one.
         terms = np.exp(_log_mgf(s, df) - s * x) * slope / s
-    return np.asarray(np.clip(terms.imag.sum(axis=1) * step / math.pi, 0, 1))
+    return np.asarray(np.clip(is_low[:, 0] + terms.imag.sum(axis=1) * step / math.pi, 0, 1))
+
+
+def _saddle(candidates: Floats, x: Floats, df: int) -> Floats:
+    """For each x in a column, the real candidate at which the integrand is smallest."""
+    log_mgf = _log_mgf(candidates.astype(np.complex128), df).real
+    height = log_mgf - np.log(np.abs(candidates)) - candidates * x
+    return np.asarray(candidates[height.argmin(axis=1)][:, None])
 
 
 def _log_mgf(s: NDArray[np.complex128], df: int) -> NDArray[np.complex128]:

@@ -10,8 +10,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from scmamp._core.reports import HTestResult
-from scmamp.pmcmrplus._htests import MedianTestResult, RankTestResult
-from scmamp.pmcmrplus._osrt import OSRT
 from scmamp.pmcmrplus._result import PMCMR, Summary
 from scmamp.pmcmrplus._summaries import summary, summaryGroup, toTidy
 from scmamp.pmcmrplus.blocked._control import (
@@ -76,7 +74,7 @@ from scmamp.pmcmrplus.old._independent import (
     posthoc_vanWaerden_test,
     vanWaerden_test,
 )
-from scmamp.pmcmrplus.old._result import OldPMCMR, get_pvalues
+from scmamp.pmcmrplus.old._result import get_pvalues
 from scmamp.pmcmrplus.parametric._means import (
     dunnettTest,
     gamesHowellTest,
@@ -94,12 +92,8 @@ from scmamp.pmcmrplus.parametric._welch import (
 )
 
 __all__ = [
-    "OSRT",
     "PMCMR",
     "HTestResult",
-    "MedianTestResult",
-    "OldPMCMR",
-    "RankTestResult",
     "Summary",
     "adAllPairsTest",
     "adKSampleTest",

@@ -9,8 +9,8 @@ from scmamp._core.results import NamedVector, extra, result
 
 
 @result
-class RankTestResult(HTestResult):
-    """The result of a rank test that counts pairs, or that draws random numbers.
+class KSampleTestResult(HTestResult):
+    """The result of a rank test of independent samples that counts pairs or draws at random.
 
     Attributes
     ----------

@@ -1,19 +1,14 @@
 """The result of a family of pairwise comparisons."""
 
-import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.printing import format_grid, format_p_table
+from scmamp._core.printing import format_grid, format_p_table, star_legend, stars
 from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import Deferred, NamedVector, Result, extra, result
 from scmamp._rlang.numbers import format_numbers, format_p_values
-
-_STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
-_LEGEND = "Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
-_QUOTED = re.compile("'(.*?)'")
 
 
 @result
@@ -79,17 +74,15 @@ class PMCMR(VariableFieldsResult):
         hypotheses = [
             f"{a} - {b} {relation} 0" for a, b in zip(pairs.group1, pairs.group2, strict=True)
         ]
-        stars = [next((s for limit, s in _STARS.items() if p <= limit), " ") for p in pairs.p_value]
-        width = max(map(len, stars))
+        marks = [stars(p) for p in pairs.p_value]
+        width = max(map(len, marks))
         columns = [
             [f"{self.dist} value", *format_numbers(pairs.statistic.round(3))],
             [self._tail(), *format_p_values(pairs.p_value, 5)],
-            ["", *(text.rjust(width) for text in stars)],
+            ["", *(text.rjust(width) for text in marks)],
         ]
-        legend = _QUOTED.sub(
-            "\N{LEFT SINGLE QUOTATION MARK}\\1\N{RIGHT SINGLE QUOTATION MARK}", _LEGEND
-        )
         grid = format_grid(hypotheses, columns)
+        legend = star_legend(" ")
         text = "\n".join([*self._heading(), *self._settings(), "H0", grid, "---", legend])
         return Summary(table=pairs[["statistic", "p_value"]].set_axis(hypotheses), text=text)
 

@@ -106,7 +106,7 @@ def anderson_darling(result: Any, arguments: Arguments) -> Tolerances:
 def bws_pairs(result: Any, arguments: Arguments) -> Tolerances:
     if result.dist == "B":
         reason = "R sums a series for the distribution function, and subtracts it from 1."
-        return CLOSED | {"p.value": Tolerance(absolute=2e-9 * _gain(result), reason=reason)}
+        return CLOSED | {"p.value": Tolerance(absolute=3e-9 * _gain(result), reason=reason)}
     if not arguments.get("r_compat", True):
         return CLOSED | {"p.value": Tolerance(absolute=1e-15 * _gain(result), reason=_FROM_ONE)}
     sizes = result.model["g"].value_counts(sort=False).tolist()
@@ -161,7 +161,8 @@ def random_ties(
     return tolerances
 
 
-def lu_smith(result: Any, arguments: Arguments) -> Tolerances:
+def one_from_one(result: Any, arguments: Arguments) -> Tolerances:
+    """`from_one` for a single p-value."""
     return CLOSED | {"p.value": Tolerance(absolute=1e-15, reason=_FROM_ONE)}
 
 

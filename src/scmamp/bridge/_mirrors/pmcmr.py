@@ -39,7 +39,7 @@ DECLARED = [
     _ranks(pm.posthoc_kruskal_conover_test, _PAIRS),
     _ranks(pm.posthoc_vanWaerden_test, _PAIRS),
     _ranks(pm.dunn_test_control, Purpose.CONTROL, has_formula=False),
-    _ranks(pm.jonckheere_test, Purpose.TREND, has_formula=False),
+    _ranks(pm.jonckheere_test, Purpose.TREND, within.one_from_one, has_formula=False),
     declare(pm.get_pvalues, "PMCMR", Design.OTHER, Purpose.OTHER),
 ]
 MIRRORS = [declared.mirror for declared in DECLARED]

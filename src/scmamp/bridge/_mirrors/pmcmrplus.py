@@ -1,5 +1,6 @@
 """The functions of PMCMRplus: their designs, and how closely each agrees with R."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,13 +10,15 @@ import pandas as pd
 
 from scmamp import pmcmrplus as pm
 from scmamp._alerts import collecting
+from scmamp._core.arguments import as_seed
 from scmamp._core.columns import column_position
 from scmamp._core.results import Result
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
 from scmamp.bridge._mirrors import _pmcmr_tolerances as within
 from scmamp.bridge._mirrors._declarations import Declaration, Design, Purpose, declare
 from scmamp.bridge._mirrors._designs import CellsMirror, Inputs, SamplesMirror, is_list_of_samples
-from scmamp.pmcmrplus import PMCMR, OldPMCMR
+from scmamp.pmcmrplus import PMCMR
+from scmamp.pmcmrplus.old._result import OldPMCMR
 
 #: The lines that R shows for ``{call}``, messages included, with plain quotation marks.
 SHOWN = """gsub("[\\u2018\\u2019]", "'", utils::capture.output(withCallingHandlers(
@@ -123,6 +126,8 @@ def _test(
 ) -> Declaration:
     if design.is_independent:
         fields = {"view": numbered, "has_formula": True, "numbers_lists": True} | fields
+    if "seed" in inspect.signature(function).parameters:
+        fields["with_r_stream"] = lambda arguments: {"seed": as_seed(arguments.get("seed"))}
     return declare(function, "PMCMRplus", design, purpose, tolerances, **fields)
 
 
@@ -183,7 +188,7 @@ DECLARED = [
         view=_numbered_counts,
     ),
     _ranks(pm.medianAllPairsTest, _PAIRS),
-    _ranks(pm.normalScoresTest, _OMNIBUS, within.random_ties(within.lu_smith), given=_SEED),
+    _ranks(pm.normalScoresTest, _OMNIBUS, within.random_ties(within.one_from_one), given=_SEED),
     _ranks(pm.normalScoresAllPairsTest, _PAIRS, within.random_ties(within.rank_range), given=_SEED),
     _ranks(pm.normalScoresManyOneTest, _CONTROL, within.random_ties(within.dunnett), given=_SEED),
     _ranks(pm.steelsKSampleTest, _CONTROL, within.steel),

@@ -19,7 +19,7 @@ from scmamp._kernels import (
 )
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp._kernels.ranks import rank
-from scmamp.pmcmrplus._htests import RankTestResult
+from scmamp.pmcmrplus._htests import KSampleTestResult
 from scmamp.pmcmrplus._p_values import (
     permutation_p,
 )
@@ -44,7 +44,7 @@ def bwsKSampleTest(
     seed: int | None = None,
     r_compat: bool = True,
     **options: Unpack[FormulaOptions],
-) -> RankTestResult:
+) -> KSampleTestResult:
     """Murakami's permutation test that all samples have one distribution.
 
     Parameters
@@ -62,7 +62,7 @@ def bwsKSampleTest(
 
     Returns
     -------
-    RankTestResult
+    KSampleTestResult
 
     References
     ----------
@@ -86,7 +86,7 @@ def bwsKSampleTest(
         ranks, codes = ranks[np.argsort(codes, kind="stable")], np.sort(codes)
     statistic, n = float(bws.k_sample(ranks[None], codes)[0]), len(ranks)
     others = permuted(lambda rows: bws.k_sample(ranks[rows], codes), n, nperm, seed, cells=n)
-    return RankTestResult._of(
+    return KSampleTestResult._of(
         statistic=statistic,
         parameter={"k": len(samples.levels)},
         method="Murakami's k-Sample BWS Test",

@@ -28,6 +28,8 @@ from scmamp.pmcmrplus._plans import (
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._sampling import as_draws, batches
 
+_COLUMNS = pd.Index(["gtMedian", "leqMedian"])
+
 
 def medianTest(
     x: Any = None,
@@ -172,5 +174,6 @@ def _tables(above: Floats, sizes: Floats, levels: pd.Index) -> dict[str, pd.Data
         "residuals": residuals,
         "stdres": stdres,
     }
-    columns = pd.Index(["gtMedian", "leqMedian"])
-    return {name: pd.DataFrame(cells, levels, columns) for name, cells in tables.items()}
+    return {
+        name: pd.DataFrame(cells, levels, _COLUMNS, copy=False) for name, cells in tables.items()
+    }

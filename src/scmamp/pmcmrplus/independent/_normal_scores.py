@@ -13,7 +13,7 @@ from scmamp._kernels.independent import Groups, describe
 from scmamp._kernels.order_statistics import expected_normal, lu_smith_p
 from scmamp._rlang.random import RStream
 from scmamp.pmcmrplus._contrasts import pooled_df, pooled_t
-from scmamp.pmcmrplus._htests import RankTestResult
+from scmamp.pmcmrplus._htests import KSampleTestResult
 from scmamp.pmcmrplus._p_values import (
     report_t,
     sample_control_p,
@@ -35,7 +35,7 @@ def normalScoresTest(
     data: TableLike | None = None,
     seed: int | None = None,
     **options: Unpack[FormulaOptions],
-) -> RankTestResult:
+) -> KSampleTestResult:
     """The normal scores test of all groups, with a beta approximation of its p-value.
 
     As in R, ties are broken at random, with a warning. `vanWaerdenTest` averages them.
@@ -50,7 +50,7 @@ def normalScoresTest(
 
     Returns
     -------
-    RankTestResult
+    KSampleTestResult
 
     References
     ----------
@@ -70,7 +70,7 @@ def normalScoresTest(
         raise ValueError(f"The normal scores test needs at least 4 values, but there are {n}.")
     scores, seed = _scores(samples, seed)
     statistic = scores.chi_squared_test()[0]
-    return RankTestResult._of(
+    return KSampleTestResult._of(
         method="Normal Scores test",
         data_name=samples.data_name,
         p_value=lu_smith_p(statistic, sizes),
@@ -186,13 +186,13 @@ def normalScoresManyOneTest(
 def _scores(samples: Samples, seed: int | None) -> tuple[Groups, int | None]:
     """The groups of the scores, and the seed if the order of ties had to be drawn."""
     values, seed = samples.values, as_seed(seed)
-    tied = len(np.unique(values)) < len(values)
+    order = np.argsort(values)
+    tied = bool((np.diff(values[order]) == 0).any())
     if tied:
         warn(
             "Ties are present, and this test breaks them at random, so its result depends on the "
             "seed. The van der Waerden tests average them."
         )
-    order = np.lexsort([RStream(seed).runif(len(values)), values]) if tied else np.argsort(values)
-    return describe(
-        expected_normal(len(values)), samples.groups.codes[order]
-    ), seed if tied else None
+        order = np.lexsort([RStream(seed).runif(len(values)), values])
+    scores = describe(expected_normal(len(values)), samples.groups.codes[order])
+    return scores, seed if tied else None

@@ -1,6 +1,7 @@
 """Rank tests of all treatments at once against a control."""
 
 import math
+import sys
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -14,6 +15,7 @@ from scmamp._differences.pmcmrplus import (
     FLIGNER_WOLFE_TAIL,
     NO_VARIANCE,
     STEEL_CONTINUITY,
+    STEEL_OVERFLOW,
 )
 from scmamp._kernels import many_to_one, pair_counts
 from scmamp._kernels.wilcoxon import RankSum, rank_sum_statistic
@@ -78,6 +80,9 @@ def steelsKSampleTest(
     samples = call.samples(x, g).with_control_first(control)
     if len(samples.values) < 3:
         raise ValueError("Steel's test needs at least 3 values, but there are 2.")
+    log_splits = math.lgamma(len(samples.values) + 1) - sum(map(math.lgamma, samples.sizes + 1))
+    if log_splits > math.log(sys.float_info.max):
+        STEEL_OVERFLOW.note()
     table = tallied(samples.values, samples.groups.codes)
     statistic, p = _steel(table, call.alternative, as_flag(r_compat, "r_compat"))
     return HTestResult._of(

@@ -23,7 +23,7 @@ from scmamp._kernels import (
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.ranks import rank
 from scmamp.pmcmrplus._contrasts import tallied, z_of
-from scmamp.pmcmrplus._htests import RankTestResult
+from scmamp.pmcmrplus._htests import KSampleTestResult
 from scmamp.pmcmrplus._p_values import (
     normal_p,
     permutation_p,
@@ -48,7 +48,7 @@ def jonckheereTest(
     *,
     data: TableLike | None = None,
     **options: Unpack[FormulaOptions],
-) -> RankTestResult:
+) -> KSampleTestResult:
     """The Jonckheere-Terpstra test of a trend over the groups, corrected for ties.
 
     Parameters
@@ -62,7 +62,7 @@ def jonckheereTest(
 
     Returns
     -------
-    RankTestResult
+    KSampleTestResult
         The statistic is z, and `estimates` counts the pairs that rise with the groups.
 
     References
@@ -82,7 +82,7 @@ def jonckheereTest(
     table = tallied(samples.values, samples.groups.codes)
     count, mean, variance = pair_counts.jonckheere(table, tie_correction=True)
     z = z_of(_corrected(count - mean, continuity), variance)
-    return RankTestResult._of(
+    return KSampleTestResult._of(
         statistic=z,
         p_value=normal_p(z, call.alternative) if variance else 1.0,
         method="Jonckheere-Terpstra test",
@@ -162,7 +162,7 @@ def mackWolfeTest(
     seed: int | None = None,
     r_compat: bool = True,
     **options: Unpack[FormulaOptions],
-) -> RankTestResult:
+) -> KSampleTestResult:
     """Mack and Wolfe's test that the values rise up to one group, the peak, and then fall.
 
     Parameters
@@ -183,7 +183,7 @@ def mackWolfeTest(
 
     Returns
     -------
-    RankTestResult
+    KSampleTestResult
         The statistic is z, without a correction for ties. `alternative` names the peak.
 
     References
@@ -218,7 +218,7 @@ def mackWolfeTest(
         peaks, seed = [column_position(samples.levels, p, "p")], None
         p_value = normal_p(z[peaks[0]], "greater")
     umbrella = "\ntheta_1 <= ... <= theta_p >= ... >= theta_k, p = {}"
-    return RankTestResult._of(
+    return KSampleTestResult._of(
         method=(
             "Mack-Wolfe test for umbrella alternatives",
             f"with {'unknown' if p is None else 'known'} peak",
