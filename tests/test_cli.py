@@ -153,6 +153,14 @@ def test_a_misread_table_stops_with_the_whole_right_command(command, tmp_path):
     assert record["input"]["options"]["value"] == "error"
 
 
+def test_the_file_may_follow_the_value_column(command, tmp_path):
+    table = scmamp.readTable(OPTIMISERS).rename_axis(columns="solver").stack().rename("score")
+    table.to_csv(tmp_path / "long.csv")
+    flags = "--json --problem problem --algorithm solver --value score"
+    record = json.loads(command("compare", *flags.split(), tmp_path / "long.csv")[1])
+    assert (record["input"]["file"], record["metric"]) == ("long.csv", "score")
+
+
 def test_the_flags_of_a_saved_report(command, tmp_path):
     flags = "--control CG --width 3.5 --prefix cec --highlight CG --best right --linewidth 2"
     status, out, _ = command("compare", OPTIMISERS, *flags.split(), "--out", tmp_path)

@@ -175,7 +175,7 @@ def test_two_reports_fit_one_paper_of_two_columns(experiment, ladder, tmp_path):
     typeset(tmp_path, "paper")
     log, text = typeset(tmp_path, "paper")
     assert not any(word in log for word in ("Overfull", "multiply defined", "too large"))
-    assert all(caption in text for caption in ("dimension 30:", "All problems:"))
+    assert all(caption in text for caption in ("for dimension 30.", "for all problems together."))
     for figure in ("one/runs-figure-ranking.pdf", "two/figure-ranking.pdf"):
         assert figure in log.replace("\n", "")
     assert "Overfull" not in typeset(tmp_path / "one", "runs-report")[0]

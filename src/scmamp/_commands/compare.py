@@ -55,6 +55,7 @@ _APPEARANCE: dict[str, dict[str, Any]] = {
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
+        nargs="?",  # See _take_file.
         type=Path,
         metavar="FILE",
         help="a table with a row for each problem and a column for each algorithm, or with one "
@@ -80,6 +81,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from scmamp.report._command import compare_command
 
+    _take_file(arguments)
     given = vars(arguments)
     reading, analysis, appearance = (
         {name: given[name] for name in names if name in given}
@@ -108,3 +110,13 @@ def run(arguments: argparse.Namespace) -> int:
             as_json=arguments.json,
             verify=arguments.verify,
         )
+
+
+def _take_file(arguments: argparse.Namespace) -> None:
+    """Find FILE after ``--value COL``, where it could stand when that flag took only one word."""
+    if arguments.file is None:
+        if len(getattr(arguments, "value", ())) < 2:
+            raise ValueError(
+                "the following arguments are required: FILE. Put it before the options."
+            )
+        arguments.file = Path(arguments.value.pop())

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 #: With more algorithms than these, a figure does not fit a page or cannot be read.
 _MOST_IN_DIAGRAM, _MOST_IN_INTERVALS, _MOST_IN_MAP, _MOST_IN_DETAIL = 100, 40, 20, 12
-_MOST_IN_PANEL, _MOST_BOX_PANELS = 8, 12
+_MOST_IN_PANEL, _MOST_IN_COLUMN, _MOST_BOX_PANELS = 8, 5, 12
 #: The inches of a page that a figure may take, above its caption.
 _TALLEST = 8.5
 
@@ -140,13 +140,15 @@ def _evenly(parts: list[Part], most: int) -> list[list[Part]]:
 
 def draw_ranking(found: Analysis, **options: Any) -> "Axes":
     """The rank diagram. On the folds of one problem, it orders the algorithms by their means."""
-    by_mean = found.one_problem
+    by_mean, title = found.one_problem, None
+    if found.metric is not None and not found.mixed_metrics:
+        title = f"Mean {found.metric}" if by_mean else f"Rank by {found.metric}"
     return scmamp.plotRanking(
         _gated(found),
         found.summary["mean" if by_mean else "mean_rank"],
         found.settings.alpha,
         decreasing=by_mean and found.settings.decreasing,
-        metric=None if found.mixed_metrics else found.metric,
+        metric=title,
         **options,
     )
 
@@ -233,6 +235,8 @@ def _matrix(drawn: Gallery, found: Analysis) -> None:
         decreasing=settings.decreasing,
         alpha=settings.alpha,
         order=list(found.summary.index),
+        # In a column, a larger matrix would be cut into blocks.
+        width=drawn.look.page if drawn.look.width and k > _MOST_IN_COLUMN else drawn.look.width,
         metric=found.metric,
         highlight=drawn.look.highlight,
     )

@@ -35,8 +35,8 @@ def findings(found: Analysis) -> list[str]:
     if len(found.summary) == 2 and found.settings.test in PAIR_TESTS:
         paragraphs = _two_algorithms(found)
     else:
-        lead = [_leader(found), possible_winners(found), _closest_rival(found)]
-        paragraphs = [" ".join(filter(None, lead)), _omnibus(found), " ".join(_post_hoc(found))]
+        margin = " ".join(filter(None, [possible_winners(found), _closest_rival(found)]))
+        paragraphs = [_leader(found), margin, _omnibus(found), " ".join(_post_hoc(found))]
     paragraphs.append(" ".join(dependence_on_method(found)))
     if found.bayes is not None:
         paragraphs.append(" ".join(_bayes(found, found.bayes.test, found.bayes.pairs)))
@@ -97,8 +97,11 @@ def _effect(found: Analysis, sign: int) -> str:
     if "paired_delta" not in pair or found.one_problem:
         return ""
     low, high = sorted(sign * pair[f"paired_delta_{end}"] for end in ("lower", "upper"))
+    against = sign * pair["paired_delta"] < 0 and pair["magnitude"] != "negligible"
+    favour = f" in favour of {pair['second' if sign == 1 else 'first']}" if against else ""
     return (
-        f", a {pair['magnitude']} effect (paired delta {sign * pair['paired_delta']:z.2f}, "
+        f", a {pair['magnitude']} effect{favour} "
+        f"(paired delta {sign * pair['paired_delta']:z.2f}, "
         f"{confidence(found)} confidence interval {low:z.2f} to {high:z.2f})"
     )
 
@@ -126,7 +129,8 @@ def _two_algorithms(found: Analysis) -> list[str]:
         else f"no significant difference {figures}. {_NO_PROOF}"
     )
     return [
-        f"{lead}, where {what_is_better(found)}. {tally}{_effect(found, sign)}.",
+        f"{lead}, where {what_is_better(found)}.",
+        f"{tally}{_effect(found, sign)}.",
         f"{capital(words_for(found).single)} finds {verdict}",
         reversals(found),
     ]

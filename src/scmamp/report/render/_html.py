@@ -58,8 +58,9 @@ def _address(figure: Figure) -> str:
 
 
 def _unbroken(text: str) -> str:
-    """`text` with no line break inside a formula."""
-    return FORMULA.sub(lambda match: match[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+    """`text` with true minus signs in its formulas, and no line break inside them."""
+    signs = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{MINUS SIGN}")
+    return FORMULA.sub(lambda match: match[0].translate(signs), text)
 
 
 def _number(text: str) -> str:

@@ -51,8 +51,7 @@ def _floats(chapter: Chapter, look: Look) -> Iterator[tuple[str, str]]:
     stem = look.prefix + chapter.key
 
     def caption(text: str) -> str:
-        is_part = chapter.title and chapter.key != "overview-"
-        return escape_latex(f"{chapter.title}: {text}" if is_part else text)
+        return escape_latex(chapter.preface + text)
 
     for section in chapter.sections:
         for figure in section.figures:

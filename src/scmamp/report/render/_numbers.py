@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 #: Below this, a p-value says no more than that it is tiny.
 _SMALLEST_P = 1e-16
-#: A statistic or p-value in a sentence, which is set as one unit.
-FORMULA = re.compile(r"((?:F\(\d+, \d+\)|\b[TpW]) [=<] \d[\d.]*(?:e-\d+)?)(?=[,;)]| on )")
+#: A statistic, a p-value or a negative effect size in a sentence, which is set as one unit.
+FORMULA = re.compile(
+    r"((?:(?:F\(\d+, \d+\)|\b[TpW]) [=<] \d[\d.]*(?:e-\d+)?|(?<= )-\d\.\d\d)(?=[,;)]| on | to ))"
+)
 #: The exponent of a number such as ``5.9e-05``: its sign, and its digits.
 EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
 

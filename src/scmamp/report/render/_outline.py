@@ -47,6 +47,8 @@ class Chapter:
     notes: list[str]
     sections: list[Section]
     is_group: bool = False
+    #: What its captions start with, so that each can stand alone in a paper.
+    preface: str = ""
     #: A sentence on each figure that could not be made legible.
     left_out: list[str] = field(default_factory=list)
 
@@ -100,6 +102,7 @@ def _chapter(part: Part, look: Look | None, said: set[str]) -> Chapter:
         [note for note in part.found.notes if note not in said],
         [s for s in sections if s.figures or s.table is not None or s.runs is not None],
         part.is_group,
+        f"Results for {part.subject}. " if part.title else "",
         drawn.left_out,
     )
 

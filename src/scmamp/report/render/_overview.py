@@ -14,8 +14,7 @@ def findings(found: Analysis, parts: list[Part]) -> list[str]:
     """Which algorithm leads where, and what the correction covers."""
     leaders: dict[tuple[str, ...], list[str]] = {}
     for part in parts:
-        title = part.title if part.key else "all problems together"
-        leaders.setdefault(part.found.best, []).append(title)
+        leaders.setdefault(part.found.best, []).append(part.subject)
     sentences = [
         f"{names(best)} {'ranks' if len(best) == 1 else 'rank'} first for "
         f"{names(titles) if len(titles) < len(parts) else _every(found)}."

@@ -19,6 +19,11 @@ class Part:
     found: Analysis
     is_group: bool = False
 
+    @property
+    def subject(self) -> str:
+        """Its title inside a sentence."""
+        return self.title if self.key else "all problems together"
+
 
 def each_metric(found: Analysis) -> list[Analysis]:
     return list(found.metrics.values()) if found.metrics else [found]
