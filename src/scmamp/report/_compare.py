@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, Unpack
 
-from scmamp._alerts import collecting, warn
+from scmamp._alerts import collecting, quote, warn
 from scmamp._core.columns import column_position
 from scmamp._core.types import Column
+from scmamp._options import option
 from scmamp.bayes._run import Engine
 from scmamp.frequentist._corrections import CorrectionName
 from scmamp.report._result import Comparison, as_comparison
@@ -148,9 +149,7 @@ def read_and_compare(
         request = as_request(**options)
         metrics = read()
         if control is not None:
-            labels = metrics[0].labels
-            name = str(labels[column_position(labels, control, "control")])
-            request = replace(request, control=name)
+            request = replace(request, control=_name_of(control, metrics))
         before = list(warned)
         found = analyse(metrics, request)
     for message, category in warned.items():
@@ -158,3 +157,16 @@ def read_and_compare(
     # A warning about the options, or one that is no doubt of a single metric, is a note too.
     doubts = {doubt for results in metrics for doubt in results.reading.doubts}
     return as_comparison(found, [message for message in before if message not in doubts])
+
+
+def _name_of(control: Column, metrics: Sequence[Results]) -> str:
+    """The algorithm that a name or a 1-based position asks for, which every metric must have."""
+    labels = metrics[0].labels
+    name = str(labels[column_position(labels, control, "control")])
+    for results in metrics[1:]:
+        if name not in results.scores:
+            raise ValueError(
+                f"{option('control', name)} has no results in {quote(results.reading.metric)}. "
+                "Choose another, or leave that metric out."
+            )
+    return name

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from scmamp._alerts import collecting, listing, warn
 from scmamp._core.arguments import suggestion
+from scmamp._core.progress import progress_bar
 from scmamp._options import option
 from scmamp.report._folder import check_free, replace_files
 from scmamp.report.analysis._record import Analysis
@@ -43,7 +44,7 @@ def save_report(
             f"{option('highlight', look.highlight)} is not one of the algorithms, which are "
             f"{listing(names)}.{suggestion(look.highlight, names)}"
         )
-    with collecting() as warned:
+    with collecting() as warned, progress_bar("Making the report", None, None):
         report = outline(found, look)
         files: dict[str, str | bytes] = {
             **latex_files(report, look),

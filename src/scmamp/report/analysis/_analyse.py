@@ -97,7 +97,7 @@ def _analyse_table(data: Data, request: Request, metric: str | None) -> Analysis
         tests = run_tests(data, settings, request)
         summary, contrasts = summarise(data, tests), estimate_contrasts(data)
         order = summary.index
-        pairs = judge_pairs(data, order, tests, contrasts, settings)
+        pairs = judge_pairs(data, order, tests, contrasts, settings, request.progress)
         # Sign flips and Kendall's W take the rows as independent, and folds overlap.
         second, kendall_w = SecondOpinion(), None
         if not data.one_problem:

@@ -53,7 +53,12 @@ def family(names: pd.Index, control: str | None) -> Pairs:
 
 
 def judge_pairs(
-    data: Data, names: pd.Index, tests: Tests, contrasts: pd.DataFrame, settings: Settings
+    data: Data,
+    names: pd.Index,
+    tests: Tests,
+    contrasts: pd.DataFrame,
+    settings: Settings,
+    progress: bool | None,
 ) -> pd.DataFrame:
     """A row for each pair in the family of `names`."""
     pairs = family(names, settings.control)
@@ -63,7 +68,7 @@ def judge_pairs(
             return np.asarray(matrix[names].to_numpy()[0, pairs.second])
         return np.asarray(matrix.loc[names, names].to_numpy()[pairs.first, pairs.second])
 
-    table = _effect_sizes(data, names, settings).assign(
+    table = _effect_sizes(data, names, settings, progress).assign(
         rank_difference=0.0 - pairs.gaps(np.asarray(tests.mean_ranks[names], np.float64)),
         p_value=cells(tests.raw),
         p_adjusted=cells(tests.adjusted),
@@ -88,12 +93,15 @@ def verdicts(differs: Bools, ahead: Bools) -> NDArray[np.object_]:
     return words[differs * (1 + ahead)]
 
 
-def _effect_sizes(data: Data, names: pd.Index, settings: Settings) -> pd.DataFrame:
+def _effect_sizes(
+    data: Data, names: pd.Index, settings: Settings, progress: bool | None
+) -> pd.DataFrame:
     effects = scmamp.pairedEffectSizes(
         data.scores[names],
         settings.control,
         coverage=settings.coverage,
         decreasing=settings.decreasing,
+        progress=progress,
     )
     if data.mixed_metrics:
         # Wilcoxon's test, if it was asked for all the same, takes its direction from the first.

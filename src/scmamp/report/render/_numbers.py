@@ -8,7 +8,8 @@ from collections.abc import Iterable
 _SMALLEST_P = 1e-16
 #: A statistic, a p-value or a negative effect size in a sentence, which is set as one unit.
 FORMULA = re.compile(
-    r"((?:(?:F\(\d+, \d+\)|\b[TpW]) [=<] \d[\d.]*(?:e-\d+)?|(?<= )-\d\.\d\d)(?=[,;)]| on | to ))"
+    r"((?:(?:F\(\d+, \d+\)|\b[TpW]) [=<] \d[\d.]*(?:e-\d+)?|(?<= )-\d\.\d\d)(?=[,;)]| on | to )"
+    r"|F\(\d+, \d+\)(?= is infinite))"
 )
 #: The exponent of a number such as ``5.9e-05``: its sign, and its digits.
 EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
