@@ -211,6 +211,14 @@ def test_a_leaderboard_keeps_its_report_short_and_says_what_is_left_out(ladder, 
     assert len(json.loads((tmp_path / "results.json").read_text())["pairs"]) == 5050
 
 
+@pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+def test_a_figure_that_the_data_do_not_allow_is_left_out_with_a_note():
+    failing = {"A": [1, 2, np.nan, np.nan], "B": [np.nan, np.nan, 3, 4]}
+    page = scmamp.compare(failing, missing="worst")._repr_html_()
+    assert "Left out the scatter plot: No problem has finite results" in page
+    assert "Performance profiles" in page
+
+
 def test_parts_with_odd_names_get_plain_files_and_stay_text(experiment, tmp_path):
     labels = {10: "<u>../Ω", 30: "<U>..\\Δ"}
     table = experiment.assign(

@@ -49,7 +49,7 @@ def save_report(
         files: dict[str, str | bytes] = {
             **latex_files(report, look),
             "report.html": _html.page(report, None if verification is None else str(verification)),
-            "results.json": dumps(record) + "\n",
+            "results.json": (dumps(record) + "\n").encode(),
         }
         for chapter in report.chapters:
             files |= {chapter.key + name: content for name, content in _attachments(chapter)}

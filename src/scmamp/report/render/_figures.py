@@ -1,19 +1,17 @@
-"""The report's figures. matplotlib loads only when one is drawn."""
+"""The figures that suit a comparison. None could be read against its verdicts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 import scmamp
-from scmamp._alerts import collecting, warn
-from scmamp.plots._picture import Picture, draw
+from scmamp.plots._picture import Picture
 from scmamp.report.analysis._pairs import NOT_SIGNIFICANT
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._runs import share_a_scale
 from scmamp.report.render._findings import reversals
+from scmamp.report.render._gallery import Gallery
 from scmamp.report.render._look import Look
 from scmamp.report.render._parts import Part
 from scmamp.report.render._procedures import CORRECTIONS, words_for
@@ -25,77 +23,6 @@ if TYPE_CHECKING:
 #: With more algorithms than these, a figure does not fit a page or cannot be read.
 _MOST_IN_DIAGRAM, _MOST_IN_INTERVALS, _MOST_IN_MAP, _MOST_IN_DETAIL = 100, 40, 20, 12
 _MOST_IN_PANEL, _MOST_IN_COLUMN, _MOST_BOX_PANELS = 8, 5, 12
-#: The inches of a page that a figure may take, above its caption.
-_TALLEST = 8.5
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    #: The name of the section that it illustrates.
-    section: str
-    caption: str
-    picture: Picture
-    _files: dict[str, bytes] = field(default_factory=dict)
-
-    def content(self, kind: Any) -> bytes:
-        """Its "pdf", "png" or "svg" file, which is drawn once however often it is used."""
-        if kind not in self._files:
-            self._files[kind] = self.picture.render(kind)
-        return self._files[kind]
-
-    @property
-    def is_diagram(self) -> bool:
-        """Whether it shows rank diagrams, which also come as SVG and TikZ."""
-        return self.name.startswith(("ranking", "panel"))
-
-
-@dataclass
-class Gallery:
-    """The figures of one chapter. None of them could be read against its verdicts."""
-
-    look: Look = field(default_factory=Look)
-    figures: list[Figure] = field(default_factory=list)
-    #: What was too large to draw legibly.
-    too_large: list[str] = field(default_factory=list)
-
-    @property
-    def left_out(self) -> list[str]:
-        """A note on the figures that are missing, if any are."""
-        if not self.too_large:
-            return []
-        return [f"Left out, as too large to be legible on a page: {names(self.too_large)}."]
-
-    def add(self, name: str, section: str, caption: str, picture: Picture | None) -> None:
-        if picture is not None:
-            self.figures.append(Figure(name, section, caption, picture))
-
-    def fit(
-        self, title: str, plot: Callable[..., "Axes"], *arguments: Any, **options: Any
-    ) -> Picture | None:
-        """The plot at the report's width, or across the page if only that is legible, or None."""
-        look = self.look
-        for width in dict.fromkeys([options.pop("width", look.width), look.page]):
-            with collecting() as warned:
-                picture = draw(plot, *arguments, width=width, **options)
-            across, down = picture.inches
-            if picture.is_legible and across <= look.page + 0.01 and down <= _TALLEST:
-                for message, category in warned.items():
-                    warn(message, category)
-                return picture
-        self.too_large.append(title)
-        return None
-
-    @property
-    def lines(self) -> dict[str, Any]:
-        """The options of the plots that put the algorithms along an axis."""
-        look = self.look
-        return {"highlight": look.highlight, "best": look.best, "linewidth": look.linewidth}
-
-    @property
-    def narrow(self) -> float | None:
-        """The width of a square figure, which a whole page would only blow up."""
-        return None if self.look.width is None else min(self.look.width, self.look.column)
 
 
 def gallery(part: Part, look: Look) -> Gallery:
@@ -307,7 +234,8 @@ def _profiles(drawn: Gallery, found: Analysis) -> None:
         kind = "scores"
         caption = "Score distributions: the share of problems on which an algorithm does better "
         caption += "than each value."
-    elif ((scores > 0) | np.isinf(scores)).all(axis=None):
+    elif (ratios := _for_ratios(scores, decreasing)) is not None:
+        scores = ratios
         kind = "performance"
         caption = "Performance profiles: the share of problems on which an algorithm is within "
         caption += "each factor of the best one."
@@ -324,6 +252,14 @@ def _profiles(drawn: Gallery, found: Analysis) -> None:
         linewidth=drawn.look.linewidth,
     )
     drawn.add("profiles", "problems", f"{caption} A higher curve is better.", picture)
+
+
+def _for_ratios(scores: pd.DataFrame, decreasing: bool) -> pd.DataFrame | None:
+    """The scores as a performance profile takes them, or None if their ratios mean nothing."""
+    if not decreasing:
+        return scores if (scores > 0).all(axis=None) else None
+    scores = scores.replace(-np.inf, 0)
+    return scores if ((scores >= 0) & np.isfinite(scores)).all(axis=None) else None
 
 
 def _boxes(drawn: Gallery, found: Analysis) -> None:

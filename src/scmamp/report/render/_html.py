@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from scmamp.report.analysis._record import Analysis
-from scmamp.report.render._figures import Figure
+from scmamp.report.render._gallery import Figure
 from scmamp.report.render._json import versions
 from scmamp.report.render._look import Look
 from scmamp.report.render._numbers import EXPONENT, FORMULA

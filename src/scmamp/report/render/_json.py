@@ -34,8 +34,9 @@ def record(found: Analysis) -> dict[str, Any]:
 
 def dumps(content: Mapping[str, Any]) -> str:
     """Strict JSON in ASCII, which survives any terminal's encoding."""
-    indent = 2 if len(content["pairs"]) <= _MOST_INDENTED_PAIRS else None
-    return json.dumps(content, indent=indent, allow_nan=False)
+    if len(content["pairs"]) > _MOST_INDENTED_PAIRS:
+        return json.dumps(content, separators=(",", ":"), allow_nan=False)
+    return json.dumps(content, indent=2, allow_nan=False)
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from scmamp._alerts import collecting, warn
 from scmamp._core import latex_scripts
 from scmamp._core.latex_escape import escape_latex
-from scmamp.report.render._figures import Figure
+from scmamp.report.render._gallery import Figure
 from scmamp.report.render._latex_tables import latex_table, number
 from scmamp.report.render._look import PAGE, Look
 from scmamp.report.render._numbers import FORMULA

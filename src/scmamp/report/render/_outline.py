@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from scmamp._alerts import listing
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _overview
-from scmamp.report.render._figures import Figure, Gallery, gallery, panel
+from scmamp.report.render._figures import gallery, panel
 from scmamp.report.render._findings import findings
+from scmamp.report.render._gallery import Figure, Gallery
 from scmamp.report.render._look import Look
 from scmamp.report.render._methods import methods_paragraph
 from scmamp.report.render._parts import Part, each_metric, parts
