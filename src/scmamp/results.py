@@ -32,7 +32,7 @@ from scmamp.frequentist._pairwise import (
 )
 from scmamp.frequentist._post_hoc_test import MaxTPostHocResult, PostHocResult
 from scmamp.frequentist._table import PostHocTableResult
-from scmamp.pmcmrplus._htests import MedianTestResult
+from scmamp.pmcmrplus._htests import KSampleTestResult, MedianTestResult
 from scmamp.pmcmrplus._osrt import OSRT
 from scmamp.pmcmrplus._result import PMCMR, Summary
 from scmamp.pmcmrplus.old._result import OldPMCMR
@@ -80,6 +80,7 @@ __all__ = [
     "HierarchicalParameters",
     "HierarchicalResult",
     "KSTestResult",
+    "KSampleTestResult",
     "LeveneResult",
     "MaxTPostHocResult",
     "MaxTResult",
