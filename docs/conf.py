@@ -1,6 +1,7 @@
 """The manual as a site: ``sphinx-build -W docs build/site``."""
 
 import inspect
+import os
 import re
 import shutil
 import sys
@@ -21,7 +22,7 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 smartquotes = False  # Quotation marks in docstrings are often those of Python values.
 myst_heading_anchors = 3
 nb_execution_mode = "force"
-nb_execution_in_temp = False
+os.environ.pop("MPLBACKEND", None)  # The notebook shows its figures inline.
 nb_execution_timeout = 300
 nb_execution_raise_on_error = True
 

@@ -92,3 +92,18 @@ def test_the_readmes_command_prints_what_it_shows(capsys):
     shown = re.search(r"^```text\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
     flags = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     assert doctest.OutputChecker().check_output(shown, capsys.readouterr().out, flags)
+
+
+@pytest.mark.usefixtures("scratch")
+# The kernel's client warns of its own affairs, such as Windows' event loop.
+@pytest.mark.filterwarnings("ignore")
+def test_the_notebook_runs_without_a_warning_and_shows_its_figures(monkeypatch):
+    import nbclient
+    import nbformat
+
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "src"))
+    notebook = nbclient.execute(nbformat.read("tour.ipynb", as_version=4))
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
