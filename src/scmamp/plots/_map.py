@@ -18,7 +18,7 @@ from scmamp.plots._text import measure, measure_all, wrap
 Texts = dict[tuple[int, int], str]
 #: Beyond this many, the cells' texts are drawn as outlines, since each real text takes a
 #: millisecond to save.
-_MOST_SEPARATE_TEXTS = 400
+_MOST_SEPARATE_TEXTS = 210
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,6 @@
 """Every pair of algorithms once, with its mean difference, wins and p-value."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,11 +17,9 @@ from scmamp.frequentist._post_hoc_test import postHocTest
 from scmamp.plots._fitting import Space
 from scmamp.plots._inputs import as_highlight, as_metric
 from scmamp.plots._keys import Shades
+from scmamp.plots._matrix_drawing import Cell, Matrix
 from scmamp.plots._numbers import format_p, format_short, format_values
 from scmamp.plots._pvalue_inputs import ONE_SIDED, as_pvalues
-from scmamp.plots._sketch import Sketch
-from scmamp.plots._style import FONT_SIZE, GREY, minor
-from scmamp.plots._text import measure, measure_all, wrap
 
 _MOST_ALGORITHMS = 30
 
@@ -95,7 +91,7 @@ def plotComparisonMatrix(
     else:
         pairs = [(control, j) for j in shown if j != control]
     step = _step(means[shown])
-    matrix = _Matrix(
+    matrix = Matrix(
         names=[str(name) for name in table.columns],
         means=_written(means, step),
         cells=_cells(table.values, pairs, p, step, sign, level),
@@ -166,18 +162,9 @@ def _written(values: Floats, step: float) -> list[str]:
     return texts
 
 
-@dataclass(frozen=True)
-class _Cell:
-    row: int
-    column: int
-    p: float
-    #: The mean difference, the counts and the p-value.
-    lines: tuple[str, str, str]
-
-
 def _cells(
     values: Floats, pairs: list[tuple[int, int]], p: Floats, step: float, sign: int, alpha: float
-) -> list[_Cell]:
+) -> list[Cell]:
     rows, columns = np.transpose(pairs)
     gaps = difference(values[:, rows], values[:, columns])
     counts = np.array([(np.sign(sign * gaps) == outcome).sum(axis=0) for outcome in (1, 0, -1)])
@@ -190,100 +177,6 @@ def _cells(
         for mean, text in zip(means.tolist(), _written(means, step), strict=True)
     ]
     return [
-        _Cell(i, j, p[i, j], (text, "/".join(map(str, tally)), format_p(p[i, j], alpha)))
+        Cell(i, j, p[i, j], (text, "/".join(map(str, tally)), format_p(p[i, j], alpha)))
         for (i, j), text, tally in zip(pairs, texts, counts.T, strict=True)
     ]
-
-
-@dataclass(frozen=True)
-class _Matrix:
-    """The cells, and the labels by the table's columns. x and y are in points, y downwards."""
-
-    names: list[str]
-    means: list[str]
-    cells: list[_Cell]
-    shades: Shades
-    notes: list[str]
-    highlight: int | None
-
-    def arrangements(self, space: Space) -> Iterator[Sketch]:
-        """From one block with whole names, to several with wrapped names."""
-        columns = list(dict.fromkeys(cell.column for cell in self.cells))
-        sizes, room = space.sizes(FONT_SIZE), space.width
-        yield from (self._sketch([columns], size, math.inf, room) for size in sizes)
-        for count in range(1, len(columns) + 1):
-            # The first block has the fewest rows, so it takes any column that is left over.
-            blocks = [block.tolist() for block in np.array_split(columns, count)]
-            yield self._sketch(blocks, sizes[-1], min(0.3 * room, 10 * sizes[-1]), room)
-
-    def _sketch(
-        self, blocks: list[list[int]], size: float, name_room: float, room: float
-    ) -> Sketch:
-        names = [wrap(name, size, name_room) for name in self.names]
-        sketch, top = Sketch(size), 0.0
-        for block in blocks:
-            part = self._block(block, names, size)
-            sketch.place(part, 0, top - part.top)
-            top = sketch.bottom - 1.8 * size
-        self.shades.draw_key(sketch, room)
-        for note in self.notes:
-            sketch.note(note, room)
-        return sketch
-
-    def _block(self, columns: list[int], names: list[str], size: float) -> Sketch:
-        """Some of the columns, with the rows that have a cell in them. They end at x = 0."""
-        cells = [cell for cell in self.cells if cell.column in columns]
-        rows = list(dict.fromkeys(cell.row for cell in cells))
-        small, sketch = minor(size), Sketch(size, (1, -1))
-        texts = {line for cell in self.cells for line in cell.lines} | set(self.means)
-        width = measure_all(texts, small)[0] + 0.5 * size
-        weight = "normal" if self.highlight is None else "bold"
-        name_width, name_height = measure_all([names[j] for j in columns], size, weight)
-        upright = name_width + 0.4 * size < 1.25 * width
-        width = max(width, name_width + 0.4 * size) if upright else max(width, 1.45 * name_height)
-        leading = 1.2 * small
-        height = max(3 * leading + 0.5 * size, measure_all(names, size)[1] + 1.4 * small)
-        middles = {j: (at + 0.5 - len(columns)) * width for at, j in enumerate(columns)}
-
-        for cell in cells:
-            x, y = middles[cell.column], (rows.index(cell.row) + 0.5) * height
-            fill, colour = self.shades.of(cell.p)
-            across, down = (
-                np.array([-1, 1]) * (width / 2 - 0.5),
-                np.array([-1, 1]) * (height / 2 - 0.5),
-            )
-            sketch.box(x + across, y + down, fill, "cell")
-            for line, role in enumerate(("difference", "counts", "p")):
-                down_by = y + (line - 1) * leading
-                sketch.text(x, down_by, cell.lines[line], role, size=small, color=colour)
-        for at, i in enumerate(rows):
-            x = (
-                min(middles[cell.column] for cell in cells if cell.row == i)
-                - width / 2
-                - 0.4 * size
-            )
-            y = (at + 0.5) * height + (measure(names[i], size)[1] - 1.3 * small) / 2
-            marked = i == self.highlight
-            sketch.text(
-                x, y - 0.1 * size, names[i], "row", ha="right", va="bottom", highlighted=marked
-            )
-            sketch.text(
-                x,
-                y + 0.1 * size,
-                self.means[i],
-                "mean",
-                ha="right",
-                va="top",
-                size=small,
-                color=GREY,
-            )
-        for j, x in middles.items():
-            sketch.text(x, -0.15 * size, self.means[j], "mean", va="bottom", size=small, color=GREY)
-            y, marked = -1.3 * small - 0.25 * size, j == self.highlight
-            # A slanted name leans left, over the rows' names, where there is room to spare.
-            slant: dict[str, Any] = (
-                {"va": "bottom"} if upright else {"ha": "right", "rotation": -45}
-            )
-            lift = 0 if upright else 0.35 * measure(names[j], size)[1]
-            sketch.text(x, y - lift, names[j], "column", highlighted=marked, **slant)
-        return sketch

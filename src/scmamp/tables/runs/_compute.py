@@ -97,18 +97,13 @@ def runsTable(
     merit = join_ties(np.where(np.isnan(center), -np.inf, sign * center))
     is_best = (merit == merit.max(axis=1, keepdims=True)) & ~np.isnan(center)
     mean_ranks = rank(-merit).mean(axis=0)
-    at = (
-        int(mean_ranks.argmin())
-        if control is None
-        else column_position(runs.columns, control, "control")
-    )
+    at = int(mean_ranks.argmin())
+    if control is not None:
+        at = column_position(runs.columns, control, "control")
     others = [j for j in range(len(runs.columns)) if j != at]
 
-    test = signed_rank_tests if paired else rank_sum_tests
-    z, p = np.transpose(
-        [test(runs.values[:, :, j], runs.values[:, :, at]) for j in others], (1, 2, 0)
-    )
     _warn_of_few_runs(runs, at, others, paired, level / len(others) if holm else level)
+    z, p = _tests(runs, at, others, paired)
     if holm:
         p = np.array([p_adjust(row, "holm") for row in p])
     better, same, worse = MARKS
@@ -181,6 +176,15 @@ def _quantile(ordered: Floats, counts: Ints, share: float) -> Floats:
     weight = position % 1
     with np.errstate(invalid="ignore"):
         return np.where(below == above, below, (1 - weight) * below + weight * above)
+
+
+def _tests(runs: Runs, control: int, others: list[int], paired: bool) -> tuple[Floats, Floats]:
+    """z and p by problem and algorithm. z is positive where the control's values are smaller."""
+    test = signed_rank_tests if paired else rank_sum_tests
+    z, p = zip(
+        *(test(runs.values[:, :, j], runs.values[:, :, control]) for j in others), strict=True
+    )
+    return np.column_stack(z), np.column_stack(p)
 
 
 def _warn_of_few_runs(runs: Runs, at: int, others: list[int], paired: bool, level: float) -> None:
