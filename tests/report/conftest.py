@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import scmamp
+from scmamp.report.render import _figures
 from scmamp.report.render._look import as_look
 from scmamp.report.render._outline import outline
 
@@ -37,6 +38,12 @@ def figures():
         return {figure.name: figure for section in sections for figure in section.figures}
 
     return drawn
+
+
+@pytest.fixture
+def few_figures(monkeypatch):
+    """Draw only the rank diagram and the posteriors, since drawing takes most of a test's time."""
+    monkeypatch.setattr(_figures, "_FURTHER_FIGURES", [_figures._posteriors])
 
 
 @pytest.fixture

@@ -98,6 +98,7 @@ def lopsided():
     return pd.DataFrame({"A": gaps, "B": 0.0})
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_of_two_the_best_is_the_one_that_wilcoxons_test_favours(lopsided, words, figures):
     found = scmamp.compare(lopsided)
     assert found.mean_ranks.index[0] == "A"
@@ -106,6 +107,7 @@ def test_of_two_the_best_is_the_one_that_wilcoxons_test_favours(lopsided, words,
     assert "ranking" not in figures(found)
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_a_verdict_against_the_order_of_ranks_is_pointed_out(lopsided, words, figures):
     found = scmamp.compare(lopsided.assign(C=-9.0), test="wilcoxon")
     sentence = "Against the order of the ranks, it finds that A is worse than B."
@@ -113,6 +115,7 @@ def test_a_verdict_against_the_order_of_ranks_is_pointed_out(lopsided, words, fi
     assert sentence in figures(found)["ranking"].caption
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_the_caption_explains_a_dotted_line(figures):
     """A always beats B narrowly, while C is too erratic to differ from either."""
     data = pd.DataFrame({"A": 0.1, "B": 0.0, "C": np.repeat([9.0, -5.0], [9, 21])})
@@ -166,6 +169,7 @@ def test_a_table_of_ties_finds_nothing(test, words):
 
 @pytest.mark.parametrize("decreasing", [True, False])
 @pytest.mark.parametrize("per_fold", [True, False])
+@pytest.mark.usefixtures("few_figures")
 def test_bayesian_verdicts_follow_the_direction(folds, decreasing, per_fold, words, figures):
     data, rho = (folds, 0.1) if per_fold else (folds.groupby("problem").mean(), None)
     options = {"rope": 0.01, "rho": rho, "seed": 3, "engine": "numpy"}

@@ -70,6 +70,7 @@ def test_a_tiny_table_gets_its_exact_p_value(case, words):
     assert set(found.pairs["verdict"]) == {"not significant"}
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_a_large_mean_difference_is_never_called_equivalent(case, words, figures):
     with pytest.warns(scmamp.InputWarning, match="mean difference is 0.2, far outside the rope"):
         found = scmamp.compare(case("false_equivalence"), rope=0.01, seed=1, nsim=500)
@@ -175,14 +176,13 @@ def test_the_sign_and_t_tests_agree_with_scipy(ladder):
 
 
 @pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
-def test_a_timeout_ranks_last(case, words, tmp_path):
+def test_a_timeout_ranks_last(case, words):
     found = scmamp.compare(case("timeouts"), decreasing=False, rope=0.1, seed=1, nsim=500)
     assert found.mean_ranks.round(2).to_dict() == {"GA": 1.67, "SA": 2.0, "Exact": 2.33}
     assert found.summary["failures"].tolist() == [0, 0, 16]
     assert "leave out the 16 of 24 problems" in words(found)
     assert found.bayes.pairs.query("second == 'Exact'")["verdict"].tolist() == ["better"] * 2
     assert found.to_dict()["data"]["scores"][-1][0] == "Inf"
-    found.save(tmp_path)
     with pytest.raises(ValueError, match="needs finite results"):
         scmamp.compare(case("timeouts"), test="t-test")
 

@@ -22,6 +22,7 @@ def test_a_long_frame_gives_what_its_file_gives(experiment, tmp_path):
     assert "No result was missing" in found.methods
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_the_reading_comes_first_and_doubts_before_the_findings(ladder):
     data = ladder()
     data.iloc[0, 0] = np.nan

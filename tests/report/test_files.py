@@ -113,6 +113,7 @@ def test_the_page_stands_alone_and_keeps_names_as_text(saved):
     assert all(link.startswith("data:") for link in page.links)
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_a_notebook_shows_the_report(ladder):
     page = Page(scmamp.compare(ladder(ODD[:2]))._repr_html_())
     assert {"img", "table"} <= page.tags
@@ -147,6 +148,7 @@ def test_the_pieces_go_into_a_paper_with_bibtex(saved, tmp_path):
 
 
 @needs_latex
+@pytest.mark.usefixtures("few_figures")
 def test_long_tables_break_over_pages(ladder, tmp_path):
     names = [f"An algorithm with a long name and depth {i}" for i in range(11)]
     scmamp.compare(ladder(names, step=0.1), correct="holm").save(tmp_path)
@@ -157,6 +159,7 @@ def test_long_tables_break_over_pages(ladder, tmp_path):
 
 
 @needs_latex
+@pytest.mark.usefixtures("few_figures")
 def test_two_reports_fit_one_paper_of_two_columns(experiment, ladder, tmp_path):
     """One has a prefix. The other has only its own folder to keep its figures apart."""
     long = {"problem": ["function", "dimension"], "algorithm": "solver", "fold": "run"}
@@ -183,6 +186,7 @@ def test_two_reports_fit_one_paper_of_two_columns(experiment, ladder, tmp_path):
 
 @pytest.mark.skipif(not all(map(shutil.which, ("lualatex", "pdftotext"))), reason="needs LuaLaTeX")
 @pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+@pytest.mark.usefixtures("few_figures")
 def test_the_stated_command_sets_names_in_other_scripts(case, tmp_path):
     found = scmamp.compare(case("non_latin_names"), control=1)
     with pytest.warns(scmamp.InputWarning, match="compiles with: lualatex report") as caught:

@@ -39,6 +39,7 @@ def test_each_comparison_keeps_its_own_notes_and_later_warnings_still_come(ladde
         scmamp.wilcoxonSignedTest(data.A, data.B)
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_reports_saved_at_once_are_those_saved_alone(ladder, tmp_path):
     found = [scmamp.compare(ladder(names), control=1) for names in ("ABC", "XYZ")]
     settings = dict(mpl.rcParams.copy())

@@ -28,8 +28,7 @@ _MOST_IN_PANEL, _MOST_IN_COLUMN, _MOST_BOX_PANELS = 8, 5, 12
 def gallery(part: Part, look: Look) -> Gallery:
     """Those figures that suit the part. A group gets its rank diagram alone."""
     drawn = Gallery(look)
-    others = (_intervals, _map, _matrix, _scatter, _posteriors, _profiles, _boxes, _iqm)
-    for add in (_ranking, *(() if part.is_group else others)):
+    for add in (_ranking, *(() if part.is_group else _FURTHER_FIGURES)):
         add(drawn, part.found)
     return drawn
 
@@ -321,3 +320,6 @@ def _dots(picture: Picture | None) -> str:
 def _procedure(found: Analysis) -> str:
     tests, correction = words_for(found).pairwise, CORRECTIONS[found.settings.correct]
     return f"{tests}, with {correction.name}" if len(found.pairs) > 1 else tests
+
+
+_FURTHER_FIGURES = (_intervals, _map, _matrix, _scatter, _posteriors, _profiles, _boxes, _iqm)
