@@ -68,9 +68,9 @@ def _with_remedy(error: Unreadable, raw: RawTable, request: Request) -> Unreadab
 def _outcome(part: Part, whole: Layout, earlier: Reading | None) -> Outcome:
     request = part.request
     doubts = [] if earlier else list(_metrics.doubt_named_metrics(part))
-    means = Means.of(part)
+    means = Means(part.table, part.counts)
     averaged = _settings.averaged_columns(part)
-    decreasing = directions(part, means.table.index)
+    decreasing = directions(part, means.problems)
     if earlier is None:
         doubts += _doubt_reading(part, averaged)
         doubts += doubt_fewer_runs(means, request)
@@ -122,9 +122,9 @@ def _record(part: Part, whole: Layout, means: Means, averaged: list[int]) -> Rea
     ]
     columns = [f"column{'s' * (len(unused) > 1)} {listing(unused)}"] if unused else []
     return Reading(
-        algorithms=tuple(means.table.columns),
-        n_problems=len(means.table),
-        first_problems=tuple(map(str, means.table.index[:3])) if layout.problem else (),
+        algorithms=tuple(part.table.columns),
+        n_problems=len(means.problems),
+        first_problems=tuple(map(str, means.problems[:3])) if layout.problem else (),
         algorithm_columns=layout.names(layout.algorithm),
         problem_columns=() if part.request.transpose else layout.names(layout.problem),
         run_columns=layout.names(runs),

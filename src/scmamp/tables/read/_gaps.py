@@ -10,7 +10,6 @@ import pandas as pd
 from scmamp._alerts import listing, quote
 from scmamp._core.types import Bools, Ints
 from scmamp._options import option
-from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy, Unreadable
 from scmamp.tables.read._request import Request
 from scmamp.tables.read._reshape import row_means
@@ -21,20 +20,33 @@ from scmamp.tables.read.judge._doubt import Doubt
 class Means:
     """Each algorithm's mean on each problem, over the runs that it has a result for."""
 
-    table: pd.DataFrame
-    counts: Ints
+    #: A row for each problem, or for each of its runs, and the results behind each cell.
+    rows: pd.DataFrame
+    row_counts: Ints
 
-    @classmethod
-    def of(cls, part: Part) -> "Means":
-        table = part.table
-        if table.index.nlevels == 1:
-            return cls(table, part.counts)
-        codes, problems = table.index.get_level_values(0).factorize(use_na_sentinel=False)
-        means, counts = row_means(table.to_numpy(), codes)
-        return cls(
-            pd.DataFrame(means, pd.Index(problems, name=table.index.names[0]), table.columns),
-            counts,
-        )
+    @cached_property
+    def _problem_of_row(self) -> tuple[Ints, pd.Index]:
+        index = self.rows.index
+        codes, problems = index.get_level_values(0).factorize(use_na_sentinel=False)
+        return codes, pd.Index(problems, name=index.names[0])
+
+    @property
+    def problems(self) -> pd.Index:
+        return self.rows.index if self.rows.index.nlevels == 1 else self._problem_of_row[1]
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The number of runs in each mean."""
+        if self.rows.index.nlevels == 1:
+            return self.row_counts
+        return np.asarray(self.rows.notna().groupby(self._problem_of_row[0]).sum())
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        if self.rows.index.nlevels == 1:
+            return self.rows
+        means, _ = row_means(self.rows.to_numpy(), self._problem_of_row[0])
+        return pd.DataFrame(means, self.problems, self.rows.columns)
 
     @cached_property
     def absent(self) -> Bools:
@@ -43,7 +55,9 @@ class Means:
     @cached_property
     def fewer(self) -> Bools:
         """The means that rest on fewer runs than others of the same problem."""
-        return np.asarray(~self.absent & (self.counts < self.counts.max(axis=1, keepdims=True)))
+        return np.asarray(
+            (self.counts > 0) & (self.counts < self.counts.max(axis=1, keepdims=True))
+        )
 
     @cached_property
     def failed(self) -> Bools:
