@@ -273,6 +273,8 @@ def rank_cases():
         yield case(pm.bwsManyOneTest, "no ties", untied, d.BWS_TAIL, **options, **right)
     yield case(pm.steelsKSampleTest, "falling", falling, d.STEEL_CONTINUITY, **right)
     yield case(pm.bwsAllPairsTest, "no ties", untied, d.BWS_TAIL, method="Murakami", **right)
+    yield case(pm.chenTest, "two equal groups", TWO_EQUAL, d.NO_VARIANCE)
+    yield case(pm.bwsAllPairsTest, "group of one", stacked([1], [2, 3]), d.BWS_SINGLE)
     yield case(pm.steelsKSampleTest, "large", runs([32] * 10, 3, step=0.1), d.STEEL_OVERFLOW)
     yield case(pm.steelsKSampleTest, "nearly as large", runs([31] * 10, 3, step=0.1))
     for test in (pm.jonckheereTest, pm.cuzickTest, pm.chenTest, pm.bwsManyOneTest, pm.medianTest):
@@ -301,6 +303,11 @@ def parametric_cases():
         yield case(test, "two clusters", clusters, d.STEP_DOWN, **right)
         yield case(test, "equal means", stacked([1, 3], [0, 2, 4], [5, 6, 9], [1, 2, 3]))
         yield case(test, "group of one", stacked([1, 2, 4], [3], [5, 6, 9]), d.GROUP_OF_ONE)
+    constant = stacked([0, 0, 0], [1, 1, 1], [1, 2, 4], [3, 5, 9])
+    for test in (pm.uryWigginsHochbergTest, pm.welchManyOneTTest):
+        yield case(test, "two constant groups", constant, d.CONSTANT_PAIR, p_adjust_method="BH")
+    for test in (pm.dunnettT3Test, pm.tamhaneDunnettTest):
+        yield case(test, "two equal groups", TWO_EQUAL, d.NO_VARIANCE)
     yield case(pm.duncanTest, "twenty alike", runs([6] * 20, 3, step=0))
     yield case(pm.dunnettT3Test, "ties", TIED_RUNS, d.T3_DF, **right)
     for alternative in ALTERNATIVES:

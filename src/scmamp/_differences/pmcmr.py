@@ -59,7 +59,8 @@ CONOVER_NEGATIVE = Difference(
     "pmcmr-conover-negative",
     Kind.FAILS,
     ("pmcmrplus.posthoc_friedman_conover_test",),
-    in_r="With fewer blocks than groups, PMCMR's variance can be negative, which gives NaN.",
+    in_r="With fewer blocks than groups, PMCMR's variance can be zero or negative, which gives no"
+    " usable number.",
     here="The result is then that of r_compat=False.",
     fields=_NUMBERS,
 )

@@ -160,6 +160,15 @@ BWS_ROW_ORDER = Difference(
     here="The result is that of the sorted rows.",
     fields=_NUMBERS,
 )
+CONSTANT_PAIR = Difference(
+    "pmcmrplus-constant-pair",
+    Kind.FAILS,
+    _in("uryWigginsHochbergTest", "welchManyOneTTest"),
+    in_r="Two constant samples of different values give an error, or a missing p-value that the "
+    "adjustment of the others does not count.",
+    here="They have p = 0, and count.",
+    fields=_NUMBERS,
+)
 HOUSE_FAILS = Difference(
     "pmcmrplus-house-fails",
     Kind.FAILS,
@@ -346,6 +355,13 @@ UNBALANCED = Difference(
     in_r="Durbin's tests do not check that the design is balanced, and none of the three checks "
     "for a repeated cell.",
     here="Each is an error that names the blocks, groups or cells.",
+)
+BWS_SINGLE = Difference(
+    "pmcmrplus-bws-single",
+    Kind.REFUSED,
+    _in("bwsAllPairsTest", "bwsManyOneTest"),
+    in_r="A group of one value gives a statistic from wrong ranks.",
+    here="It is an error that names the group.",
 )
 FURTHER_TERMS = Difference(
     "pmcmrplus-further-terms",

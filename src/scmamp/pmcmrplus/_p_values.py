@@ -93,12 +93,12 @@ def _dose_p(z: Floats, method: str, alternative: str) -> Floats:
     if method not in ("single-step", "SD1"):
         return adjusted_p(z, method, alternative=alternative)
     oriented = z if alternative == "greater" else -z
-    rivals = np.full(len(z), np.count_nonzero(~np.isnan(z)))
+    rivals = np.full(len(z), len(z))
     if method == "SD1":
         # The strongest dose, and those above it, leave. The rest are then judged among themselves.
         left, strengths = len(z), np.nan_to_num(oriented, nan=-np.inf)
         while left:
-            rivals[:left] = np.count_nonzero(~np.isnan(z[:left]))
+            rivals[:left] = left
             left -= 1 + int(np.argmax(strengths[:left][::-1]))
     return np.asarray(-np.expm1(rivals * special.log_ndtr(oriented)))
 

@@ -54,18 +54,27 @@ independent.tail <- function(t, df, count, alternative) {
   for (i in which(!is.na(t))) {
     below <- function(s) switch(alternative,
       two.sided = 1 - 2 * pnorm(-abs(t[i]) * s), greater = pnorm(t[i] * s), less = pnorm(-t[i] * s))
-    t[i] <- over.deviations(function(s) 1 - below(s)^count, df[i])
+    tail <- function(s) 1 - below(s)^count
+    t[i] <- if (is.finite(t[i])) over.deviations(tail, df[i]) else tail(1)
   }
   give.or.take(t, 1e-6, "R's integration has this error.")
 }
 
-# Welch's t and its degrees of freedom, as tables of pairs with so many columns.
+# Welch's t and its degrees of freedom, as tables of pairs with so many columns. Two constant
+# samples have the pooled degrees of freedom.
 welch.t <- function(x, g, columns) {
   sizes <- table(g); errors <- tapply(x, g, var) / sizes
   joint <- pair.table(errors, "+", columns)
-  if (any(joint == 0, na.rm = TRUE)) cannot("Two groups have no variance.")
+  df <- joint^2 / pair.table(errors^2 / (sizes - 1), "+", columns)
+  pooled <- pair.table(sizes - 1, "+", columns)
   list(t = pair.table(tapply(x, g, mean), "-", columns) / sqrt(joint),
-       df = joint^2 / pair.table(errors^2 / (sizes - 1), "+", columns))
+       df = ifelse(joint == 0, pooled, df), pooled = pooled)
+}
+
+# Pairs with neither difference nor variance have the statistic 0 and p = 1.
+settled <- function(statistic, p) {
+  undefined <- is.nan(statistic)
+  list(statistic = replace(statistic, undefined, 0), p.value = replace(p, undefined, 1))
 }
 
 # The p-values of a multiple range test, whose `level` takes q, the means spanned and the df.

@@ -2,7 +2,7 @@
 
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmr as d
-from scmamp._differences.pmcmrplus import QUADE_NORMAL
+from scmamp._differences.pmcmrplus import NO_VARIANCE, QUADE_NORMAL
 from scmamp.bridge._twins import Repair, Twin
 from scmamp.bridge._twins._designs import as_one_table, blocks, samples
 from scmamp.bridge._twins.pmcmrplus import without_blocks
@@ -21,11 +21,10 @@ CHECKS = [
         """ranks <- block.ranks(y); df <- (nrow(y) - 1) * (ncol(y) - 1)
         variance <- sum(sweep(ranks, 2, colMeans(ranks))^2) / df
         t <- abs(pair.table(colMeans(ranks))) / sqrt(2 * variance / nrow(y))
-        if (variance == 0) cannot("The ranks have no variance.")
-        list(statistic = t, p.value = adjusted(2 * pt(-t, df), p.adjust.method))""",
-        covers=(d.CONOVER_SWAPPED, d.CONOVER_NEGATIVE),
+        settled(t, adjusted(2 * pt(-t, df), p.adjust.method))""",
+        covers=(d.CONOVER_SWAPPED, d.CONOVER_NEGATIVE, NO_VARIANCE),
         inputs=blocks,
-        helpers=("designs.R",),
+        helpers=("designs.R", "groups.R"),
     ),
     Twin(
         pm.posthoc_quade_test,

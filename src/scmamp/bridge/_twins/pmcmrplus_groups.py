@@ -1,5 +1,6 @@
 """Checks of PMCMRplus' tests of doses, trends, whole distributions and multiple ranges."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -47,6 +48,16 @@ def _numbers(result: Any, arguments: Arguments) -> dict[str, Any]:
     """The mirror may have numbered the groups, and their labels are not in question."""
     fields = result._r_fields()
     return {name: np.asarray(fields[name]) for name in ("statistic", "p.value")}
+
+
+def _welch(function: Callable[..., Any], columns: str, side: str) -> Twin:
+    return _twin(
+        function,
+        "the definition in Welch (1947)",
+        f"""welch <- welch.t(x, g, {columns})
+        settled(welch$t, adjusted(one.p(welch$t, {side}, welch$df), p.adjust.method))""",
+        covers=(d.CONSTANT_PAIR, d.NO_VARIANCE),
+    )
 
 
 _ALL_EQUAL = "the rule for values that are all equal"
@@ -198,15 +209,18 @@ CHECKS = [
         pm.dunnettT3Test,
         "the definition in Dunnett (1980)",
         """k <- nlevels(g); welch <- welch.t(x, g, k - 1)
-        list(p.value = independent.tail(welch$t, welch$df, choose(k, 2), "two.sided"))""",
-        covers=(d.T3_DF,),
+        df <- if (r.compat) round(welch$df) else welch$df
+        settled(welch$t, independent.tail(welch$t, df, choose(k, 2), "two.sided"))""",
+        covers=(d.T3_DF, d.NO_VARIANCE),
     ),
     _twin(
         pm.tamhaneDunnettTest,
         "the definition in Dunnett (1980)",
-        """welch <- welch.t(x, g, 1)
-        list(p.value = independent.tail(welch$t, welch$df, nlevels(g) - 1, alternative),
-             df = c(welch$df))""",
-        covers=(d.TAMHANE_DUNNETT_DF,),
+        """welch <- welch.t(x, g, 1); df <- c(if (r.compat) welch$pooled else welch$df)
+        p <- independent.tail(welch$t, df, nlevels(g) - 1, alternative)
+        c(settled(welch$t, p), list(df = df))""",
+        covers=(d.TAMHANE_DUNNETT_DF, d.NO_VARIANCE),
     ),
+    _welch(pm.uryWigginsHochbergTest, "nlevels(g) - 1", '"two.sided"'),
+    _welch(pm.welchManyOneTTest, "1", "alternative"),
 ]

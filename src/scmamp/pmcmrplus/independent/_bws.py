@@ -4,7 +4,7 @@ from typing import Any, Literal, Unpack
 
 import numpy as np
 
-from scmamp._alerts import warn
+from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag, as_seed, choose
 from scmamp._core.types import Alternative, Column, Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
@@ -216,6 +216,11 @@ def _pairwise(
     title: str | tuple[str, str], plan: Plan[Samples], form: bws.Form, r_compat: bool
 ) -> PMCMR:
     note_list_options(plan.design, as_r_assumes=(form, plan.method) == ("BWS", "holm"))
+    if (single := plan.design.sizes == 1).any():
+        raise ValueError(
+            "This test needs at least 2 values in each group, but there is only one in "
+            f"{listing(plan.design.levels[single])}."
+        )
     if len(np.unique(plan.design.values)) < len(plan.design.values):
         warn(
             "Ties are present, and they make the p-values of this test too small. "

@@ -126,13 +126,15 @@ def posthoc_friedman_conover_test(
     call = Call("posthoc_friedman_conover_test", data, options, method=p_adjust_method)
     plan = _complete_pairs(call, y, groups, blocks, r_compat)
     ranking = rank_blocks(plan.design.values, "friedman")
-    t, df = conover_t(ranking, plan.family)
     n, k = plan.design.values.shape
     swapped = k * ranking.within(tie_correction=True) - ranking.between * (k - 1) / (n - 1)
-    if swapped < 0:
+    if swapped <= 0 and n != k:
         CONOVER_NEGATIVE.note()
-    elif n != k and CONOVER_SWAPPED.follow_r(r_compat):
+    if swapped > 0 and n != k and CONOVER_SWAPPED.follow_r(r_compat):
+        df: float = (n - 1) * (k - 1)
         t = studentize(plan.family.differences(ranking.sums), 2 * swapped / df)
+    else:
+        t, df = conover_t(ranking, plan.family)
     title = f"Conover's test for a two-way\t\n{' ' * 20}balanced complete block design"
     p = adjusted_p(t, plan.method, df)
     return report(plan, title, np.abs(t), p, "t", data_name=plan.design.spaced_name)

@@ -9,6 +9,7 @@ from scmamp._core.types import Alternative, Column, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import (
+    CONSTANT_PAIR,
     T3_DF,
     TAMHANE_DUNNETT_DF,
 )
@@ -220,5 +221,7 @@ def _adjusted(title: str, plan: Plan[Samples]) -> PMCMR:
     settings = plan.alternative, plan.method
     note_list_options(plan.design, as_r_assumes=settings == ("two.sided", "holm"))
     t, df = unpooled(plan)
+    if np.isinf(t).any():
+        CONSTANT_PAIR.note()
     p = p_adjust(t_p_value(t, df, plan.alternative), plan.method)
     return plan.report(title, t, p, FIELDS, dist="t")
