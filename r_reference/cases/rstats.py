@@ -54,7 +54,7 @@ def omnibus_cases():
     yield case(test, "list", {"x": [[1, 2, NAN], [2, 5, 7, 9]]}, mirror_with=VERBATIM)
     yield case(test, "table", {"x": TIED})
     yield case(test, "R's formula", as_r_reads("x ~ g", TWO), mirror_with=VERBATIM)
-    yield case(test, "a function of a column", {"x": "exp(x) ~ g", "data": TWO})
+    yield case(test, "a function of a column", {"x": "abs(x) ~ g", "data": TWO})
     with_factor = TWO.astype({"g": "category"})
     for name, frame in (("one", with_factor), ("two", with_factor.assign(z=TWO["x"] + 1))):
         yield case(test, f"factor beside {name}", {"x": frame})

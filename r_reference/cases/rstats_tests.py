@@ -206,6 +206,8 @@ def pgirmess_cases():
     yield case(test, "apart", {"y": apart}, differences.FRIEDMANMC_P_VALUE, r_compat=False)
     yield case(test, "R's vectors", vectors(LONG), mirror_with=VERBATIM)
     yield case(test, "data frame", {"y": apart}, differences.FRIEDMANMC_NAMES, VERBATIM)
+    as_matrix = VERBATIM | {"matrices": ("y",)}
+    yield case(test, "named matrix", {"y": apart}, differences.FRIEDMANMC_NAMES, as_matrix)
     gaps = {"y": pd.DataFrame([[1, 2, 3], [3, 1, 2], [2, 3, 1], [NAN, 1, NAN]], columns=[*"ABC"])}
     yield case(test, "missing values", gaps)
     yield case(test, "missing values", gaps, differences.FRIEDMANMC_MISSING, r_compat=False)

@@ -10,7 +10,8 @@ from scipy import stats
 
 from r_reference.cases._designs import table
 from scmamp import InputWarning, RCompatWarning, rstats
-from scmamp.bridge import verify
+from scmamp.bridge import Verdict, verify
+from scmamp.bridge._session import version
 
 X, Y = [1.1, 2.3, 4.5, 7.2, 3.3, 9.9], [0.2, 2.9, 1.4, 3.0, -1, 5.1]
 LONG = pd.DataFrame({"v": X + Y, "g": ["u"] * 6 + ["w"] * 6, "b": [*"pqr"] * 4})
@@ -101,6 +102,11 @@ def test_a_factor_in_a_frame_of_samples():
     assert rstats.kruskal_test(frame, r_compat=False).p_value == rstats.kruskal_test([X, Y]).p_value
 
 
+def test_a_crosstab_with_one_column():
+    x, y = np.array([0, 0, 0, 1, 1]), np.ones(5, dtype=int)
+    assert rstats.mcnemar_test(pd.crosstab(x, y)).p_value == rstats.mcnemar_test(x, y).p_value < 1
+
+
 def test_a_one_sided_matrix_says_so():
     result = rstats.pairwise_t_test([X, Y], alternative="less")
     assert result.p_value.attrs == result.p_matrix.attrs == {"alternative": "less"}
@@ -120,6 +126,7 @@ def test_a_one_sided_matrix_says_so():
         (lambda: rstats.cor_test(X, [1] * 6), "constant"),
         (lambda: rstats.binom_test([3, 4], 9), "x gives 7 trials"),
         (lambda: rstats.mcnemar_test([1, 0, None], [0, 1, 1]), "Dropped 1 of 3"),
+        (lambda: rstats.mcnemar_test([[5, 1, 6], [3, 2, 5], [8, 3, 11]]), "look like totals"),
         (lambda: rstats.pairwise_t_test([X, Y], mu=1), "mu= has no effect"),
         (lambda: rstats.kruskalmc(APART, probs=0.1), "now alpha="),
         (lambda: rstats.kruskalmc(APART, None, 0.2, "one"), "control: 'C'. Below it: 'B'"),
@@ -199,3 +206,12 @@ def test_the_right_interval_with_ties_is_what_the_test_does_not_reject(seed):
     for shift in np.arange(-9.25, 10, 0.5):
         p = rstats.wilcox_test(x, y, mu=shift, **options).p_value
         assert (p > 0.2) == (low < shift < high)
+
+
+@pytest.mark.r("stats")
+def test_verify_confirms_the_right_interval_under_r_4_6():
+    if tuple(map(int, version("base").split("."))) < (4, 6):
+        pytest.skip("needs R 4.6")
+    found = verify(rstats.wilcox_test, [-2, 4, -3, -1, 5, -1, -2], conf_int=True, r_compat=False)
+    (interval,) = (check for check in found.fields if check.field == "conf.int")
+    assert (interval.verdict, bool(interval.checked_against)) == (Verdict.KNOWN_DIFFERENCE, True)

@@ -9,11 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._rlang.numbers import as_character
-from scmamp._rlang.numbers import format_number as format_number
-from scmamp._rlang.numbers import format_numbers as format_numbers
-from scmamp._rlang.numbers import format_p_value as format_p_value
-from scmamp._rlang.numbers import format_p_values as format_p_values
+from scmamp._rlang.numbers import as_character, format_number, format_numbers, format_p_values
 
 _CONSOLE_WIDTH = 80
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}

@@ -128,7 +128,7 @@ FRIEDMANMC_P_VALUE = Difference(
     in_r="R's p-values are adjusted for k(k + 1)/2 pairs, of which there are only k(k - 1)/2. They "
     "are too large, and can exceed alpha for a pair that is marked significant.",
     here="The p-values are adjusted for the pairs that there are.",
-    fields=("dif.com*",),
+    fields=("dif.com/p.value",),
 )
 FRIEDMANMC_MISSING = Difference(
     "rstats-friedmanmc-missing",
@@ -144,7 +144,7 @@ FRIEDMANMC_NAMES = Difference(
     ("rstats.friedmanmc",),
     in_r="The columns of a matrix are numbered whatever their names, and a data frame is an error.",
     here="The pairs carry the columns' names.",
-    fields=(),
+    fields=("dif.com/pair",),
 )
 KRUSKALMC_UNUSED = Difference(
     "rstats-kruskalmc-unused",

@@ -113,6 +113,8 @@ def read_variables(
     if x is None and "formula" in options:
         x = options.pop("formula")
     if isinstance(x, str):
+        if y is not None and data is not None:
+            raise TypeError("A formula names the variables itself: leave out y.")
         formula = read_formula(
             x, y if data is None else data, options.pop("subset", None), "~ a + b"
         )

@@ -9,7 +9,7 @@ from scipy import special
 
 from scmamp._alerts import warn
 from scmamp._core.arguments import as_alpha, as_count, as_flag, as_number, choose
-from scmamp._core.inputs import as_table, is_table
+from scmamp._core.inputs import as_table, is_numbered, is_table
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import ALTERNATIVES, Alternative, Floats, TableLike, VectorLike
 from scmamp._designs.factors import Factor, as_factor
@@ -163,9 +163,15 @@ def _given_table(x: Any) -> tuple[Floats, list[Any], list[Any]]:
         counts = as_table(x, "x", min_rows=1, min_columns=1).values
     if not (np.isfinite(counts) & (counts >= 0)).all():
         raise ValueError("x must hold counts, of which none is negative, infinite or missing.")
-    if isinstance(x, pd.DataFrame) and not isinstance(x.index, pd.RangeIndex):
+    if len(counts) > 2 and counts[-1].any() and _has_totals(counts) and _has_totals(counts.T):
+        warn("The last row and column of x look like totals, but count as an outcome, as in R.")
+    if isinstance(x, pd.DataFrame) and (x.index.name is not None or not is_numbered(x.index)):
         return counts, x.index.tolist(), x.columns.tolist()
     return counts, [], []
+
+
+def _has_totals(counts: Floats) -> bool:
+    return np.array_equal(counts[-1], counts[:-1].sum(axis=0))
 
 
 def paired_outcomes(x: Any, y: Any) -> list[Factor]:

@@ -66,7 +66,7 @@ class KSTestResult(HTestResult):
     parameter, conf_int, estimate, null_value, stderr, conf_level : None
     """
 
-    _r_class = ("ks.test", "htest")  # type: ignore[assignment]
+    _r_class = ("ks.test", "htest")
     exact: bool
     response: str | None
     groups: list[str] | None
@@ -191,14 +191,11 @@ def _expected(
     ordered: Floats, distribution: Any, by_position: tuple[float, ...], by_name: dict[str, Any]
 ) -> Floats:
     """The distribution function at each of the sorted values."""
-    given = [value for value in (*by_position, *by_name.values()) if isinstance(value, float)]
-    if given and len(ordered) > 2 and np.isfinite(ordered).all():
-        estimates = ordered.mean(), ordered.std(ddof=1), ordered.std()
-        if any(v % 0.5 and math.isclose(v, e, rel_tol=1e-12) for v in given for e in estimates):
-            warn(
-                "A parameter of the distribution is the sample's own mean or standard deviation. "
-                "The p-value is then far too large, here and in R. For normality, use shapiro_test."
-            )
+    if any(_is_estimate(value, ordered) for value in (*by_position, *by_name.values())):
+        warn(
+            "A parameter of the distribution is the sample's own mean or standard deviation. "
+            "The p-value is then far too large, here and in R. For normality, use shapiro_test."
+        )
     if isinstance(distribution, str):
         return probabilities(distribution, ordered, by_position, by_name)
     expected = np.asarray(distribution(ordered, *by_position, **by_name), dtype=float)
@@ -208,6 +205,16 @@ def _expected(
             "as many probabilities, which never fall."
         )
     return expected
+
+
+def _is_estimate(parameter: object, sample: Floats) -> bool:
+    """Whether it is the sample's mean or deviation. A round number can be that by chance."""
+    if not isinstance(parameter, float) or (2 * parameter).is_integer():
+        return False
+    if len(sample) < 3 or not np.isfinite(sample).all():
+        return False
+    estimates = sample.mean(), sample.std(ddof=1), sample.std()
+    return any(math.isclose(parameter, estimate, rel_tol=1e-12) for estimate in estimates)
 
 
 def _one_sample(

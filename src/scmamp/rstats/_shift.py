@@ -35,15 +35,13 @@ def estimate_shift(
 ) -> Shift:
     sides = 2 if rules.alternative == "two.sided" else 1
     if outcome.exact and rules.exact_with_ties:
-        candidates = _candidates(x, y)
+        candidates, tail = _candidates(x, y), (1 - level) / sides
         if outcome.has_ties_or_zeros:
-            *interval, missed = tied_interval(
-                x, y, candidates, rules, (1 - level) / sides, r_compat
-            )
+            low, high, missed = tied_interval(x, y, candidates, rules, tail, r_compat)
         else:
-            *interval, missed = _untied_interval(candidates, outcome, 1 - level, sides)
+            low, high, missed = _untied_interval(candidates, outcome, tail, sides)
         level = 1 - missed  # R 4.6 reports the level that is reached, which is never too low.
-        shift = Shift(_name(y), float(np.median(candidates)), (interval[0], interval[1]), level)
+        shift = Shift(_name(y), float(np.median(candidates)), (low, high), level)
     elif outcome.exact:
         shift = _exact(x, y, outcome.statistic.cdf(), level, sides)
     else:
@@ -69,11 +67,11 @@ def _candidates(x: Floats, y: Floats | None) -> Floats:
 
 
 def _untied_interval(
-    candidates: Floats, outcome: Outcome, alpha: float, sides: int
+    candidates: Floats, outcome: Outcome, tail: float, sides: int
 ) -> tuple[float, float, float]:
     """R 4.6's limits, infinite if none reach the level, and their chance of missing the shift."""
     cdf = outcome.statistic.cdf()
-    depth = int(np.searchsorted(cdf, alpha / sides + SLACK, side="right"))
+    depth = int(np.searchsorted(cdf, tail + SLACK, side="right"))
     if not depth:
         return -math.inf, math.inf, 0.0
     return candidates[depth - 1], candidates[-depth], sides * float(cdf[depth - 1])

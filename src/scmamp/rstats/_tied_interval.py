@@ -15,6 +15,8 @@ from scmamp.rstats._rank_rules import Rules
 
 #: A tail that equals alpha but for rounding counts as equal.
 SLACK = 10 * sys.float_info.epsilon
+#: Shifts that differ by less than this share of the largest value are one shift.
+_ROUNDING = 1e-13
 
 #: The one-sided p-value of a shift.
 _Tail = Callable[[float], float]
@@ -38,9 +40,13 @@ def tied_interval(
             high, above = _limit(points[::-1], lambda s: tails(s).at_most, alpha, 1, outermost)
         return low, high, below + above
 
-    right = interval(np.unique(candidates), strict=False, outermost=True)
+    # The test changes only between distinct candidates. R also tests between equal ones, leaves
+    # the observed sum out of one sample's upper tail, and takes the tail beyond the ends for 0.
+    noise = _ROUNDING * max(np.abs(sample).max() for sample in (x, y) if sample is not None)
+    distinct = candidates[np.diff(candidates, prepend=-math.inf) > noise]
+    right = interval(distinct, strict=False, outermost=True)
     in_r = interval(candidates, strict=y is None, outermost=False)
-    misleads = in_r[:2] != right[:2] or in_r[2] < right[2] - SLACK
+    misleads = not np.allclose(in_r[:2], right[:2], 0, noise) or in_r[2] < right[2] - SLACK
     return in_r if not misleads or TIED_INTERVAL.follow_r(r_compat) else right
 
 

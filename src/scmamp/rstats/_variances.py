@@ -21,7 +21,7 @@ from scmamp._kernels.independent import describe, means_and_norms
 from scmamp._kernels.variances import bartlett, half_normal_scores
 from scmamp.rstats._anova._fit import NOISE
 from scmamp.rstats._anova._printing import format_anova
-from scmamp.rstats._anova._results import Aov
+from scmamp.rstats._anova._results import Aov, AovList
 from scmamp.rstats._oneway import pooled_f_test
 from scmamp.rstats._parts import Parts
 from scmamp.rstats._samples import read_crossed, require_spread
@@ -216,7 +216,7 @@ def read_levene_samples(
     y: Any, group: Any, data: TableLike | None, options: dict[str, Any]
 ) -> Samples:
     """The samples of a call of `leveneTest`. Takes its keys from `options`."""
-    if isinstance(y, Aov):
+    if isinstance(y, Aov | AovList):
         y, data = y.formula, y.data
     return read_crossed(y, group, data, options, "*", ":")
 

@@ -10,7 +10,7 @@ from scmamp._designs.forms import read_samples
 from scmamp._differences import rstats as d
 from scmamp._differences.pmcmrplus import EXTREME_SCALE, NO_VARIANCE
 from scmamp.bridge._mirrors import Arguments, mirrors
-from scmamp.bridge._twins import Twin
+from scmamp.bridge._twins import Repair, Twin
 from scmamp.bridge._twins._designs import blocks, samples
 from scmamp.rstats._samples import read_crossed
 from scmamp.rstats._variances import read_levene_samples
@@ -51,6 +51,7 @@ def _pairwise(arguments: Arguments) -> dict[str, Any]:
 
 
 CHECKS = [
+    Repair(d.FRIEDMANMC_NAMES, "R's function on the same design as three vectors"),
     Twin(
         rstats.kruskal_test,
         "kruskal.test on the samples that the frame stands for",

@@ -89,7 +89,7 @@ class Analysis:
         values, names = np.full(len(self.columns), np.nan), self.design.names
         values[self.fit.kept] = self.fit.solve(self.fit.effects)
         values[self.columns == 0] += mean
-        return partial(pd.Series, values, [names[j] for j in self.columns])
+        return partial(_series, values, [names[j] for j in self.columns])
 
     def table(self, intercept_norm: float) -> Callable[[], pd.DataFrame]:
         terms, starts, dfs = np.unique(self.assign, return_index=True, return_counts=True)
@@ -107,6 +107,10 @@ class Analysis:
             norms = np.append(norms, self.residual_norm if deviation else 0)
         columns = {"Df": dfs, "Sum Sq": norms**2, "Mean Sq": norms**2 / dfs, **tests}
         return partial(pd.DataFrame, np.column_stack(list(columns.values())), rows, list(columns))
+
+
+def _series(values: Floats, names: list[str]) -> "pd.Series[float]":
+    return pd.Series(values, names)
 
 
 def analyse(model: Model, cells: Cells, matrix: Floats) -> Analysis:

@@ -25,16 +25,19 @@ class AovSummary(Result):
         A row for each term and one for the residuals, with the columns ``Df``, ``Sum Sq``,
         ``Mean Sq`` and, if there are residuals, ``F value`` and ``Pr(>F)``.
     omitted : int
-        The number of rows that were dropped as incomplete.
+        The number of rows that were dropped as incomplete, in a model without strata.
+    stratum : str or None
+        The stratum that the table belongs to, if the model has any.
     """
 
     table: pd.DataFrame
     omitted: int = extra()
-    #: R leaves room for the intercept's name even if its row is left out.
-    _margin: int = extra()
+    stratum: str | None = extra()
 
     def __repr__(self) -> str:
-        padded = self.table.rename(index=lambda name: name.ljust(self._margin))
+        # R leaves room for the intercept's name even if its row is left out.
+        margin = len("(Intercept)") if self.stratum is None else 0
+        padded = self.table.rename(index=lambda name: name.ljust(margin))
         return "\n".join([format_anova(padded, digits=4), *omitted_lines(self.omitted)])
 
 
@@ -131,8 +134,7 @@ class Aov(Result):
     def summary(self, intercept: bool = False) -> AovSummary:
         """The table of the analysis: see `scmamp.rstats.summary`."""
         table = self.table.iloc[0 if as_flag(intercept, "intercept") else 1 :]
-        margin = max(map(len, self.table.index))
-        return _summary(table, len(self.data) - len(self.residuals), margin)
+        return _summary(table, len(self.data) - len(self.residuals), None)
 
 
 @result
@@ -165,7 +167,7 @@ class AovList(Parts):
 
     def summary(self) -> AovListSummary:
         """The table of each stratum: see `scmamp.rstats.summary`."""
-        tables = {name: _summary(self.strata[name].table, 0, 0) for name in self.keys()[1:]}
+        tables = {name: _summary(self.strata[name].table, 0, name) for name in self.keys()[1:]}
         return AovListSummary(strata={f"Error: {name}": table for name, table in tables.items()})
 
     def _parts(self) -> dict[str, Any]:
@@ -209,10 +211,10 @@ class TukeyHSDResult(Parts):
         return self.tables
 
 
-def _summary(table: pd.DataFrame, omitted: int, margin: int) -> AovSummary:
+def _summary(table: pd.DataFrame, omitted: int, stratum: str | None) -> AovSummary:
     if "F value" in table and not table["Sum Sq"].iloc[-1]:
         PERFECT_FIT.note()
-    return AovSummary(table=table.copy(), omitted=omitted, _margin=margin)
+    return AovSummary(table=table.copy(), omitted=omitted, stratum=stratum)
 
 
 def _call(formula: str) -> str:
