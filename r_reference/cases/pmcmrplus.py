@@ -31,6 +31,7 @@ from r_reference.cases._standard import (
     standard_cases,
 )
 from scmamp import pmcmrplus as pm
+from scmamp import rstats
 from scmamp._differences import pmcmrplus as differences
 from scmamp._differences.common import INCOMPLETE_DROPPED
 from scmamp.bridge._mirrors.pmcmrplus import DECLARED
@@ -308,6 +309,7 @@ def parametric_cases():
         yield case(test, "two constant groups", constant, d.CONSTANT_PAIR, p_adjust_method="BH")
     for test in (pm.dunnettT3Test, pm.tamhaneDunnettTest):
         yield case(test, "two equal groups", TWO_EQUAL, d.NO_VARIANCE)
+    yield case(pm.snkTest, "fit", {"x": rstats.aov("`best value` ~ method", RUNS)})
     yield case(pm.duncanTest, "twenty alike", runs([6] * 20, 3, step=0))
     yield case(pm.dunnettT3Test, "ties", TIED_RUNS, d.T3_DF, **right)
     for alternative in ALTERNATIVES:

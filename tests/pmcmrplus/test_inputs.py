@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from r_reference.cases.pmcmrplus import BLOCKED, INDEPENDENT
-from scmamp import InputWarning
+from scmamp import InputWarning, rstats
 from scmamp import pmcmrplus as pm
 
 lenient = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -58,6 +58,17 @@ def test_independent_forms(test, y, long):
         test(shuffled.v, shuffled.method),
         test("v ~ method", shuffled),
     )
+
+
+@pytest.mark.parametrize("formula", ["v ~ method", "v ~ factor(method)"])
+def test_a_fit_of_one_factor(formula, y, long):
+    assert_same_p(pm.tukeyTest(y), pm.tukeyTest(rstats.aov(formula, long)))
+
+
+@pytest.mark.parametrize("further", ["+ problem", "+ Error(problem)"])
+def test_a_fit_with_further_terms(further, long):
+    with pytest.raises(ValueError, match=r"groups of one factor.*TukeyHSD"):
+        pm.tukeyTest(rstats.aov(f"v ~ method {further}", long))
 
 
 def test_polars(y, long):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol, TypeGuard
 
 import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing, quote, warn
 from scmamp._core.inputs import as_frame, as_results
+from scmamp._core.results import Result
 from scmamp._core.types import Floats, TableLike
 from scmamp._core.vectors import as_vector
 from scmamp._designs.designs import Blocks, Cells, Form, Samples, name_cells, require_two
@@ -27,8 +28,28 @@ class LongForm:
     names: list[str]
 
 
+class Fit(Protocol):
+    """What `scmamp.rstats.aov` returns."""
+
+    formula: str
+    data: pd.DataFrame
+
+
+def is_fit(value: object) -> TypeGuard[Fit]:
+    return isinstance(value, Result) and hasattr(value, "formula") and hasattr(value, "data")
+
+
 def read_samples(x: Any, g: Any, data: TableLike | None, options: dict[str, Any]) -> Samples:
-    """Samples from vectors, a formula, or a table, dict or list. Takes its keys from `options`."""
+    """Samples in any of their forms, such as a formula or a list. Takes its keys from `options`."""
+    if is_fit(x):
+        if g is not None or data is not None:
+            raise TypeError("A fit holds its own data. Pass the test's options by name.")
+        if len(getattr(x, "xlevels", ())) != 1:
+            raise ValueError(
+                f"This test compares the groups of one factor, but the fit is of {x.formula}. "
+                "rstats.TukeyHSD takes a fit with blocks or further factors."
+            )
+        x, data = x.formula, x.data
     long = read_long_form({"x": x, "g": g}, data, options)
     if long is not None:
         return Samples(long.values, long.factors[0], long.form, long.names)

@@ -366,7 +366,7 @@ BWS_SINGLE = Difference(
 FURTHER_TERMS = Difference(
     "pmcmrplus-further-terms",
     Kind.REFUSED,
-    _in("tukeyTest", "lsdTest", "scheffeTest", "dunnettTest"),
+    ("the parametric tests of pmcmrplus",),
     in_r="Given a fit of y ~ g + block, these tests use the first term and ignore the rest.",
-    here="They take no fitted model, and a formula with a further term is an error.",
+    here="A fit or a formula with a further term is an error.",
 )

@@ -12,7 +12,7 @@ import pandas as pd
 
 from scmamp._alerts import collecting
 from scmamp._designs.factors import Factor
-from scmamp._designs.forms import LongForm, read_blocks, read_long_form, read_samples
+from scmamp._designs.forms import LongForm, is_fit, read_blocks, read_long_form, read_samples
 from scmamp._differences import Difference
 from scmamp._differences.pmcmrplus import LEVEL_ORDER, LIST_OPTIONS
 from scmamp.bridge._compare import Tolerance, Tolerances
@@ -130,7 +130,8 @@ class SamplesMirror(DesignMirror):
 
 
 def _is_formula(arguments: Arguments) -> bool:
-    return "formula" in arguments or any(isinstance(arguments.get(n), str) for n in ("x", "y"))
+    first = arguments.get("x", arguments.get("y"))
+    return "formula" in arguments or isinstance(first, str) or is_fit(first)
 
 
 def is_list_of_samples(arguments: Arguments) -> bool:

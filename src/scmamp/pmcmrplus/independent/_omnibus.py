@@ -30,7 +30,8 @@ def kruskalTest(
     ----------
     x : vector, table, dict, list or str
         The values that `g` labels; or the samples, as the columns of a table or the items of a
-        dict or list; or a formula, ``"y ~ g"``. Missing values are dropped, with a warning.
+        dict or list; or a formula, ``"y ~ g"``; or a one-way fit of `scmamp.rstats.aov`.
+        Missing values are dropped, with a warning.
     g : vector, optional
         One label for each value. Labels are sorted, unless they are categorical.
     dist : {"Chisquare", "KruskalWallis", "FDist"}
