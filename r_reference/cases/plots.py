@@ -143,7 +143,7 @@ CASES = [
                 "font_size": 4,
             },
         ),
-        ("differences", {"pvalue_matrix": scmamp.nemenyiTest(USUAL).diff_matrix}),
+        ("differences", {"pvalue_matrix": scmamp.nemenyiTest(USUAL[[*"CAEBD"]]).diff_matrix}),
         ("narrow", {"pvalue_matrix": GRADED, "width": 2, "highlight": "B"}),
         ("ordered by name", {"pvalue_matrix": GRADED, "alg_order": list("CABED")}, d.ORDER_BY_NAME),
     ),

@@ -76,6 +76,10 @@ def test_differences_are_not_shown_as_p_values(test, assert_legible):
         ax = scmamp.plotPvalues(matrix)
         written = [float(text.replace("\N{MINUS SIGN}", "-")) for text in drawn.texts(ax, "p")]
         assert written == pytest.approx(matrix.to_numpy()[~np.eye(4, dtype=bool)], abs=0.005)
+        mesh = ax.collections[0]
+        np.testing.assert_array_equal(drawn.cells(ax)[1], matrix.mask(np.eye(4, dtype=bool)))
+        sizes = np.linspace(0, matrix.abs().max().max(), 20)
+        np.testing.assert_array_equal(mesh.to_rgba(-sizes), mesh.to_rgba(sizes))
         assert "not p-values" in drawn.texts(ax, "note")[0]
         assert not any("p" in key for key in drawn.texts(ax, "key"))
         assert_legible(ax)

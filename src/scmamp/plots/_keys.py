@@ -15,7 +15,7 @@ NEUTRAL = (PALE, "#444444")
 
 @dataclass(frozen=True)
 class Shades:
-    """Classes of values. Each reaches up to its limit, and the last has none."""
+    """Classes of absolute values. Each reaches up to its limit, and the last has none."""
 
     limits: list[float]
     #: The fill of each class, with the colour of the text on it.
@@ -32,7 +32,7 @@ class Shades:
 
     def of(self, value: float) -> tuple[str, str]:
         """The fill for a value, and the colour of text on it."""
-        return self.colours[bisect.bisect_left(self.limits, value)]
+        return self.colours[bisect.bisect_left(self.limits, abs(value))]
 
     def draw_key(self, sketch: Sketch, room: float) -> None:
         draw_key(sketch, [fill for fill, _ in self.colours], self.labels, room)

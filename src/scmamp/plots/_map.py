@@ -145,9 +145,11 @@ class Map:
 
     def _draw_cells(self, sketch: Sketch, values: Floats, texts: Texts) -> None:
         y, x = (np.arange(count + 1) - 0.5 for count in values.shape)
-        fills = ListedColormap([fill for fill, _ in self.shades.colours])
-        limits = np.nextafter(self.shades.limits, np.inf)
-        norm = BoundaryNorm([0, *limits, 2 * max(1, limits[-1])], fills.N)
+        # The cells keep their signs, so the classes are laid out on both sides of 0.
+        colours = [fill for fill, _ in self.shades.colours]
+        fills = ListedColormap([*colours[:0:-1], *colours])
+        limits = np.nextafter([*self.shades.limits, 2 * max(1, *self.shades.limits)], np.inf)
+        norm = BoundaryNorm([*-limits[::-1], *limits], fills.N)
         sketch.paint(
             lambda ax: ax.pcolormesh(
                 x, y, values, cmap=fills, norm=norm, edgecolors="white", linewidth=0.8

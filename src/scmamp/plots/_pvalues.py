@@ -101,8 +101,9 @@ def _holds_differences(matrix: Any) -> bool:
     Gaps between 0 and 1 could be p-values that add up by chance. They count as gaps only with the
     zero diagonal that a matrix of p-values does not have.
     """
-    if isinstance(matrix, pd.DataFrame) and matrix.attrs.get("differences"):
-        return matrix.index.equals(matrix.columns)
+    is_marked = isinstance(matrix, pd.DataFrame) and matrix.attrs.get("differences")
+    if is_marked and matrix.index.equals(matrix.columns):
+        return True
     if not isinstance(matrix, pd.DataFrame | np.ndarray):
         return False
     values = np.asarray(matrix)
@@ -115,7 +116,7 @@ def _holds_differences(matrix: Any) -> bool:
     on_a_line = np.allclose(np.abs(positions[:, None] - positions), gaps, 0, 1e-9 * gaps.max())
     could_be_p = np.nanmin(values) >= 0 and gaps.max() <= 1
     is_clear = not values.diagonal().any() and len(np.unique(positions)) > 2
-    return bool(on_a_line and (is_clear or not could_be_p))
+    return bool(on_a_line and (is_marked or is_clear or not could_be_p))
 
 
 def _order(names: pd.Index, alg_order: object) -> list[int]:
@@ -158,4 +159,4 @@ def _of_differences(cells: pd.DataFrame) -> Map:
     labels = [f"|d| \N{LESS-THAN OR EQUAL TO} {limit:g}" for limit in limits]
     shades = Shades(limits, [NEUTRAL, *BLUES[::-1]], [*labels, f"|d| > {limits[-1]:g}"])
     names = list(cells.columns)
-    return Map(np.abs(values), names, names, shades, texts, texts, notes=[_NOT_P_VALUES])
+    return Map(values, names, names, shades, texts, texts, notes=[_NOT_P_VALUES])
