@@ -359,6 +359,20 @@ def summary_cases():
         yield Case(pm.summaryGroup, name, {"x": result})
         if test not in (pm.frdAllPairsNemenyiTest, pm.vanWaerdenAllPairsTest):  # R's q is inexact.
             yield Case(pm.toTidy, name, {"mod": result})
+    for test in (
+        pm.snkTest,
+        pm.duncanTest,
+        pm.dunnettT3Test,
+        pm.uryWigginsHochbergTest,
+        pm.adAllPairsTest,
+        pm.bwsAllPairsTest,
+        pm.medianAllPairsTest,
+        pm.normalScoresAllPairsTest,
+    ):
+        yield Case(pm.summaryGroup, test.__name__, {"x": in_both(test, y)})
+    yield Case(pm.summary, "frdHouseTest", {"object": in_both(pm.frdHouseTest, y)})
+    yield Case(pm.summary, "chenTest", {"object": in_both(pm.chenTest, y)})
+    yield Case(pm.toTidy, "chenTest", {"mod": in_both(pm.chenTest, y)}, differences.TIDY_METHOD)
     for alternative in ("two.sided", "greater", "less"):
         result = in_both(pm.frdManyOneDemsarTest, y, alternative=alternative)
         yield Case(pm.summary, alternative, {"object": result})

@@ -17,7 +17,10 @@ from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._result import Summary as Summary  # Older pickles look for it here.
 
 #: The tests whose groups R describes by mean and standard deviation.
-_OF_MEANS = re.compile("Tukey's|Games|Scheffe|Least Significant|Tamhane|Waerden|Quade")
+_OF_MEANS = re.compile(
+    "Tukey's|Games|Scheffe|Least Significant|Tamhane|SNK|Duncan|test for unequal"
+    "|normal scores|Quade"
+)
 
 
 def summary(object: PMCMR | OSRT) -> Summary:
