@@ -5,6 +5,7 @@ from r_reference.calibration import formulas, intervals, pools, small_tables
 #: Each part, and the number of tables behind each of its figures in the manual.
 PARTS = {
     "pools": (pools.tables, 3000),
+    "level": (pools.level_tables, 30_000),
     "small": (small_tables.tables, 10_000),
     "intervals": (intervals.tables, 10_000),
     "formulas": (formulas.tables, 10_000),

@@ -14,6 +14,8 @@ import scmamp
 from r_reference.calibration import ALPHA
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.pairs import pairs_of
+from scmamp._kernels.ranks import rank
+from scmamp._kernels.sign_flips import step_down
 from scmamp._kernels.two_sample import signed_rank_tests
 from scmamp.frequentist._max_t import MAX_T_TESTS, max_t
 from scmamp.frequentist._rank_intervals import position_bounds
@@ -94,3 +96,15 @@ def tables(count: int) -> dict[str, pd.DataFrame]:
         f"Errors on {n} problems": pd.DataFrame({pool: rates(pool, n, count) for pool in POOLS}).T
         for n in SIZES
     }
+
+
+def level_tables(count: int) -> dict[str, pd.DataFrame]:
+    """Max-T on rank differences alone, which is quick enough for many more tables."""
+    found = {}
+    for seed, pool in enumerate(["two with ten times the spread", "two families of near-copies"]):
+        random, rejections = np.random.default_rng([seed, 1, 1]), 0
+        for draw in range(count):
+            scores = next(PAIRS.differences(rank(POOLS[pool].draw(random, 30))))
+            rejections += step_down(scores, NSIM, draw).adjusted.min() <= ALPHA
+        found[pool] = rejections / count
+    return {"Errors on 30 problems": pd.Series(found).to_frame("max-T, friedman")}
