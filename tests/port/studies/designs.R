@@ -31,5 +31,6 @@ with(long, pairwise.wilcox.test(score, algorithm))
 # The next two call mirrored functions themselves.
 pairwise.t.test(long$score, long$algorithm)
 snkTest(score ~ algorithm, long)
+mood.test(scores[, 1], scores[, 2])
 boxplot(scores)
 cat("next random number", runif(1), "\n")

@@ -14,7 +14,7 @@ results <- runs[, c("A", "B", "C")]
 grouped <- postHocTest(runs, algorithms = 4:6, group.by = c("size", "kind"), sum.fun = median)
 plotPvalues(grouped$corrected.pval[, , 2])
 best <- booleanMatrix(grouped$summary[, 3:5])
-writeTabular(grouped$summary[, 3:5], file = "table.tex", bold = best)
+writeTabular(grouped$summary[, 3:5], file = "table.tex", bold = best, print.row.names = FALSE)
 
 raw <- friedmanAlignedRanksPost(results)
 adjusted <- adjustShaffer(raw)

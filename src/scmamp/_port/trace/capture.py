@@ -1,115 +1,121 @@
-"""Running a study in a separate R process, and reading the calls that it made."""
+"""Running a study in a separate R process, under the tracer."""
 
 import os
+import re
 import subprocess
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from scmamp._port.trace.run import MOST_RUNS, Run
 from scmamp.bridge._mirrors import SUMMARIES, by_r_name
-from scmamp.bridge._session import evaluate
-from scmamp.bridge._values import NULL, RValue, strings
+from scmamp.bridge._session import evaluate, version
 
-_TRACER = Path(__file__).with_name("trace.R")
+_TRACER = Path(__file__).with_name("r")
+
+#: These install, or need a person at the screen.
+_SKIPPED = """View install.packages update.packages remove.packages install_github install_version
+    install_cran install_url install_local install biocLite pkg_install p_install restore edit fix
+    browseURL help ? vignette x11 X11 windows quartz dev.new win.graph browser beep"""
+
+
+def _roles(role: str, position: int, parameters: str, functions: str) -> dict[str, list[Any]]:
+    return {name: [role, parameters.split(), position] for name in functions.split()}
+
+
+#: For each function, what it does with a path, the path's parameters, and its position among the
+#: arguments without a name (0 if it must have one). Any ``read.x`` or ``read_x`` reads its first.
+_PATH_ROLES = {
+    **_roles("read", 1, "file con input directory", "readRDS load fread scan readLines import"),
+    **_roles("source", 1, "file", "source"),
+    **_roles("enter", 1, "dir", "setwd"),
+    **_roles("list", 1, "path", "list.files dir"),
+    **_roles("test", 1, "paths", "file.exists dir.exists"),
+    **_roles("make", 1, "path", "dir.create"),
+    **_roles(
+        "write", 1, "file filename", "pdf png jpeg tiff bmp svg postscript cairo_pdf cairo_ps"
+    ),
+    **_roles("write", 1, "file filename", "sink ggsave"),
+    **_roles("write", 2, "file path con", "write.csv write.csv2 write.table write_csv write_tsv"),
+    **_roles("write", 2, "file con", "fwrite saveRDS writeLines write writeTabular write.xlsx"),
+    **_roles("write", 0, "file", "cat print print.xtable capture.output save"),
+}
+#: The functions that call another on each part of their data, with their own parameters.
+_APPLIERS = {
+    **{name: ["X", "FUN"] for name in ("lapply", "sapply")},
+    **{name: [".x", ".f"] for name in ("map", "map_dbl", "map_chr", "map_lgl", "map_dfr", "walk")},
+    "vapply": ["X", "FUN", "FUN.VALUE"],
+    "apply": ["X", "MARGIN", "FUN"],
+    "tapply": ["X", "INDEX", "FUN"],
+}
 
 
 @dataclass(frozen=True)
-class Argument:
-    """An argument under R's name, empty if it has none, with the code that gave its value."""
+class Study:
+    """A script, and how it is to be run."""
 
-    name: str
-    value: RValue
-    code: str
-
-
-@dataclass(frozen=True)
-class Captured:
-    """One call that the study made."""
-
-    #: Qualified, as in ``"stats::t.test"``.
-    name: str
-    file: str
-    line: int
-    #: The study's code, from that line to the end of the statement.
-    code: list[str]
-    arguments: list[Argument]
-    value: RValue
-    error: str | None
-    #: The files that hold the arguments and the value for R, and a copy of what the call read.
-    call_file: Path
-    value_file: Path
-    read: Path | None
-
-    @property
-    def source(self) -> str:
-        return f"{self.file}:{self.line}"
+    script: Path
+    #: The folder that R starts in, and the one that the port will be written to.
+    directory: Path
+    out: Path
+    arguments: Sequence[str]
+    #: Paths that start with one of these keys are taken to start with its value.
+    maps: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Run:
-    """All that a study did."""
+def capture(study: Study, folder: Path, known: Mapping[str, Any]) -> Run:
+    """Run the study. The tracer's files go to `folder`.
 
-    calls: list[Captured]
-    #: Why and where R stopped before the end, if it did.
-    stopped: str | None
-    output: bytes
-
-
-def capture(script: Path, directory: Path, folder: Path) -> Run:
-    """Run `script` in `directory`. The tracer's files go to `folder`."""
-    for name, lines in {"mirrored": list(by_r_name()), "summaries": list(SUMMARIES)}.items():
-        (folder / name).write_text("".join(f"{line}\n" for line in lines))
-    (folder / "index").touch()
+    `known` tells the tracer whose arguments it can watch: see `rules.tracer_settings`.
+    """
+    settings = {
+        "MOST_RUNS": MOST_RUNS,
+        "tracer": _TRACER.as_posix(),
+        "study": study.script.resolve().as_posix(),
+        "out": study.out.resolve().as_posix(),
+        "arguments": list(study.arguments),
+        "maps": dict(sorted(study.maps.items(), key=lambda pair: len(pair[0]))),
+        "mirrored": list(by_r_name()),
+        "summaries": list(SUMMARIES),
+        "skipped": _SKIPPED.split(),
+        "path_roles": _PATH_ROLES,
+        "appliers": _APPLIERS,
+        **known,
+    }
+    source = "".join(f"{name} <- {_r_source(value)}\n" for name, value in settings.items())
+    (folder / "settings.R").write_text(source, encoding="ascii")
+    (folder / "records").touch()
     rscript = evaluate('file.path(R.home("bin"), "Rscript")').value.values[0]
-    settings = {"SCMAMP_PORT_STUDY": str(script.resolve()), "SCMAMP_PORT_FOLDER": str(folder)}
-    with (folder / "output").open("wb") as output:
-        status = subprocess.run(
-            [rscript, str(_TRACER)],
-            cwd=directory,
-            env=os.environ | settings,
+    with (
+        (folder / "output").open("wb") as output,
+        subprocess.Popen(
+            [rscript, str(_TRACER / "main.R")],
+            cwd=study.directory,
+            env=os.environ | {"SCMAMP_PORT_FOLDER": str(folder)},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
-            check=False,
-        ).returncode
-    calls = [_captured(folder, name) for name in (folder / "index").read_text().split()]
-    return Run(calls, _stopped(folder, status), (folder / "output").read_bytes())
+        ) as process,
+    ):
+        # Meanwhile our own R loads the packages that the comparisons will need.
+        code = study.script.read_bytes()
+        for package in {mirror.package for mirror in by_r_name().values()}:
+            if re.search(rb"%b" % package.encode(), code):
+                version(package)
+        status = process.wait()
+    return Run(folder, status)
 
 
-def _captured(folder: Path, name: str) -> Captured:
-    call_file, value_file = folder / f"{name}-call.rds", folder / f"{name}-value.rds"
-    call = _load(call_file)
-    ended = _load(value_file) or {"error": strings(["R ended during the call."])}
-    arguments = map(_parts, call.get("arguments", NULL).values)
-    return Captured(
-        name=call["name"].values[0],
-        file=call["file"].values[0],
-        line=int(call["line"].values[0]),
-        code=call["code"].values,
-        arguments=[
-            Argument(a["name"].values[0], a["value"], a["code"].values[0]) for a in arguments
-        ],
-        value=ended.get("value", NULL),
-        error=next(iter(ended["error"].values), None),
-        call_file=call_file,
-        value_file=value_file,
-        read=next((folder / name).glob("*"), None),
-    )
-
-
-def _stopped(folder: Path, status: int) -> str | None:
-    if status == 0:
-        return None
-    if stopped := _load(folder / "stopped.rds"):
-        where = "".join(f" at line {line}" for line in stopped["line"].values)
-        return f"R stopped{where}: {stopped['error'].values[0]}"
-    return f"R ended with status {status}."
-
-
-def _load(path: Path) -> dict[str, RValue]:
-    if not path.exists():
-        return {}
-    return _parts(evaluate("readRDS(path)", {"path": strings([path])}, whole=True).value)
-
-
-def _parts(value: RValue) -> dict[str, RValue]:
-    return dict(zip(value.attribute("names"), value.values, strict=True))
+def _r_source(value: Any) -> str:
+    if isinstance(value, str):
+        plain = (c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in value)
+        return f'"{"".join(plain)}"'
+    if isinstance(value, Mapping):
+        items = ", ".join(map(_r_source, value.values()))
+        return f"`names<-`(list({items}), {_r_source(list(value))})"
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return f"c(character(), {', '.join(map(_r_source, value))})" if value else "character()"
+    if isinstance(value, list):
+        return f"list({', '.join(map(_r_source, value))})"
+    return str(value)

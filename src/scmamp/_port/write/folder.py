@@ -7,24 +7,27 @@ from pathlib import Path
 
 from scmamp._core.files import write_whole
 
-_ALWAYS_WRITTEN = ("study.py", "parity.md", "parity.json", "r_output.txt")
+_ALWAYS_WRITTEN = ("study.py", "parity.md", "parity.json", "r_output.txt", "r_values.json")
 
 
-def refusal(out: Path, force: bool) -> str | None:
-    """Why the port must not be written there."""
+def refusal(out: Path, force: bool, inputs: Mapping[str, bytes] = {}) -> str | None:
+    """Why the port, with these `inputs`, must not be written there."""
     for folder in (out / "inputs", out, *out.parents):
         if folder.exists() and not folder.is_dir():
             return f"{folder} is a file, where a folder is needed. Choose another --out."
     present = [name for name in _ALWAYS_WRITTEN if (out / name).exists()]
     if present and not force:
         return f"{out} already holds {', '.join(present)}. Pass --force to replace that."
+    earlier = _earlier_inputs(out)
+    for name, content in inputs.items():
+        path = out / name
+        if (
+            path.exists()
+            and path not in earlier
+            and not (path.is_file() and path.read_bytes() == content)
+        ):
+            return f"{path} is in the way, and no port wrote it. Move it, or choose another --out."
     return None
-
-
-def foreign_inputs(out: Path) -> list[str]:
-    """The names under ``inputs`` that no port wrote, without their suffixes."""
-    own = {path.relative_to(out).parts[1] for path in _earlier_inputs(out)}
-    return [path.name.partition(".")[0] for path in out.glob("inputs/*") if path.name not in own]
 
 
 def write_port(out: Path, files: Mapping[str, str | bytes]) -> None:

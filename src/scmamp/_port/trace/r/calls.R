@@ -1,63 +1,57 @@
-# Runs a study with the statistical functions traced, and saves each call that the study makes.
-#
-# SCMAMP_PORT_STUDY is the script. SCMAMP_PORT_FOLDER holds `mirrored`, the qualified names of the
-# functions that can be ported. Into it go `index`, with one line for each call; ID-call.rds and
-# ID-value.rds; and `stopped.rds` if the study fails. Each is written at once, so that it survives
-# a crash. Nothing here is visible from the study's workspace, or draws a random number.
-local(envir = new.env(parent = baseenv()), {
+# Saves each statistical call that the study makes: ID-call.rds holds its arguments, and
+# ID-value.rds its value or error.
 
-study <- Sys.getenv("SCMAMP_PORT_STUDY")
-folder <- Sys.getenv("SCMAMP_PORT_FOLDER")
-mirrored <- readLines(file.path(folder, "mirrored"))
-summaries <- readLines(file.path(folder, "summaries"))
+mirrored_names <- sub(".*::", "", mirrored)
 count <- 0       # Calls saved so far.
 open <- NULL     # The mirrored call that is running.
-statement <- NULL  # The srcref of the top-level statement that is running.
 failure <- NULL  # The message of the open call's error.
-
-save_as <- function(value, name) saveRDS(value, file.path(folder, name), compress = FALSE)
 
 announce <- function(call) {
   count <<- count + 1
   id <- paste(Sys.getpid(), count, sep = "-")
-  if (!is.null(call$path)) {  # The file may be gone or changed by the end.
-    dir.create(file.path(folder, id))
-    file.copy(call$path, file.path(folder, id), recursive = TRUE, copy.mode = FALSE)
-  }
+  place <- if (is.null(current)) statement else current$place
+  lines <- place$source$lines[place$first:place$last]
+  name <- sub(".*::", "", call$name)
+  offset <- match(TRUE, mentions(sub("^\\s*#.*", "", lines), name), 1L) - 1L
   save_as(call, paste0(id, "-call.rds"))
-  cat(paste0(id, "\n"), file = file.path(folder, "index"), append = TRUE)
+  record("call", id = quoted(id), name = quoted(call$name), node = current$id,
+         statement = statement$id, file = quoted(place$source$filename),
+         line = place$first + offset,
+         code = quoted(lines[offset + 1]), seed = call$seed,
+         through = if (length(call$through)) quoted(call$through))
   id
 }
-
-# Which calls are the study's, and where ------------------------------------------------------
 
 mentions <- function(text, name) {
   grepl(paste0("(?<![\\w.])\\Q", name, "\\E(?![\\w.])"), text, perl = TRUE)
 }
 
-# A package that names a function calls it for its own ends. One that was handed it, as lapply or
-# purrr::map is, calls it for the study.
+# These call what the study hands them. Any other package makes a call for its own ends.
+GO_BETWEENS <- c("base", "stats", "utils", "parallel", "purrr", "dplyr", "tidyr", "plyr", "rlang",
+                 "magrittr", "data.table", "foreach", "mlr3misc", "future.apply")
+
 is_internal <- function(name, frame) {
+  called <- if (is.null(current)) "" else package_of(current$f, globalenv())
+  if (!called %in% c("", "own", GO_BETWEENS) && current$name != name) {
+    place <- current$place
+    if (!any(mentions(place$source$lines[place$first:place$last], name))) return(TRUE)
+  }
   parents <- sys.parents()
   while (parents[frame] > 0 && parents[frame] < frame) {
     frame <- parents[frame]
     owner <- topenv(sys.frame(frame))
     if (!isNamespace(owner)) break
-    if (!isBaseNamespace(owner) && any(mentions(deparse(body(sys.function(frame))), name)))
-      return(TRUE)
+    if (isBaseNamespace(owner)) next
+    if (!getNamespaceName(owner) %in% GO_BETWEENS) return(TRUE)
+    if (any(mentions(deparse(body(sys.function(frame))), name))) return(TRUE)
   }
   FALSE
 }
 
-# The innermost line that names the function, or else the innermost statement.
-place_of <- function(name) {
-  refs <- c(Filter(Negate(is.null), lapply(rev(sys.calls()), attr, "srcref")), list(statement))
-  texts <- lapply(refs, as.character)
-  hits <- vapply(texts, function(text) match(TRUE, mentions(sub("^\\s*#.*", "", text), name)), 0L)
-  best <- c(which(!is.na(hits)), 1)[1]
-  offset <- if (is.na(hits[best])) 0L else hits[best] - 1L
-  list(file = basename(attr(refs[[best]], "srcfile")$filename), line = refs[[best]][1] + offset,
-       code = texts[[best]][(offset + 1):length(texts[[best]])])
+# rstatix's tests are R's own, with the result in a table. The name of the one that is running.
+wrapper_of <- function(name) {
+  if (!is.null(current) && identical(wrappers[current$name][[1]], name))
+    paste0("rstatix::", current$name)
 }
 
 # Arguments -----------------------------------------------------------------------------------
@@ -83,9 +77,8 @@ portable <- function(value, top = TRUE) {
 # Text labels become a factor if the locale orders them otherwise than Python does, since their
 # order decides the control, a direction and the layout.
 in_study_order <- function(labels) {
-  if (!is.character(labels) || !is.null(dim(labels))) return(labels)
-  found <- unique(labels)
-  if (identical(sort(found), sort(found, method = "radix"))) labels else factor(labels)
+  if (is.character(labels) && is.null(dim(labels)) && is_locale_order(labels)) factor(labels)
+  else labels
 }
 
 argument <- function(name, value, code = NULL) {
@@ -116,9 +109,11 @@ arguments_of <- function(frame, package, name) {
   names(found) <- labels[present]
   for (label in intersect(names(found), c("g", "groups", "blocks")))
     found[[label]]["value"] <- list(in_study_order(found[[label]]$value))
-  if (inherits(found$x$value, "aov"))
+  if (inherits(found$x$value, "aov") && package != "stats")
     return(c(model_arguments(stats::formula(found$x$value), found$x$value$model), found[-1]))
   if (is.null(found$formula)) return(found)
+  if (grepl("keep.order", found$formula$code, fixed = TRUE))
+    found$keep.order <- argument("keep.order", TRUE)
   subset <- if (any(lazy)) codes[[which(lazy)]]
   spent <- c("formula", "data", "subset")
   if (identical(found$na.action$value, stats::na.omit)) spent <- c(spent, "na.action")
@@ -173,25 +168,28 @@ model_arguments <- function(formula, data, code = "", subset = NULL) {
 enter <- function(package, name, shown) {
   frame <- parent.frame()
   if (!is.null(open) && any(vapply(sys.frames(), identical, NA, open$frame))) return()
-  if (is_internal(shown, sys.parent())) return()
-  call <- c(list(name = paste0(package, "::", shown)), place_of(shown))
-  if (name == "summary.PMCMR") call$name <- "base::summary"
+  through <- wrapper_of(shown)
+  if (is.null(through) && is_internal(shown, sys.parent())) return()
+  call <- list(name = paste0(package, "::", shown), through = through)
+  if (shown %in% c("summary", "plot")) call$name <- paste0("base::", shown)
   if (!call$name %in% mirrored) return(announce(call))
   found <- arguments_of(frame, package, name)
+  if (identical(seeded$state, globalenv()$.Random.seed)) call$seed <- seeded$seed
+  if (name == "bSignedRankTest") call$seed <- as.integer(frame$seed)
   call$arguments <- lapply(unname(found), function(a) replace(a, "value", list(portable(a$value))))
-  path <- if (startsWith(name, "read")) c(found$file$value, found$directory$value)
-  if (is.character(path) && isTRUE(file.exists(path))) call$path <- normalizePath(path)
   failure <<- NULL
-  open <<- list(frame = frame, id = announce(call))
+  open <<- list(frame = frame, id = announce(call), state = globalenv()$.Random.seed)
 }
 
 leave <- function(value) {
   if (!identical(parent.frame(), open$frame)) return()
+  id <- open$id
+  drew <- !identical(open$state, globalenv()$.Random.seed)
+  open <<- NULL
   failed <- identical(value, leave)
   if (failed || inherits(value, "gg")) value <- NULL
   error <- if (failed) c(failure, "The call raised an error, which the study caught.")[1]
-  save_as(list(value = portable(value, FALSE), error = error), paste0(open$id, "-value.rds"))
-  open <<- NULL
+  save_as(list(value = portable(value, FALSE), error = error, drew = drew), paste0(id, "-value.rds"))
 }
 
 remember <- function(error) failure <<- conditionMessage(error)
@@ -225,101 +223,19 @@ instrument <- function(package, name, shown = name) {
   }
 }
 
-# Functions without a mirror are traced too, so that the report can name them.
+# Tests without a mirror are traced too, so that the report can name them.
 instrument_package <- function(package, ...) {
   exports <- getNamespaceExports(package)
-  tests <- c(grep("[.]test$", exports, value = TRUE), "p.adjust", "aov", "anova", "TukeyHSD")
-  names <- switch(package, stats = tests, graphics = c("hist", "boxplot", "barplot"),
-                  ggplot2 = c("ggplot", "ggsave"), xtable = "xtable", knitr = "kable", exports)
-  for (name in names) instrument(package, name)
-  if (package == "graphics") instrument(package, "plot.default", "plot")
-  if (package == "PMCMRplus") {
-    instrument(package, "summary.PMCMR", "summary")
-    instrument(package, "plot.PMCMR", "plot")
-  }
+  ours <- mirrored_names[startsWith(mirrored, paste0(package, "::"))]
+  others <- if (package == "stats") c(grep("[.]test$", exports, value = TRUE), "anova")
+            else if (package %in% c("scmamp", "PMCMRplus", "PMCMR")) exports
+  for (name in setdiff(union(ours, others), c("summary.PMCMR", "print.PMCMR", "plot.PMCMR"))) instrument(package, name)
+  if (package == "stats") instrument(package, "summary.aovlist", "summary.aov")
+  for (method in c("summary.PMCMR", "summary.osrt", "plot.PMCMR")) if (startsWith(package, "PMCMR"))
+    instrument(package, method, sub("[.].*", "", method))
 }
 
-traced <- c("stats", "graphics", "scmamp", "PMCMRplus", "PMCMR", "ggplot2", "xtable", "knitr")
-for (package in traced) {
+for (package in setdiff(sub("::.*", "", mirrored), "base")) {
   if (isNamespaceLoaded(package)) instrument_package(package)
   else setHook(packageEvent(package, "onLoad"), instrument_package)
 }
-
-# Running -------------------------------------------------------------------------------------
-
-if (Sys.getlocale("LC_CTYPE") == "C") suppressWarnings(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
-lines <- readLines(study, warn = FALSE, encoding = "UTF-8")
-if (!all(validUTF8(lines))) lines <- iconv(lines, "latin1", "UTF-8")
-lines <- sub("^\ufeff", "", lines)
-
-# Scripts ask these two where they are, and whether they are the main program.
-depth <- 0
-attach(name = "scmamp:port", warn.conflicts = FALSE, list(
-  commandArgs = function(trailingOnly = FALSE) {
-    given <- base::commandArgs(trailingOnly)
-    replace(given, startsWith(given, "--file="), paste0("--file=", study))
-  },
-  sys.nframe = function() length(sys.calls()) - 1L - depth
-))
-
-run <- function(code, first = 1, tolerant = FALSE) {
-  code <- c(character(first - 1), code)
-  statement <<- NULL
-  parsed <- parse(text = code, srcfile = srcfilecopy(basename(study), code), keep.source = TRUE)
-  show <- function(expression) {
-    depth <<- base::sys.nframe() + 3L
-    shown <- withVisible(eval(expression, globalenv()))
-    if (shown$visible) print(shown$value)
-  }
-  for (i in seq_along(parsed)) {
-    statement <<- attr(parsed, "srcref")[[i]]
-    if (tolerant) try(withCallingHandlers(show(parsed[[i]]), error = remember))
-    else show(parsed[[i]])
-  }
-}
-
-# A chunk's option: from its "#|" lines, its header, knitr's settings, or else the default.
-chunk_option <- function(name, header, code, default) {
-  piped <- grep(paste0("^#\\| *", name, " *[:=]"), code, value = TRUE)
-  if (length(piped)) return(!grepl("[:=] *(false|FALSE|F|no)\\b", piped[1]))
-  given <- regmatches(header, regexec(paste0("[ ,]", name, " *= *(.*)\\}"), header))[[1]]
-  if (length(given)) return(eval(str2lang(sprintf("alist(%s)", given[2]))[[2]], globalenv()))
-  if (isNamespaceLoaded("knitr") && name == "eval") knitr::opts_chunk$get(name) else default
-}
-
-run_document <- function() {
-  if (any(lines == "params:") && requireNamespace("knitr", quietly = TRUE))
-    assign("params", lapply(knitr::knit_params(lines), `[[`, "value"), globalenv())
-  i <- 0
-  while ((i <- i + 1) <= length(lines)) {
-    fence <- regmatches(lines[i], regexec("^([\t >]*)(```+) *(\\{.*\\})? *", lines[i]))[[1]]
-    if (!length(fence)) {
-      inline <- regmatches(lines[i], gregexpr("`r +[^`]+`", lines[i]))[[1]]
-      for (code in gsub("^`r +|`$", "", inline)) run(code, i)
-      next
-    }
-    ends <- grep(paste0("^[\t >]*", fence[3], "`* *$"), lines)
-    last <- c(ends[ends > i], length(lines) + 1)[1]
-    code <- lines[seq_len(last - i - 1) + i]
-    code <- ifelse(startsWith(code, fence[2]), substring(code, nchar(fence[2]) + 1), code)
-    if (grepl("^\\{[rR][ ,}]", fence[4])) {
-      if (grepl("[ ,]child *=", fence[4]))
-        announce(list(name = "knitr::knit_child", file = basename(study), line = i,
-                      code = lines[i]))
-      if (!isFALSE(chunk_option("eval", fence[4], code, TRUE)))
-        run(code, i + 1, isTRUE(chunk_option("error", fence[4], code, FALSE)))
-    }
-    i <- last
-  }
-}
-
-options(keep.source = TRUE, device = function(...) grDevices::pdf(NULL))
-withCallingHandlers(
-  if (grepl("[.][rq]md$", study, ignore.case = TRUE)) run_document() else run(lines),
-  error = function(e) {
-    save_as(list(error = remember(e), line = statement[1]), "stopped.rds")
-  }
-)
-invisible()
-
-})

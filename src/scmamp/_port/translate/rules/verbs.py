@@ -1,0 +1,482 @@
+"""The common verbs of dplyr, tidyr, tibble and reshape2.
+
+Python holds a grouped table as a plain one. Its shape tells the later verbs its groups.
+"""
+
+import ast
+from dataclasses import replace
+
+from scmamp._port.trace.shapes import UNKNOWN, Shape
+from scmamp._port.trace.syntax import Node
+from scmamp._port.translate.code import (
+    Code,
+    NoRule,
+    as_series,
+    call,
+    literal,
+    method,
+    py,
+    scalar,
+    vector,
+    whole,
+)
+from scmamp._port.translate.rules.masking import (
+    chosen_columns,
+    column_names,
+    computed,
+    of_table,
+    row_filter,
+    table_variable,
+    with_table,
+)
+from scmamp._port.translate.rules.table import Dots, Site, rule
+from scmamp._port.translate.rules.tables import stacked, summed_names
+
+_FRAME = Shape("frame", has_column_names=True)
+
+
+def renumbered(x: Code) -> Code:
+    """dplyr numbers the rows anew, unless they have names."""
+    return x if x.shape.named else x.having(py("{}.reset_index(drop=True)", x))
+
+
+def _name(node: Node) -> str:
+    if node.kind != "name" and not (node.kind == "constant" and node.type == "character"):
+        raise NoRule("a column is not given by its name")
+    return node.name or str(node.value)
+
+
+def _column(site: Site, x: Code, node: Node) -> Code:
+    """The name of one column, which is given bare, as text, or in a variable."""
+    if node.kind == "name" and node.name in x.shape.fields:
+        return scalar(node.name, "character")
+    code = site.value(node[0] if node.is_call("all_of") else node)
+    if code.shape.type != "character":
+        raise NoRule("a column is not given by its name")
+    return code
+
+
+@rule("dplyr::filter", watch="first")
+def filtered(site: Site, data: Code, dots: Dots) -> Code:
+    return renumbered(row_filter(site, data.expect("frame"), [node for _, node in dots]))
+
+
+@rule("dplyr::select", watch="first")
+def select(site: Site, data: Code, dots: Dots) -> Code:
+    chosen = chosen_columns(site, data.expect("frame"), [("", node) for _, node in dots])
+    return rename(site, chosen, [pair for pair in dots if pair[0]])
+
+
+@rule("dplyr::rename", watch="first")
+def rename(site: Site, data: Code, dots: Dots) -> Code:
+    if not dots:
+        return data
+    return data.having(method(data, "rename", columns={_name(node): label for label, node in dots}))
+
+
+@rule("dplyr::pull", watch="first")
+def pull(site: Site, data: Code, var: Node | None = None) -> Code:
+    tree = (
+        py("{}.iloc[:, -1]", data) if var is None else py("{}[{}]", data, _column(site, data, var))
+    )
+    shape = data.shape.fields.get(var.name if var else "", Shape("vector"))
+    return Code(tree, shape, stray=data.shape.named)
+
+
+@rule("dplyr::group_by", watch="first")
+def group_by(site: Site, data: Code, dots: Dots) -> Code:
+    if any(label for label, _ in dots):
+        raise NoRule("it groups by a computed column")
+    tree = py("{}.reset_index(drop=True)", data) if data.shape.named else data.tree
+    return data.expect("frame").having(
+        tree, groups=tuple(_name(node) for _, node in dots), classes=("tbl_df",)
+    )
+
+
+@rule("dplyr::ungroup")
+def ungroup(site: Site, x: Code) -> Code:
+    return x.having(x.tree, groups=())
+
+
+def assigned(site: Site, data: Code, dots: Dots, groups: list[str]) -> Code:
+    """The table with further columns, each of which can use those before it."""
+    fields, columns = dict(data.expect("frame").shape.fields), {}
+    for label, node in dots:
+        if not label or label.startswith(".") or label in columns:
+            raise NoRule("there is no rule for one of its arguments")
+        d = table_variable(site, data.having(data.tree, fields=dict(fields)))
+        code = computed(site, d, node)
+        tree = call("r.within_groups", d, groups, of_table(site, code)) if groups else code.tree
+        columns[label] = tree if code.is_constant and not groups else of_table(site, tree)
+        fields[label] = replace(code.shape, kind="vector")
+    return data.having(method(data, "assign", **columns), fields=fields)
+
+
+@rule("dplyr::mutate", "dplyr::transmute", watch="first")
+def mutate(site: Site, data: Code, dots: Dots) -> Code:
+    made = assigned(site, data, dots, list(data.shape.groups))
+    if site.name == "mutate":
+        return made
+    return made.having(py("{}[{}]", made, [*data.shape.groups, *(label for label, _ in dots)]))
+
+
+def summarised(site: Site, data: Code, dots: Dots, groups: list[str], sort: bool = True) -> Code:
+    """A row for each group. A summary that names an earlier one gets that one's expression."""
+    d, columns = table_variable(site, data.expect("frame")), {}
+    with site.context.masked(d) as mask:
+        for label, node in dots:
+            if not label and node.kind != "name":
+                raise NoRule("one of its summaries has no name")
+            columns[label or node.name] = site.value(node).expect("scalar", "vector")
+            if "data.table" not in data.shape.classes:
+                mask.made[label] = columns[label]
+    fields = {name: data.shape.fields.get(name, UNKNOWN) for name in groups}
+    fields |= {name: replace(code.shape, kind="vector") for name, code in columns.items()}
+    tree = method(
+        data,
+        "pipe",
+        py("r.by_group"),
+        groups,
+        of_table(site, columns),
+        sort=None if sort else False,
+    )
+    return Code(
+        tree,
+        replace(
+            data.shape, size=(None, None), fields=fields, groups=tuple(groups[:-1]), named=False
+        ),
+    )
+
+
+@rule("dplyr::summarise", "dplyr::summarize", watch="first")
+def summarise(site: Site, data: Code, dots: Dots) -> Code:
+    return summarised(
+        site, data, [pair for pair in dots if pair[0] != ".groups"], list(data.shape.groups)
+    )
+
+
+@rule("dplyr::count", watch="first")
+def count(site: Site, x: Code, dots: Dots) -> Code:
+    if any(label for label, _ in dots):
+        raise NoRule("there is no rule for one of its options")
+    groups = [*x.shape.groups, *(_name(node) for _, node in dots)]
+    sizes = of_table(site, {"n": py("len({})", table_variable(site, x))})
+    return Code(method(x, "pipe", py("r.by_group"), groups, sizes), _FRAME)
+
+
+def _current_table(site: Site) -> Code:
+    if not site.context.masks:
+        raise NoRule("it is used outside a verb")
+    return site.context.masks[-1].table
+
+
+@rule("dplyr::n")
+def group_size(site: Site) -> Code:
+    return scalar(py("len({})", _current_table(site)), "integer")
+
+
+@rule("dplyr::row_number")
+def row_number(site: Site, x: Code | None = None) -> Code:
+    if x is not None:
+        return x.having(call("r.rank", x, ties="first"), type="integer")
+    return vector(py("np.arange(1, len({}) + 1)", _current_table(site)), "integer", plain=True)
+
+
+@rule("dplyr::min_rank", "dplyr::dense_rank")
+def ranks(site: Site, x: Code) -> Code:
+    return x.having(
+        method(as_series(x), "rank", method=site.name.removesuffix("_rank")), type="integer"
+    )
+
+
+@rule("dplyr::n_distinct", "data.table::uniqueN")
+def distinct_count(site: Site, x: Code) -> Code:
+    return scalar(py("{}.nunique(dropna=False)", as_series(x)), "integer")
+
+
+@rule("dplyr::first", "dplyr::last", "data.table::first", "data.table::last")
+def end(site: Site, x: Code) -> Code:
+    return Code(py("{}.iloc[{}]", as_series(x), 0 if site.name == "first" else -1), x.shape.item)
+
+
+@rule("dplyr::desc")
+def descending(site: Site, x: Code) -> Code:
+    if x.shape.is_text:
+        return x.having(py("-r.as_numeric(r.factor({}, collate=False))", x), type="double")
+    return x.having(py("-{}", as_series(x)))
+
+
+@rule("dplyr::case_when", watch="none")
+def first_that_holds(site: Site, dots: Dots) -> Code:
+    result = scalar(float("nan"), gaps=True)
+    for label, node in reversed(dots):
+        if label == ".default" or (node.is_call("~") and node[0].value is True):
+            result = site.value(node if label else node[1])
+        elif node.is_call("~"):
+            test, value = as_series(site.value(node[0])), site.value(node[1])
+            met = py("{}.fillna(False)", test) if test.shape.gaps else test.tree
+            result = test.having(call("r.ifelse", met, value, result), type=value.shape.type)
+        else:
+            raise NoRule("one of its cases is not a formula")
+    return result
+
+
+def sorted_rows(site: Site, data: Code, nodes: list[Node]) -> Code:
+    d = table_variable(site, data.expect("frame"))
+    with site.context.masked(d):
+        keys = [site.value(node).expect("vector") for node in nodes]
+    collate = False if any(key.shape.type == "character" for key in keys) else None
+    positions = of_table(site, py("{} - 1", call("r.order", *keys, collate=collate)))
+    return renumbered(data.having(py("{}.iloc[{}]", data, positions)))
+
+
+@rule("dplyr::arrange", watch="first")
+def arrange(site: Site, data: Code, dots: Dots) -> Code:
+    if any(label for label, _ in dots):
+        raise NoRule("there is no rule for one of its options")
+    return sorted_rows(site, data, [node for _, node in dots])
+
+
+@rule("dplyr::distinct", watch="first")
+def distinct(site: Site, data: Code, dots: Dots) -> Code:
+    chosen = chosen_columns(site, data, dots) if dots else data
+    return renumbered(chosen.having(py("{}.drop_duplicates()", chosen)))
+
+
+@rule("dplyr::slice_max", "dplyr::slice_min", watch="first")
+def extremes(
+    site: Site,
+    data: Code,
+    order_by: Node,
+    dots: Dots,
+    n: Code | None = None,
+    with_ties: Code | None = None,
+) -> Code:
+    d = table_variable(site, data.expect("frame"))
+    keep = "all" if with_ties is None or with_ties.constant else "first"
+    best = method(
+        d,
+        "nlargest" if site.name == "slice_max" else "nsmallest",
+        whole(n) if n else 1,
+        _name(order_by),
+        keep=keep,
+    )
+    rows = call("r.by_group", d, list(data.shape.groups), of_table(site, best))
+    return data.having(with_table(site, data, py("{}[{}.columns]", rows, d)))
+
+
+@rule("tidyr::drop_na", watch="first")
+def complete(site: Site, data: Code, dots: Dots) -> Code:
+    columns = [_name(node) for _, node in dots] or None
+    return renumbered(data.having(method(data.expect("frame"), "dropna", subset=columns)))
+
+
+@rule(*(f"dplyr::{how}_join" for how in ("left", "inner", "full")))
+def join(site: Site, x: Code, y: Code, by: Code | None = None) -> Code:
+    if by is not None and by.shape.named:
+        raise NoRule("its keys have other names in the two tables")
+    how = site.name.removesuffix("_join").replace("full", "outer")
+    tree = method(
+        x.expect("frame"), "merge", y.expect("frame"), how=how, on=by, suffixes=(".x", ".y")
+    )
+    return x.having(tree, fields={**x.shape.fields, **y.shape.fields})
+
+
+@rule("dplyr::bind_rows", "data.table::rbindlist", "purrr::list_rbind", "plyr::rbind.fill")
+def bind_rows(site: Site, dots: Dots) -> Code:
+    if any(label not in ("", "fill", "use.names") for label, _ in dots):
+        raise NoRule("there is no rule for one of its options")
+    parts = site.values([pair for pair in dots if not pair[0]])
+    if len(parts) == 1 and parts[0].kind == "list":
+        return stacked(site, parts[0])
+    return Code(call("r.bind_rows", *parts), parts[-1].shape)
+
+
+@rule("dplyr::bind_cols")
+def bind_columns(site: Site, dots: Dots) -> Code:
+    return Code(
+        call("r.data_frame", *(c.expect("frame") for c in site.values(dots)), check_names=False),
+        _FRAME,
+    )
+
+
+@rule("tibble::column_to_rownames")
+def to_row_names(site: Site, data: Code, var: Code | None = None) -> Code:
+    tree = py(
+        "{}.set_index({}).rename(index=r.as_character).rename_axis(None)",
+        data.expect("frame"),
+        var or "rowname",
+    )
+    return data.having(tree, named=True, classes=())
+
+
+@rule("tibble::rownames_to_column")
+def from_row_names(site: Site, data: Code, var: Code | None = None) -> Code:
+    if not data.expect("frame").shape.named:
+        raise NoRule("the rows have no names")
+    return data.having(py("{}.rename_axis({}).reset_index()", data, var or "rowname"), named=False)
+
+
+@rule("tidyr::spread", watch="first")
+def spread(site: Site, data: Code, key: Node, value: Node, fill: Code | None = None) -> Code:
+    names = _column(site, data, key), _column(site, data, value)
+    tree = method(
+        data.expect("frame"),
+        "pipe",
+        py("r.spread"),
+        *names,
+        fill=fill,
+        collate=site.context.collation(data),
+    )
+    return Code(tree, _FRAME)
+
+
+@rule("tidyr::pivot_wider", watch="first")
+def pivot_wider(
+    site: Site,
+    data: Code,
+    dots: Dots,
+    id_cols: Node | None = None,
+    names_from: Node | None = None,
+    values_from: Node | None = None,
+    values_fill: Code | None = None,
+    values_fn: Node | None = None,
+) -> Code:
+    if dots or names_from is None or values_from is None:
+        raise NoRule("there is no rule for these arguments")
+    ids, is_negative = column_names(site, data, [("", id_cols)]) if id_cols else (None, False)
+    if is_negative or (ids is not None and not isinstance(ids, ast.List)):
+        raise NoRule("its identifying columns are not listed")
+    keys = (
+        [_name(node) for node in names_from.children]
+        if names_from.is_call("c")
+        else _column(site, data, names_from)
+    )
+    function = site.context.function(values_fn, Shape("vector", "double"))[0] if values_fn else None
+    given = py("r.spread"), keys, _column(site, data, values_from).expect("scalar")
+    tree = method(
+        data.expect("frame"),
+        "pipe",
+        *given,
+        ids=ids,
+        fill=values_fill,
+        function=function,
+        sort=False,
+    )
+    return Code(tree, replace(_FRAME, classes=("tbl_df",)))
+
+
+@rule("reshape2::dcast", "data.table::dcast")
+def cast(
+    site: Site,
+    data: Code,
+    formula: Node,
+    fun_aggregate: Node | None = None,
+    fill: Code | None = None,
+    value_var: Code | None = None,
+) -> Code:
+    if not formula.is_call("~"):
+        raise NoRule("its formula is computed")
+    columns = list(data.expect("frame").shape.fields)
+    values = value_var or literal("value" if "value" in columns else columns[-1])
+    function = (
+        site.context.function(fun_aggregate, Shape("vector", "double"))[0]
+        if fun_aggregate
+        else None
+    )
+    collate = False if "data.table" in data.shape.classes else site.context.collation(data)
+    keys = summed_names(formula[1])
+    tree = call(
+        "r.spread",
+        data,
+        keys[0] if len(keys) == 1 else keys,
+        values,
+        ids=summed_names(formula[0]),
+        fill=fill,
+        function=function,
+        collate=collate,
+    )
+    return Code(tree, replace(_FRAME, classes=data.shape.classes))
+
+
+def _longer(site: Site, data: Code, dots: Dots, **options: object) -> Code:
+    d = table_variable(site, data.expect("frame"))
+    names, is_negative = column_names(site, data, dots) if dots else (literal([]), True)
+    columns = py("{}.columns.drop({})", d, names) if is_negative else names
+    return Code(with_table(site, data, call("r.gather", d, columns, **options)), _FRAME)
+
+
+@rule("tidyr::gather", watch="first")
+def gather(
+    site: Site,
+    data: Code,
+    key: Node | None = None,
+    value: Node | None = None,
+    dots: Dots = (),
+    factor_key: Code | None = None,
+) -> Code:
+    names = {
+        "names_to": _name(key) if key else "key",
+        "values_to": _name(value) if value else "value",
+    }
+    return _longer(site, data, dots, **names, as_factor=factor_key)
+
+
+@rule("tidyr::pivot_longer", watch="first")
+def pivot_longer(
+    site: Site, data: Code, cols: Node, names_to: Code | None = None, values_to: Code | None = None
+) -> Code:
+    names = (names_to or scalar("name", "character")).expect("scalar")
+    return _longer(site, data, [("", cols)], names_to=names, values_to=values_to, by_row=True)
+
+
+@rule("reshape2::melt", "data.table::melt")
+def melt(
+    site: Site,
+    data: Code,
+    id_vars: Code | None = None,
+    measure_vars: Code | None = None,
+    variable_name: Code | None = None,
+    value_name: Code | None = None,
+) -> Code:
+    d = table_variable(site, data.expect("frame"))
+
+    def names(code: Code) -> ast.expr:
+        listed = (
+            literal([code])
+            if code.kind == "scalar"
+            else py("list({})", code)
+            if not code.plain
+            else code.tree
+        )
+        return (
+            listed
+            if code.shape.type == "character"
+            else py("[{}.columns[j - 1] for j in {}]", d, listed)
+        )
+
+    columns = names(measure_vars) if measure_vars else None
+    table = py("{}[[*{}, *{}]]", d, names(id_vars), columns) if id_vars and columns else d.tree
+    if id_vars and not measure_vars:
+        columns = py("{}.columns.drop({})", d, names(id_vars))
+    tree = call(
+        "r.gather",
+        table,
+        *filter(None, [columns]),
+        names_to=variable_name,
+        values_to=value_name,
+        as_factor=True,
+    )
+    return Code(with_table(site, data, tree), _FRAME)
+
+
+@rule("tidyr::unite", watch="first")
+def unite(site: Site, data: Code, col: Node, dots: Dots, sep: Code | None = None) -> Code:
+    names, d = [_name(node) for _, node in dots], table_variable(site, data.expect("frame"))
+    joined = call("r.paste", *(py("{}[{}]", d, name) for name in names), sep=sep or "_")
+    first = min(names, key=list(data.shape.fields).index)
+    tree = method(data, "assign", **{first: of_table(site, py("{}.to_numpy()", joined))})
+    others = [name for name in names if name != first]
+    return Code(
+        py("{}.drop(columns={}).rename(columns={})", tree, others, {first: _name(col)}), _FRAME
+    )
