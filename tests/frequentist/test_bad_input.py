@@ -106,7 +106,7 @@ def test_bad_arguments(call, message):
         call()
 
 
-@pytest.mark.r("scmamp")
+@pytest.mark.recorded("scmamp")
 def test_r_gives_a_number_where_we_refuse():
     from scmamp.bridge._session import evaluate
 

@@ -70,7 +70,8 @@ def mean_difference(differences: Floats, coverage: float) -> Estimate:
     scale = unit(np.nan_to_num(finite), axis=1)
     means, squares = moments(finite / scale)
     reach = t_quantile((1 + coverage) / 2, n - 1) * np.sqrt(squares / (n * (n - 1)))
-    return Estimate(*(scale[:, 0] * limit for limit in (means, means - reach, means + reach)))
+    with np.errstate(over="ignore"):  # A limit beyond the largest float is infinite.
+        return Estimate(*(scale[:, 0] * limit for limit in (means, means - reach, means + reach)))
 
 
 def cliffs_deltas(values: Floats, pairs: Pairs) -> Floats:
