@@ -1,5 +1,6 @@
 from . import bridge as bridge
 from . import pmcmrplus as pmcmrplus
+from . import rbase as rbase
 from . import results as results
 from . import rstats as rstats
 from ._alerts import InputWarning as InputWarning
