@@ -12,6 +12,7 @@ import pytest
 import scmamp
 from scmamp import cli
 from scmamp._commands import compare, reading
+from scmamp.report.render import _figures
 from scmamp.tables.read._results import ResultOptions
 
 ROOT = Path(__file__).parents[1]
@@ -23,7 +24,7 @@ CLASSIFIERS = ROOT / "docs" / "examples" / "classifiers.csv"
 def command(capsys, monkeypatch):
     """Run the command in this process, for its exit status and both streams."""
     # Drawing takes most of the time, and tests/report looks at the figures.
-    monkeypatch.setattr("scmamp.report.render._figures._FURTHER_FIGURES", ())
+    monkeypatch.setattr(_figures, "_DRAWERS", {"ranking": _figures._ranking})
 
     def run(*arguments):
         try:
@@ -165,6 +166,7 @@ def test_the_file_may_follow_the_value_column(command, tmp_path):
 
 def test_the_flags_of_a_saved_report(command, tmp_path):
     flags = "--control CG --width 3.5 --prefix cec --highlight CG --best right --linewidth 2"
+    flags += " --figures ranking"
     status, out, _ = command("compare", OPTIMISERS, *flags.split(), "--out", tmp_path)
     assert (status, out.endswith("cec-report.html\n")) == (0, True)
     piece = (tmp_path / "cec-figure-ranking.tex").read_text()

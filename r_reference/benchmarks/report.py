@@ -32,7 +32,7 @@ def table(n, k):
     return drawn(n, k, seed=1).rename(index="problem {}".format)
 
 
-def our_report(data):
+def our_report(data, *flags):
     def mean_ranks(folder):
         # Only the summary is parsed: reading all pairs back would be timed too.
         text = (folder / "results.json").read_text(encoding="utf-8")
@@ -40,7 +40,7 @@ def our_report(data):
         return {row["algorithm"]: row["mean_rank"] for row in rows}
 
     arguments = "-m", "scmamp", "compare", "TABLE", "--out", "FOLDER"
-    return in_new_process(data, *arguments, read=mean_ranks)
+    return in_new_process(data, *arguments, *flags, read=mean_ranks)
 
 
 def autoranks_report(data):
@@ -72,6 +72,8 @@ def rows():
     small, command = table(*USUAL), "`scmamp compare --out`"
     peer = Peer("autorank", partial(autoranks_report, small), same_ranks, target=2)
     yield Row(command, "30 x 5", partial(our_report, small), [peer])
+    one_figure = partial(our_report, small, "--figures", "ranking")
+    yield Row(f"{command} with one figure, as autorank draws", "30 x 5", one_figure, [peer])
     # The two tables differ, so there is no answer to compare: a failed run raises.
     peer = Peer("the same at 30 x 5", partial(our_report, small), lambda ours, theirs: True, 1 / 4)
     yield Row(command, "30 x 300", partial(our_report, table(30, 300)), [peer])

@@ -43,7 +43,8 @@ def figures():
 @pytest.fixture
 def few_figures(monkeypatch):
     """Draw only the rank diagram and the posteriors, since drawing takes most of a test's time."""
-    monkeypatch.setattr(_figures, "_FURTHER_FIGURES", [_figures._posteriors])
+    few = {name: _figures._DRAWERS[name] for name in ("ranking", "posteriors")}
+    monkeypatch.setattr(_figures, "_DRAWERS", few)
 
 
 @pytest.fixture

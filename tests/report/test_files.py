@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import scmamp
+from scmamp.report.render import _figures
+from scmamp.report.render._look import FIGURES
 
 ODD = ["<b>A", "50%_$x^$", "=1+1", r"[x]\input{y}", '"&amp;', "1e5"]
 needs_latex = pytest.mark.skipif(
@@ -205,6 +207,13 @@ def test_figures_take_the_width_or_span_the_page_but_never_shrink(ladder, figure
     assert all(figure.picture.is_legible for figure in drawn.values())
 
 
+def test_only_the_chosen_figures_are_drawn(ladder, tmp_path):
+    scmamp.compare(ladder()).save(tmp_path, figures=["intervals"])
+    assert [path.name for path in tmp_path.glob("*.pdf")] == ["figure-intervals.pdf"]
+    assert "figure-ranking" not in (tmp_path / "report.tex").read_text()
+    assert {*_figures._DRAWERS, "panel"} == set(FIGURES)
+
+
 def test_a_leaderboard_keeps_its_report_short_and_says_what_is_left_out(ladder, tmp_path):
     names = [f"m{i}" for i in range(101)]
     scmamp.compare(ladder(names, n=12, step=0.02), correct="holm").save(tmp_path)
@@ -246,6 +255,7 @@ def test_parts_with_odd_names_get_plain_files_and_stay_text(experiment, tmp_path
         ({"width": "wide"}, "Choose one of"),
         ({"highlight": "b"}, "Did you mean 'B'"),
         ({"best": "top"}, "Choose one of"),
+        ({"figures": ["rankings"]}, "Did you mean 'ranking'"),
         ({"linewidth": 0}, "must be positive"),
     ],
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from scmamp._commands.reading import READING, read
-from scmamp._commands.values import number, path, width
+from scmamp._commands.values import number, path, several, width
 from scmamp._options import Command, named, running
 
 #: The options of `compare`, under that function's own names.
@@ -49,6 +49,11 @@ _APPEARANCE: dict[str, dict[str, Any]] = {
     "highlight": {"metavar": "NAME", "help": "make this algorithm stand out in the figures"},
     "best": {"choices": ("left", "right"), "help": "the best algorithm's side in the diagrams"},
     "linewidth": {"type": number, "metavar": "FACTOR", "help": "scale the figures' lines"},
+    "figures": several(
+        "NAME",
+        "draw only these: ranking, panel, intervals, pvalues, matrix, scatter, posteriors, "
+        "profiles, boxes or iqm (default: all that suit the data)",
+    ),
 }
 
 

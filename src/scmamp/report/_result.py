@@ -12,7 +12,7 @@ from scmamp.report._save import save_report
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.render import _html, _json, _text
 from scmamp.report.render._figures import draw_ranking
-from scmamp.report.render._look import Side, as_look
+from scmamp.report.render._look import FigureName, Side, as_look
 from scmamp.report.render._methods import methods_paragraph
 from scmamp.report.render._references import with_references
 
@@ -112,6 +112,7 @@ class Comparison(Analysis, Result):
         highlight: str | None = None,
         best: Side = "left",
         linewidth: float = 1,
+        figures: Sequence[FigureName] | None = None,
     ) -> None:
         """Write report.html, results.json, LaTeX and figures, in place of any earlier report.
 
@@ -130,8 +131,12 @@ class Comparison(Analysis, Result):
             The side of the best algorithm in the rank diagrams.
         linewidth : float
             A factor on the widths of the figures' lines.
+        figures : list of str, optional
+            The figures to draw, which take most of the time: any of "ranking", "panel",
+            "intervals", "pvalues", "matrix", "scatter", "posteriors", "profiles", "boxes" and
+            "iqm". By default, all that suit the data.
         """
-        look = as_look(width, prefix, highlight, best, linewidth)
+        look = as_look(width, prefix, highlight, best, linewidth, figures)
         save_report(self, as_path(folder, "folder"), look, self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The figures that suit a comparison. None could be read against its verdicts."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._runs import share_a_scale
 from scmamp.report.render._findings import reversals
 from scmamp.report.render._gallery import Gallery
-from scmamp.report.render._look import Look
+from scmamp.report.render._look import FigureName, Look
 from scmamp.report.render._parts import Part
 from scmamp.report.render._procedures import CORRECTIONS, words_for
 from scmamp.report.render._words import confidence, extent, names, rows
@@ -28,14 +29,17 @@ _MOST_IN_PANEL, _MOST_IN_COLUMN, _MOST_BOX_PANELS = 8, 5, 12
 def gallery(part: Part, look: Look) -> Gallery:
     """Those figures that suit the part. A group gets its rank diagram alone."""
     drawn = Gallery(look)
-    for add in (_ranking, *(() if part.is_group else _FURTHER_FIGURES)):
-        add(drawn, part.found)
+    for name, add in _DRAWERS.items():
+        if name in look.figures and (name == "ranking" or not part.is_group):
+            add(drawn, part.found)
     return drawn
 
 
 def panel(parts: list[Part], look: Look) -> Gallery:
     """The rank diagrams of all parts on a common axis, in as many figures as they need."""
     drawn, found = Gallery(look), parts[0].found
+    if "panel" not in look.figures:
+        return drawn
     shown = [part for part in parts if _has_diagram(part.found) and not part.found.one_problem]
     if len(found.summary) > _MOST_IN_MAP:
         drawn.too_large.append("the panel of rank diagrams")
@@ -322,4 +326,14 @@ def _procedure(found: Analysis) -> str:
     return f"{tests}, with {correction.name}" if len(found.pairs) > 1 else tests
 
 
-_FURTHER_FIGURES = (_intervals, _map, _matrix, _scatter, _posteriors, _profiles, _boxes, _iqm)
+_DRAWERS: dict[FigureName, Callable[[Gallery, Analysis], None]] = {
+    "ranking": _ranking,
+    "intervals": _intervals,
+    "pvalues": _map,
+    "matrix": _matrix,
+    "scatter": _scatter,
+    "posteriors": _posteriors,
+    "profiles": _profiles,
+    "boxes": _boxes,
+    "iqm": _iqm,
+}
