@@ -65,6 +65,16 @@ def test_groups_of_one_problem(ladder):
         scmamp.compare(data.drop(columns="suite"), problem="name", group_by="name")
 
 
+@pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+def test_a_fault_in_the_options_of_several_metrics(experiment, words):
+    found = scmamp.compare(experiment, value=["speed", "error"], metric_name="x", **LONG)
+    assert "Note: metric_name= has no effect" in words(found)
+    stacked = experiment.melt(list(experiment)[:4], ["speed", "error"], "measure", "result")
+    stacked = stacked.query("solver != 'A' or measure == 'speed'")
+    with pytest.raises(ValueError, match="'A' has no results in 'error'"):
+        scmamp.compare(stacked, value="result", metric="measure", control="A", **LONG)
+
+
 def test_each_metric_has_its_own_analysis_and_direction(experiment, words):
     options = {"minimize": "error", **LONG}
     found = scmamp.compare(experiment, value=["speed", "error"], **options)
@@ -140,6 +150,15 @@ def test_the_folds_of_one_problem_get_the_corrected_t_test(one_problem, decreasi
     assert (found.max_t, found.could_be_best, found.bayes.test) == (None, (), "correlated")
     assert "30 folds of one problem" in words(found)
     assert "corrected resampled t-tests (Nadeau and Bengio, 2003)" in found.methods
+
+
+@pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+def test_a_failed_fold_is_left_out_and_the_report_says_so(one_problem, words):
+    one_problem.iloc[0, 0] = np.nan
+    found = scmamp.compare(one_problem, rho=0.1)
+    assert found.pairs.equals(scmamp.compare(one_problem.iloc[1:], rho=0.1).pairs)
+    assert "Left out 1 of the 30 folds" in words(found)
+    assert "The folds with a missing or infinite result were left out" in found.methods
 
 
 def test_plain_rows_are_folds_with_the_t_test_and_rho(one_problem):

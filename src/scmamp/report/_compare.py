@@ -14,6 +14,7 @@ from scmamp.frequentist._corrections import CorrectionName
 from scmamp.report._result import Comparison, as_comparison
 from scmamp.report.analysis._analyse import analyse
 from scmamp.report.analysis._request import Test, as_request
+from scmamp.report.render._parts import parts
 from scmamp.tables.read._results import ResultOptions, Results, read_results
 from scmamp.tables.read._source import Readable
 
@@ -150,13 +151,12 @@ def read_and_compare(
         metrics = read()
         if control is not None:
             request = replace(request, control=_name_of(control, metrics))
-        before = list(warned)
         found = analyse(metrics, request)
     for message, category in warned.items():
         warn(message, category)
-    # A warning about the options, or one that is no doubt of a single metric, is a note too.
-    doubts = {doubt for results in metrics for doubt in results.reading.doubts}
-    return as_comparison(found, [message for message in before if message not in doubts])
+    # A warning that no single analysis has as a note is a note on the whole comparison.
+    noted = {note for part in parts(found) for note in part.found.notes}
+    return as_comparison(found, [message for message in warned if message not in noted])
 
 
 def _name_of(control: Column, metrics: Sequence[Results]) -> str:

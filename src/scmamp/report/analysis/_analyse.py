@@ -10,7 +10,7 @@ from scmamp._alerts import collecting, listing, warn
 from scmamp._core.progress import progress_bar
 from scmamp._options import option
 from scmamp.report.analysis._caveats import caveats
-from scmamp.report.analysis._data import Data, as_data, as_one_problem
+from scmamp.report.analysis._data import Data, as_data
 from scmamp.report.analysis._pairs import estimate_contrasts, judge_pairs, summarise
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.analysis._request import Request
@@ -46,9 +46,9 @@ def finished(found: Analysis) -> Analysis:
 
 
 def _with_groups(results: Results, request: Request, metric: str | None) -> Analysis:
-    data = as_data(results)
-    if request.test == "t-test" and request.rho is not None and data.runs is None:
-        data = as_one_problem(data)
+    # A correlation means nothing to a t-test, unless its rows are folds.
+    rows_are_folds = request.test == "t-test" and request.rho is not None and results.runs is None
+    data = as_data(results, rows_are_folds)
     whole = _analyse_table(data, request, metric)
     notes = tuple(dict.fromkeys([*results.reading.doubts, *whole.notes]))
     whole = replace(
@@ -76,7 +76,7 @@ def _with_groups(results: Results, request: Request, metric: str | None) -> Anal
         for label, chosen in members.items():
             if label not in lone:
                 own = results.subset(chosen)
-                group = _analyse_table(as_data(own), request, metric)
+                group = _analyse_table(as_data(own, rows_are_folds), request, metric)
                 groups[label] = replace(group, group_by=column, group=label)
                 bar.update()
     return replace(whole, group_by=column, groups=groups)

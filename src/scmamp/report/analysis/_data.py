@@ -35,7 +35,8 @@ class Data:
         return self.scores[usable & (not self.mixed_metrics)]
 
 
-def as_data(results: Results) -> Data:
+def as_data(results: Results, rows_are_folds: bool) -> Data:
+    """`results` in one direction. Of a single problem, the rows are its folds."""
     scores, runs, higher = results.scores, results.runs, results.decreasing
     mixed = results.metrics is not None and results.metrics.nunique() > 1
     data = Data(scores, bool(higher.any()), runs, results.paired, mixed_metrics=mixed)
@@ -48,11 +49,11 @@ def as_data(results: Results) -> Data:
             negated=tuple(map(str, scores.index[~higher])),
         )
     if len(scores) == 1 and runs is not None:
-        return as_one_problem(replace(data, scores=runs.droplevel(0)))
-    return data
+        return _as_one_problem(replace(data, scores=runs.droplevel(0)))
+    return _as_one_problem(data) if rows_are_folds else data
 
 
-def as_one_problem(data: Data) -> Data:
+def _as_one_problem(data: Data) -> Data:
     """Take the rows as the folds of one problem, and keep those that every algorithm finished."""
     folds = data.finite
     if len(folds) < 2:

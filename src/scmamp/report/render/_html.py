@@ -53,8 +53,9 @@ def _templates() -> "Environment":
 
 def _address(figure: Figure) -> str:
     """The image itself, as a ``data:`` address."""
-    kind, medium = ("svg", "svg+xml") if figure.is_diagram else ("png", "png")
-    return f"data:image/{medium};base64,{base64.b64encode(figure.content(kind)).decode()}"
+    content = figure.content("svg" if figure.is_diagram else "png")
+    medium = "svg+xml" if figure.is_diagram else "png"
+    return f"data:image/{medium};base64,{base64.b64encode(content).decode()}"
 
 
 def _unbroken(text: str) -> str:

@@ -88,14 +88,17 @@ def _gaps(found: Analysis, by_metric: bool) -> str:
     if dropped:
         were = "problem was" if dropped == 1 else "problems were"
         sentences.append(f"a further {dropped} {were} left out for missing results")
-    if reading is not None and reading.missing == "worst" and reading.n_missing:
+    if found.one_problem and reading is not None and reading.runs[1] > len(found.scores):
+        sentences.append("the folds with a missing or infinite result were left out")
+    elif reading is not None and reading.missing == "worst" and reading.n_missing:
         sentences.append(f"missing results ({reading.n_missing:,}) were ranked last, as ties")
     elif found.runs is not None and (gaps := int(found.runs.isna().to_numpy().sum())):
         sentences.append(f"the means leave out {count(gaps, 'missing run')}")
     if "failures" in found.summary and found.summary["failures"].any():
         sentences.append("an infinite result counts as worse than any finite one")
     if not sentences:
-        return "" if by_metric else " No result was missing."
+        # A group has no record of the reading, and so cannot tell.
+        return "" if by_metric or reading is None else " No result was missing."
     text = names(sentences)
     return f" For {found.metric}, {text}." if by_metric else f" {capital(text)}."
 
