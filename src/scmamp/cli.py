@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import scmamp
-from scmamp._commands import compare, port
+from scmamp._commands import compare, port, recheck
 
 __all__ = ["main"]
 
@@ -79,8 +79,10 @@ def _parser() -> argparse.ArgumentParser:
 
     summary, usage = "rank and test the algorithms in a table of results", "%(prog)s FILE [options]"
     compare.add_options(command("compare", compare.run, summary, usage=usage))
-    summary = "run an R study in R, and write its statistics as Python"
+    summary = "run an R study in R, and translate it to a Python script"
     port.add_options(command("port", port.run, summary))
+    summary = "run a Python port of a study, and compare its calls with R's recorded values"
+    recheck.add_options(command("recheck", recheck.run, summary))
     command("doctor", _doctor, "report whether R, its packages and CmdStan are found")
     return parser
 
