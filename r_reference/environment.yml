@@ -18,3 +18,18 @@ dependencies:
   - r-mcmcpack
   - r-numderiv
   - r-robustbase
+  # Mirrored too, or independent twins of our functions.
+  - r-car
+  - r-coin
+  # What the studies in the tests of `scmamp port` use.
+  - r-data.table
+  - r-dplyr
+  - r-knitr
+  - r-purrr
+  - r-readr
+  - r-rstatix
+  - r-stringr
+  - r-tibble
+  - r-tidyr
+  - r-xtable
+  - r-yaml

@@ -307,3 +307,23 @@ def test_bad_options_leave_no_figure(options, error, message):
     with pytest.raises(error, match=message):
         scmamp.plotRanking(P, RANKS, **options)
     assert pyplot.get_fignums() == []
+
+
+@pytest.mark.parametrize("control", [None, "A"])
+def test_a_wholly_tied_table_is_one_group_without_a_critical_difference(control):
+    tied = pd.DataFrame(1.0, range(5), list("ABC"))
+    ax = scmamp.plotCD(tied, control=control, r_compat=False)
+    assert [sorted(group) for group in drawn.groups(ax)] == [list("ABC")]
+    assert drawn.texts(ax, "cd") == []
+
+
+def test_an_infinite_result_ranks_as_the_largest():
+    ax = scmamp.plotCD({"A": [1, 2, 1], "B": [np.inf, 3, 2]}, decreasing=False)
+    assert drawn.positions(ax).to_dict() == {"A": 1, "B": 2}
+
+
+def test_the_critical_difference_against_a_control_allows_for_ties():
+    # Six problems are one tie, so the variance is that of the other two: 2 * 2 / 8^2.
+    table = pd.DataFrame([[1, 2, 3]] * 2 + [[1, 1, 1]] * 6, columns=list("ABC"))
+    ax = scmamp.plotCD(table, control="A", r_compat=False)
+    assert drawn.texts(ax, "cd")[0].startswith(f"± CD = {2.2414 * 0.25:.2f}")

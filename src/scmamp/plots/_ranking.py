@@ -15,7 +15,7 @@ from scmamp._core.inputs import as_table
 from scmamp._core.types import Bools, Column, Floats, TableLike, VectorLike
 from scmamp._core.widths import Width
 from scmamp._differences import plots as differences
-from scmamp.frequentist._critical import NemenyiResult, nemenyiTest
+from scmamp.frequentist._critical import NemenyiResult, nemenyiCriticalValue, nemenyiTest
 from scmamp.plots._diagram import Diagram
 from scmamp.plots._fitting import Space
 from scmamp.plots._groups import all_pairs_groups, control_groups
@@ -65,7 +65,8 @@ def plotCD(
     cd : float, optional
         The critical difference for `mean_ranks`.
     r_compat : bool
-        As in `nemenyiTest`: True gives R's critical difference, and False the textbook's.
+        As in `nemenyiTest`: True gives R's critical difference. False gives the textbook's,
+        narrowed where the table has ties.
     width : {"column", "page"} or float, optional
         The figure's width: 3.3 inches, 6.75 inches, or so many. The names are rearranged to fit.
     metric : str, optional
@@ -101,25 +102,26 @@ def plotCD(
         raise TypeError("plotCD needs either results_matrix, or both mean_ranks= and cd=.")
     test = None
     if results_matrix is not None:
-        table = as_table(results_matrix, "results_matrix")
+        table = as_table(results_matrix, "results_matrix", infinite=True)
         test = nemenyiTest(
             table.frame(table.values), level, decreasing=decreasing, r_compat=r_compat
         )
         mean_ranks = test.mean_ranks.rename(str)
-        cd = test.statistic if control is None else _bonferroni_dunn(test, level)
+        cd = test.statistic if control is None else _bonferroni_dunn(test, level, r_compat)
     names, ranks = as_summary(mean_ranks, "mean_ranks")
     if ranks.min() < 1:
         raise ValueError(f"mean_ranks count from 1, but one is {ranks.min():g}.")
     columns = pd.Index(names) if test is None else test.mean_ranks.index
     at = None if control is None else column_position(columns, control, "control")
-    cd = as_positive(cd, "cd")
+    # Where every problem is one tie, the critical difference that allows for ties is 0.
+    cd = as_positive(cd, "cd") if test is None else float(cd or 0)
     if test is not None and control is None:
         members = np.array([columns.isin(clique) for clique in test.cliques], dtype=bool)
         members = members.reshape(-1, len(names))
         alike = members.T @ members
     else:
         alike = np.abs(ranks[:, None] - ranks).round(12) <= cd
-    shown: dict[str, Any] = {"cd": cd, "alpha": None if test is None else level}
+    shown: dict[str, Any] = {"cd": cd or None, "alpha": None if test is None else level}
     diagram = _diagram(names, ranks, alike, at, as_highlight(highlight, columns), **shown)
     if any(np.ptp(diagram.values[list(group)]) == 0 for group in diagram.groups):
         differences.TIES_NOT_JOINED.note()
@@ -215,10 +217,13 @@ def ranking_diagram(
     return diagram
 
 
-def _bonferroni_dunn(test: NemenyiResult, alpha: float) -> float:
+def _bonferroni_dunn(test: NemenyiResult, alpha: float, r_compat: bool) -> float:
     """The critical difference against a control (Demsar 2006, section 3.2.2)."""
     n, k = test.n_used, len(test.mean_ranks)
-    return -float(special.ndtri(alpha / (2 * (k - 1)))) * math.sqrt(k * (k + 1) / (6 * n))
+    error = math.sqrt(k * (k + 1) / (6 * n))
+    if not r_compat:  # The standard error in Nemenyi's own difference allows for ties.
+        error = test.statistic / nemenyiCriticalValue(k, alpha)
+    return -float(special.ndtri(alpha / (2 * (k - 1)))) * error
 
 
 def _diagram(
