@@ -23,10 +23,12 @@ from scmamp.rstats._anova._model import read_model
 from scmamp.rstats._anova._results import Aov, AovList, AovListSummary, AovSummary, TukeyHSDResult
 
 _NOISE = "A part of the response that should be zero is rounding noise."
+_NO_EFFECTS = {"(Intercept)", "Residuals"}
 
 FIT = """fit <- {call}
 estimates <- function(part) list(
-  coefficients = c(numeric(), part$coefficients), rank = part$rank, df.residual = part$df.residual)
+  coefficients = c(numeric(), part$coefficients), rank = part$rank, df.residual = part$df.residual,
+  balanced = any(grepl("effects are balanced", utils::capture.output(print(part)))))
 if (inherits(fit, "aovlist")) lapply(fit, estimates) else c(estimates(fit), list(
   residuals = unname(fit$residuals), fitted.values = unname(fit$fitted.values),
   assign = fit$assign, contrasts = as.character(unlist(fit$contrasts)),
@@ -85,7 +87,8 @@ def fit_view(fit: Aov | AovList, arguments: Arguments) -> Any:
     """The counterpart of `FIT`."""
 
     def estimates(part: Any) -> dict[str, Any]:
-        return {name: part[name] for name in ("coefficients", "rank", "df.residual")}
+        fields = {name: part[name] for name in ("coefficients", "rank", "df.residual")}
+        return fields | {"balanced": part.balanced and bool(set(part.table.index) - _NO_EFFECTS)}
 
     if isinstance(fit, AovList):
         return {name: estimates(stratum) for name, stratum in fit.strata.items()}
