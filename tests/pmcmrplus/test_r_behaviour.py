@@ -8,6 +8,7 @@ import pytest
 
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmrplus as differences
+from scmamp._kernels.rounding import round_as_r
 from scmamp._rlang.text import locale_key
 from scmamp.bridge._convert import decode, encode
 from scmamp.bridge._session import evaluate
@@ -72,3 +73,8 @@ def test_the_locale_order():
     if theirs == sorted(names) or not in_r('unname(capabilities("ICU"))'):
         pytest.skip("needs R to collate with ICU")
     assert sorted(names, key=locale_key) == theirs
+
+
+def test_halves_round_as_in_r():
+    halves = np.append((np.arange(-4000, 9000, 7) * 10 + 5) / 10_000, [0, 1e20, np.inf])
+    assert round_as_r(halves, 3).tolist() == list(in_r("round(x, 3)", x=halves))

@@ -6,6 +6,7 @@ import pandas as pd
 from scmamp._core.printing import format_frame
 from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import NamedVector, result
+from scmamp._kernels.rounding import round_as_r
 from scmamp.pmcmrplus._result import Summary
 
 #: The level of R's critical values.
@@ -47,7 +48,7 @@ class OSRT(VariableFieldsResult):
         table = pd.DataFrame({"statistic": statistic, "crit_value": critical, "decision": decision})
         printed = pd.DataFrame(
             {
-                f"{self.dist}-value": statistic.round(3),
+                f"{self.dist}-value": round_as_r(statistic, 3),
                 "df": self.parameter["df"],
                 f"{self.dist}-crit": critical,
                 "decision": decision,

@@ -8,6 +8,7 @@ import pandas as pd
 from scmamp._core.printing import format_grid, format_p_table, star_legend, stars
 from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import Deferred, NamedVector, Result, extra, result
+from scmamp._kernels.rounding import round_as_r
 from scmamp._rlang.numbers import format_numbers, format_p_values
 
 
@@ -63,8 +64,8 @@ class PMCMR(VariableFieldsResult):
     model: Deferred[pd.DataFrame | None] = Deferred()
     alternative: str | None
     parameter: NamedVector["pd.Series[float] | None"] = NamedVector()
-    df: tuple[float, ...] | None = None
     p_matrix: pd.DataFrame = extra()
+    df: tuple[float, ...] | None = None
     seed: int | None = extra(default=None)
 
     def summary(self) -> Summary:
@@ -77,7 +78,7 @@ class PMCMR(VariableFieldsResult):
         marks = [stars(p) for p in pairs.p_value]
         width = max(map(len, marks))
         columns = [
-            [f"{self.dist} value", *format_numbers(pairs.statistic.round(3))],
+            [f"{self.dist} value", *format_numbers(round_as_r(pairs.statistic, 3))],
             [self._tail(), *format_p_values(pairs.p_value, 5)],
             ["", *(text.rjust(width) for text in marks)],
         ]

@@ -10,6 +10,7 @@ from scmamp._core import printing
 from scmamp._core.arguments import as_alpha
 from scmamp._differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, TIDY_METHOD
 from scmamp._kernels.letters import MOST_LETTERS, letter, letter_sets
+from scmamp._kernels.rounding import round_as_r
 from scmamp._rlang.numbers import as_character
 from scmamp._rlang.text import locale_key
 from scmamp.pmcmrplus._osrt import OSRT
@@ -88,7 +89,8 @@ def summaryGroup(x: PMCMR, alpha: float = 0.05) -> Summary:
     table = describe_groups(x, alpha)
     rule = f"{x._tail()} < {as_character(alpha)}"
     caption = f"Different letters indicate significant differences {rule}"
-    lines = [*x._heading(), *x._settings(), caption, "", printing.format_frame(table.round(3))]
+    rounded = table.assign(**{name: round_as_r(table[name], 3) for name in table.columns[:-2]})
+    lines = [*x._heading(), *x._settings(), caption, "", printing.format_frame(rounded)]
     return Summary(table=table, text="\n".join(lines))
 
 

@@ -105,8 +105,8 @@ def anderson_darling(result: Any, arguments: Arguments) -> Tolerances:
 
 def bws_pairs(result: Any, arguments: Arguments) -> Tolerances:
     if result.dist == "B":
-        reason = "R sums a series for the distribution function, and subtracts it from 1."
-        return CLOSED | {"p.value": Tolerance(absolute=3e-9 * _gain(result), reason=reason)}
+        reason = "R cuts its series for the distribution short, which leaves an error of 2.5e-7."
+        return CLOSED | {"p.value": Tolerance(absolute=3e-7 * _gain(result), reason=reason)}
     if not arguments.get("r_compat", True):
         return CLOSED | {"p.value": Tolerance(absolute=1e-15 * _gain(result), reason=_FROM_ONE)}
     sizes = result.model["g"].value_counts(sort=False).tolist()
