@@ -8,7 +8,7 @@ import pytest
 
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmrplus as differences
-from scmamp._kernels.rounding import round_as_r
+from scmamp._kernels.decimals import round_as_r
 from scmamp._rlang.text import locale_key
 from scmamp.bridge._convert import decode, encode
 from scmamp.bridge._session import evaluate

@@ -6,7 +6,7 @@ import pandas as pd
 from scmamp._core.printing import format_frame
 from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import NamedVector, result
-from scmamp._kernels.rounding import round_as_r
+from scmamp._kernels.decimals import round_as_r
 from scmamp.pmcmrplus._result import Summary
 
 #: The level of R's critical values.

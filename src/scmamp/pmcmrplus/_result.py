@@ -8,7 +8,7 @@ import pandas as pd
 from scmamp._core.printing import format_grid, format_p_table, star_legend, stars
 from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import Deferred, NamedVector, Result, extra, result
-from scmamp._kernels.rounding import round_as_r
+from scmamp._kernels.decimals import round_as_r
 from scmamp._rlang.numbers import format_numbers, format_p_values
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 from scmamp._core import printing
 from scmamp._core.arguments import as_alpha
 from scmamp._differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, TIDY_METHOD
+from scmamp._kernels.decimals import round_as_r
 from scmamp._kernels.letters import MOST_LETTERS, letter, letter_sets
-from scmamp._kernels.rounding import round_as_r
 from scmamp._rlang.numbers import as_character
 from scmamp._rlang.text import locale_key
 from scmamp.pmcmrplus._osrt import OSRT
