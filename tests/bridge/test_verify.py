@@ -143,8 +143,11 @@ def test_where_r_is_known_to_fail_our_result_is_checked_independently():
 def test_sampling_leaves_the_random_state_of_r(table, in_r):
     expected = in_r("set.seed(7); runif(1)")
     in_r("set.seed(7)")
-    check = verify(scmamp.bSignedRankTest, table["SVM"], table["Tree"], nsim=300, seed=1)
-    assert check.verdict is Verdict.MONTE_CARLO
+    call = scmamp.bSignedRankTest, table["SVM"], table["Tree"]
+    assert verify(*call, nsim=300, seed=1, rng="numpy").verdict is Verdict.MONTE_CARLO
+    check = verify(*call, nsim=300, seed=1)
+    assert check.verdict is Verdict.AGREES
+    assert "rng='R'" in check.notes[0]
     assert in_r("runif(1)") == expected
 
 

@@ -204,10 +204,15 @@ effect.columns <- function(m, pairs, decreasing, coverage) {
   better <- if (decreasing) 1 else -1
   found <- apply(pairs, 1, function(at) paired.effects(m[, at[1]], m[, at[2]], better, coverage))
   scale <- max(abs(m[is.finite(m)]), 0)
-  sapply(rownames(found), simplify = FALSE, function(name) {
+  columns <- sapply(rownames(found), simplify = FALSE, function(name) {
     if (name %in% c("wins", "ties", "losses")) return(unname(found[name, ]))
     near.zero(unname(found[name, ]), if (grepl("difference", name)) scale else 1)
   })
+  c(columns, list(magnitude = magnitude(found["paired_delta", ])))
+}
+
+magnitude <- function(delta) {
+  c("negligible", "small", "medium", "large")[1 + findInterval(abs(delta), c(0.147, 0.33, 0.474))]
 }
 
 near.zero <- function(value, scale) {
