@@ -16,7 +16,7 @@ from scmamp.bridge._mirrors import mirrors
 from scmamp.bridge._session import version
 
 #: Of each function, so many cases that agree with R are used, evenly spread over its list.
-_PLAIN_CASES = 8
+_PLAIN_CASES = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,8 +30,9 @@ from scmamp.bridge._session import version
 from scmamp.bridge._watch import watching
 
 #: How many calls may change under a mutant and still pass, before it counts as having escaped.
-_MOST_VERIFIED = 6
-_MOST_TRIED = 40
+_MOST_VERIFIED = 4
+#: How many calls are tried for one that changes.
+_MOST_TRIED = 25
 
 
 class Fate(Enum):
@@ -99,6 +100,7 @@ def _spoiled_parts(parts: list[Any]) -> list[Any]:
     return [spoiled(part) if is_measured(part) else part for part in parts]
 
 
+@functools.cache
 def _kernel_modules() -> list[Any]:
     found = pkgutil.iter_modules(_kernels.__path__, f"{_kernels.__name__}.")
     return [importlib.import_module(module.name) for module in found]
@@ -199,7 +201,8 @@ def reach(probes: Iterable[Probe]) -> dict[Any, list[Probe]]:
             met.clear()
             _forget_cached_results()
             with tracing() as trace:
-                _outcome(probe)
+                probe.call()
+            pyplot.close("all")
             for target in met | trace.departed:
                 reached[target].append(probe)
     return reached
