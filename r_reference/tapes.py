@@ -11,11 +11,19 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from scmamp._core.files import write_whole
-from scmamp.bridge._fingerprint import path_hash
 from scmamp.bridge._session import Outcome
 from scmamp.bridge._values import RCode, RValue
 
 TAPES = Path(__file__).with_name("records") / "tests"
+
+
+def _content_hash(path: Path) -> str:
+    """Of a file, or of a folder's files. On Windows, a test's text has other line ends."""
+    if not path.is_dir():
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    names = sorted(file.name for file in path.iterdir() if file.is_file())
+    listing = "".join(f"{_content_hash(path / name)}  {name}\n" for name in names)
+    return hashlib.sha256(listing.encode()).hexdigest()
 
 
 class Tape:
@@ -75,7 +83,7 @@ class Tape:
             return value.source
         first = value.values[0] if value.type == "character" and len(value.values) == 1 else None
         if first and Path(first).is_relative_to(self._scratch):
-            return path_hash(Path(first)) if Path(first).exists() else Path(first).name
+            return _content_hash(Path(first)) if Path(first).exists() else Path(first).name
         return value.to_json()
 
     @staticmethod

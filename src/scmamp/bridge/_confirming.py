@@ -25,6 +25,8 @@ from scmamp.bridge._versions import options_for
 
 #: The kinds of difference where an option of ours gives R's value.
 _BY_CHOICE = (Kind.WRONG, Kind.CONVENTION, Kind.VERSION)
+#: The options of scmamp's functions that can depart from R, with the values that do not.
+_AS_IN_SCMAMP = {"r_compat": True, "tie_correction": None, "exact": None}
 #: Arguments that say where output goes. A call that is only repeated must not write there.
 _OUTPUTS = ("ax", "progress", "stan_output_file")
 
@@ -36,8 +38,10 @@ def with_r_side_checked(
     chosen = any(d.kind in _BY_CHOICE for check in fields for d in check.differences)
     function = ours.mirror.function
     options = options_for(function, ours.arguments)
-    if ours.arguments.get("r_compat", True) is False:
-        options["r_compat"] = True
+    departing = _AS_IN_SCMAMP if ours.mirror.package == "scmamp" else {"r_compat": True}
+    options |= {
+        name: value for name, value in departing.items() if ours.arguments.get(name, value) != value
+    }
     if outcome.error is not None or not chosen or not options:
         return fields
     arguments = {name: value for name, value in ours.arguments.items() if name not in _OUTPUTS}
@@ -102,7 +106,7 @@ class _Evidence:
     def gather(self) -> None:
         """Run the checks in turn, as long as they can tell something new."""
         twins = twins_of(self.mirror.function)
-        is_corrected = self.call.arguments.get("r_compat", True) is False
+        is_corrected = not self.call.arguments.get("r_compat", True)
         if self.answered and not self.met and not is_corrected:
             return
         if self.mirror.function in mirrors():

@@ -11,8 +11,8 @@ from pathlib import Path
 from scmamp._core.advice import advice
 from scmamp._differences.versions import NO_LONG_DOUBLE
 from scmamp.bayes.samplers._stan_cache import find_cmdstan, version_fault
-from scmamp.bridge._session import RUnavailableError, rinterface, version
-from scmamp.bridge._versions import has_long_double, remarks_on
+from scmamp.bridge._session import RUnavailableError, has_long_double, rinterface, version
+from scmamp.bridge._versions import remarks_on
 
 #: R's packages, and which of our functions each one checks.
 _PACKAGES = {
@@ -39,7 +39,7 @@ def doctor_command() -> int:
     for name, use in _USES.items():
         label = f"R package {name}" if name in _PACKAGES else name
         print(f"{label:<20} {found[name] or f'not found; needed for {use}'}")
-        for remark in _remarks(name, found[name], r_runs=bool(found["rpy2"]) and not trouble):
+        for remark in _remarks(name, found[name]):
             print(textwrap.indent(textwrap.fill(remark, 75), " " * 21))
     if trouble:
         print(f"\n{textwrap.fill(trouble, 96)}")
@@ -47,13 +47,13 @@ def doctor_command() -> int:
     return 0
 
 
-def _remarks(name: str, found: str | None, *, r_runs: bool) -> list[str]:
+def _remarks(name: str, found: str | None) -> list[str]:
     if not found:
         return [advice(name)]
     if name == "CmdStan":
         return [fault] if (fault := version_fault()) else []
     remarks = remarks_on("base" if name == "R" else name, found)
-    if name == "R" and r_runs and not has_long_double():
+    if name == "R" and not has_long_double():
         remarks.append(f"{NO_LONG_DOUBLE.in_r} This R is one. {NO_LONG_DOUBLE.here}")
     return remarks
 

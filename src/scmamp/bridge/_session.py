@@ -147,6 +147,15 @@ def version(package: str) -> str | None:
     return None if outcome.error else str(outcome.value.values[0])
 
 
+def has_long_double() -> bool:
+    """Whether R sums in more than double precision. Without R, that is assumed."""
+    try:
+        with _LOCK:
+            return bool(_function("function() .Machine$sizeof.longdouble > 8")()[0])
+    except RUnavailableError:
+        return True
+
+
 @functools.cache
 def rinterface() -> Any:
     """rpy2's low-level interface, with R started."""

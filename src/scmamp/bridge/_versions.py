@@ -1,6 +1,5 @@
 """What follows when the R that runs, or one of its packages, is not the one that we mirror."""
 
-import functools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any
 from scmamp._differences import Difference
 from scmamp._differences import versions as known
 from scmamp.bridge._mirrors import Arguments, Mirror, python_name
-from scmamp.bridge._session import evaluate, version
+from scmamp.bridge._session import has_long_double, version
 
 #: The versions whose numbers we give by default. Of R, any 4.4 will do.
 MIRRORED = {"base": "4.4", "scmamp": "0.3.2", "PMCMRplus": "1.9.12", "PMCMR": "4.3"}
@@ -34,11 +33,6 @@ class _Switch:
 
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", text)))
-
-
-@functools.cache
-def has_long_double() -> bool:
-    return bool(evaluate(".Machine$sizeof.longdouble > 8").value.values[0])
 
 
 def _scmamp_version() -> str | None:
