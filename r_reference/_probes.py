@@ -25,6 +25,12 @@ class Probe:
     function: Callable[..., Any]
     arguments: dict[str, Any]
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether it makes a whole analysis or draws a figure."""
+        mirror = mirrors().get(self.function)
+        return self.function is s.compare or bool(mirror and mirror.is_plot)
+
     def call(self) -> Any:
         return self.function(**self.arguments)
 
@@ -76,6 +82,9 @@ def new_analyses() -> Iterator[Probe]:
             yield _probe(s.wilcoxonSignedTest, f"{label}, {zero_method}", **given, **options)
     for function in (s.signTest, s.rankSumTest, s.cliffsDelta):
         yield _probe(function, "ties", **pair)
+    flips = {"correct": "westfall-young", "seed": 1, "nsim": 999}
+    yield _probe(s.postHocTest, "max-T", data=TIED, test="wilcoxon", **flips)
+    yield _probe(s.pairedEffectSizes, "ties", data=TIED)
     yield _probe(s.rankIntervals, "ties", data=TIED, seed=1, nsim=999)
     yield _probe(s.interquartileMeans, "runs", data=runs, seed=1, nsim=999)
     yield _probe(s.postHocTable, "control", data=TIED, control=1, r_compat=False)

@@ -67,6 +67,8 @@ def spoiled(value: Any) -> Any:
         return pd.Series(cells, value.index, name=value.name)
     if isinstance(value, pd.DataFrame):
         return pd.concat([spoiled(column) for _, column in value.items()], axis=1)
+    if inspect.isfunction(value):
+        return lambda *args, **kwargs: spoiled(value(*args, **kwargs))
     if isinstance(value, Iterator):
         return map(spoiled, value)
     if isinstance(value, tuple | list):
@@ -242,12 +244,12 @@ def fate_of(mutant: Mutant, probes: list[Probe]) -> tuple[Fate, list[str]]:
 
 
 def _varied(probes: list[Probe]) -> list[Probe]:
-    """The first probe of each function, then the second of each, and so on."""
+    """The first probe of each function, then the second, and so on. Slow ones come last in turn."""
     seen: Counter[Any] = Counter()
     turns = {}
     for probe in probes:
         seen[probe.function] += 1
-        turns[probe] = seen[probe.function]
+        turns[probe] = seen[probe.function], probe.is_slow
     return sorted(probes, key=turns.__getitem__)
 
 

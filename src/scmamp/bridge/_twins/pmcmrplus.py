@@ -122,6 +122,15 @@ CHECKS = [
         covers=(d.NO_VARIANCE,),
         view=_unlabelled,
     ),
+    Twin(
+        (pm.medianTest, pm.medianAllPairsTest),
+        "R's result, in which nothing differs if no value lies above the median",
+        """r <- {call}; open <- is.nan(r$statistic)
+        list(statistic = unname(replace(r$statistic, open, 0)),
+             p.value = unname(replace(r$p.value, open, 1)))""",
+        covers=(d.NO_VARIANCE,),
+        view=_unlabelled,
+    ),
     _twin(
         pm.pageTest,
         "the definition in Page (1963)",
@@ -140,19 +149,23 @@ CHECKS = [
         "the definition in Conover (1999)",
         """ranks <- block.ranks(y); n <- nrow(y); k <- ncol(y); df <- (n - 1) * (k - 1)
         gaps <- -pair.table(colMeans(ranks))
-        squares <- sum(sweep(ranks, 2, colMeans(ranks))^2)
+        squares <- sum(sweep(n * ranks, 2, colSums(ranks))^2) / n^2
         if (r.compat && numeric_version(pmcmrplus.version) < "1.9.10") {
           gaps <- -gaps
           squares <- max(sum((ranks - (k + 1) / 2)^2) - (k^2 - 1) / 4, 0)
         }
         t <- gaps / sqrt(2 * squares / df / n)
-        if (any(is.nan(t))) cannot("The ranks have no variance.")
+        alike <- is.nan(t)  # Such pairs do not count towards an adjustment.
+        t[alike] <- 0
         if (r.compat && p.adjust.method == "single-step") df <- Inf
         if (p.adjust.method == "single-step") {
           q <- sqrt(2) * t
           list(statistic = q, p.value = range.tail(q, k, df), parameter = c(k, df))
-        } else list(statistic = t, p.value = adjusted(2 * pt(-abs(t), df), p.adjust.method))""",
-        covers=(d.CONOVER_DF, OLD_CONOVER),
+        } else {
+          p <- adjusted(replace(2 * pt(-abs(t), df), alike, NA), p.adjust.method)
+          list(statistic = t, p.value = replace(p, alike, 1), parameter = df)
+        }""",
+        covers=(d.CONOVER_DF, d.NO_VARIANCE, OLD_CONOVER),
         inputs=blocks,
     ),
     _twin(
