@@ -1,5 +1,6 @@
 """The calls that `r_reference.mutate` verifies: some of each function's cases, and new analyses."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -91,7 +92,8 @@ def new_analyses() -> Iterator[Probe]:
     yield _probe(s.friedmanAlignedRanksTest, "doubles", data=TWO_DECIMALS, long_double=False)
 
 
-def _case_probes() -> Iterator[Probe]:
+def all_probes() -> tuple[list[Probe], list[Probe]]:
+    """The probes to try first, and the other cases, which may reach a kernel that those miss."""
     cases = [
         case
         for area in areas()
@@ -101,11 +103,13 @@ def _case_probes() -> Iterator[Probe]:
         if not case.differs or case.differs.kind not in (Kind.REFUSED, Kind.VERSION)
     ]
     totals, seen = Counter(case.function for case in cases), Counter[Any]()
+    usual, others = list(new_analyses()), []
     for case in cases:
         seen[case.function] += 1
-        if case.differs or seen[case.function] % -(-totals[case.function] // _PLAIN_CASES) == 0:
-            yield Probe(case.name, case.function, case.python_arguments)
-
-
-def all_probes() -> list[Probe]:
-    return [*new_analyses(), *_case_probes()]
+        step = math.ceil(totals[case.function] / _PLAIN_CASES)
+        probe = Probe(case.name, case.function, case.python_arguments)
+        if case.differs or seen[case.function] % step == 0:
+            usual.append(probe)
+        elif not probe.is_slow:
+            others.append(probe)
+    return usual, others

@@ -85,7 +85,8 @@ def _spoiled_array(cells: np.ndarray) -> np.ndarray:
     if cells.dtype.kind == "b":
         return ~cells
     if cells.dtype.kind != "f":
-        return np.roll(cells, 1)
+        shifted = np.roll(cells, 1)
+        return cells + 1 if cells.dtype.kind in "iu" and (shifted == cells).all() else shifted
     factors = (0.8 + 0.05 * (np.arange(cells.size) % 3)).reshape(cells.shape)
     return np.asarray(np.where(cells == 0, 0.0 if cells.any() else 0.1, cells * factors))
 
@@ -189,7 +190,7 @@ def all_mutants() -> list[Mutant]:
     return mutants
 
 
-def reach(probes: Iterable[Probe]) -> dict[Any, list[Probe]]:
+def reach(probes: Iterable[Probe], watched: Iterable[Any] | None = None) -> dict[Any, list[Probe]]:
     """For each kernel, difference, and choice made by ``r_compat``, the probes that meet it."""
     reached, met = defaultdict(list), set()
 
@@ -198,7 +199,7 @@ def reach(probes: Iterable[Probe]) -> dict[Any, list[Probe]]:
         met.add((args[0], result) if function is Difference.follow_r else function)
         return result
 
-    with watching([*kernels().values(), Difference.follow_r], notice):
+    with watching(watched or [*kernels().values(), Difference.follow_r], notice):
         for probe in probes:
             met.clear()
             _forget_cached_results()
@@ -255,14 +256,19 @@ def _varied(probes: list[Probe]) -> list[Probe]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Spoil each kernel and corrected path in turn.")
-    parser.add_argument("--match", default="", help="only the mutants with this in their name")
+    parser.add_argument("--match", nargs="+", default=[""], help="parts of the mutants' names")
     parser.add_argument("--verbose", action="store_true", help="also list those that are caught")
     options = parser.parse_args()
     if version("base") is None:
         parser.exit(1, "This needs R and rpy2: see docs/parity.md.\n")
     warnings.simplefilter("ignore")
-    reached, counts = reach(all_probes()), Counter[Fate]()
-    for mutant in (mutant for mutant in all_mutants() if options.match in mutant.name):
+    mutants = [mutant for mutant in all_mutants() if any(m in mutant.name for m in options.match)]
+    usual, others = all_probes()
+    reached, counts = reach(usual), Counter[Fate]()
+    if rare := [m.target for m in mutants if callable(m.target) and not reached[m.target]]:
+        found = reach(others, rare)
+        reached |= {kernel: found[kernel] for kernel in rare}
+    for mutant in mutants:
         fate, passed = fate_of(mutant, reached[mutant.target])
         counts[fate] += 1
         if fate is not Fate.CAUGHT or options.verbose:
