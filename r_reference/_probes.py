@@ -1,6 +1,7 @@
 """The calls that `r_reference.mutate` verifies: some of each function's cases, and new analyses."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from scmamp.bridge._session import version
 
 #: Of each function, so many cases that agree with R are used, evenly spread over its list.
 _PLAIN_CASES = 5
+_DECIMAL = re.compile(r"-?\d+(\.\d+|(?=e))(e[-+]?\d+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +38,21 @@ class Probe:
         return self.function(**self.arguments)
 
     def numbers(self) -> str:
-        """All that the call gives, as text."""
+        """All that the call gives, as text, without the digits that are only rounding."""
         result = self.call()
         if hasattr(result, "figure"):
             axes = [result, *result.child_axes]
-            return repr([line.get_xydata().tolist() for ax in axes for line in ax.lines])
-        if hasattr(result, "pairs") and hasattr(result, "summary"):
-            return repr(to_plain([result.summary, result.pairs, result.omnibus.p_value]))
-        return repr(to_plain(result))
+            shown = [[line.get_xydata() for line in ax.lines] for ax in axes]
+            shown += [cells.get_array() for cells in result.collections]
+        elif self.function is s.compare:
+            shown = [result.summary, result.pairs, result.omnibus.p_value]
+        else:
+            shown = result
+        return _DECIMAL.sub(_rounded, repr(to_plain(shown)))
+
+
+def _rounded(decimal: re.Match[str]) -> str:
+    return f"{round(float(decimal[0]), 11) + 0.0:.7g}"
 
 
 def _probe(function: Callable[..., Any], label: str, **arguments: Any) -> Probe:
@@ -86,6 +95,8 @@ def new_analyses() -> Iterator[Probe]:
     flips = {"correct": "westfall-young", "seed": 1, "nsim": 999}
     yield _probe(s.postHocTest, "max-T", data=TIED, test="wilcoxon", **flips)
     yield _probe(s.pairedEffectSizes, "ties", data=TIED)
+    for paired in (False, True):
+        yield _probe(s.runsTable, f"paired={paired}", data=runs, paired=paired)
     yield _probe(s.rankIntervals, "ties", data=TIED, seed=1, nsim=999)
     yield _probe(s.interquartileMeans, "runs", data=runs, seed=1, nsim=999)
     yield _probe(s.postHocTable, "control", data=TIED, control=1, r_compat=False)

@@ -5,27 +5,28 @@ that ``r_compat`` makes. Calls that reach it are then verified, and one must be 
 """
 
 import argparse
-import dataclasses
 import functools
 import importlib
 import inspect
+import itertools
 import pkgutil
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from matplotlib import pyplot
 
+import scmamp
 from r_reference._probes import Probe, all_probes
+from r_reference._spoiling import GROSS, SLIGHT, spoiled, spoiled_result
 from scmamp import _kernels
 from scmamp._differences import Difference, Kind, registry, tracing
-from scmamp.bridge import Verdict, verifying
+from scmamp.bridge import verifying
 from scmamp.bridge._session import version
 from scmamp.bridge._watch import watching
 
@@ -48,59 +49,8 @@ class Mutant:
     name: str
     #: The kernel or the difference that a probe must reach.
     target: Any
-    #: Spoils the target while a probe runs.
-    active: Callable[[Probe], Any]
-
-
-def spoiled(value: Any) -> Any:
-    """A value of the same type whose numbers are a little off, and not all by the same factor."""
-    if isinstance(value, bool | np.bool_):
-        return not value
-    if isinstance(value, float):
-        return value * 0.8 if value else 0.1
-    if isinstance(value, int | np.integer):
-        return value + 1
-    if isinstance(value, np.ndarray):
-        return _spoiled_array(value)
-    if isinstance(value, pd.Series):
-        cells = _spoiled_array(value.to_numpy()) if value.dtype.kind in "fb" else value
-        return pd.Series(cells, value.index, name=value.name)
-    if isinstance(value, pd.DataFrame):
-        return pd.concat([spoiled(column) for _, column in value.items()], axis=1)
-    if inspect.isfunction(value):
-        return lambda *args, **kwargs: spoiled(value(*args, **kwargs))
-    if isinstance(value, Iterator):
-        return map(spoiled, value)
-    if isinstance(value, tuple | list):
-        items = _spoiled_parts(list(value))
-        return value._make(items) if hasattr(value, "_make") else type(value)(items)
-    if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value)]
-        parts = _spoiled_parts([getattr(value, name) for name in names])
-        return dataclasses.replace(value, **dict(zip(names, parts, strict=True)))
-    return value
-
-
-def _spoiled_array(cells: np.ndarray) -> np.ndarray:
-    if cells.dtype.kind == "b":
-        return ~cells
-    if cells.dtype.kind != "f":
-        shifted = np.roll(cells, 1)
-        return cells + 1 if cells.dtype.kind in "iu" and (shifted == cells).all() else shifted
-    factors = (0.8 + 0.05 * (np.arange(cells.size) % 3)).reshape(cells.shape)
-    return np.asarray(np.where(cells == 0, 0.0 if cells.any() else 0.1, cells * factors))
-
-
-def _spoiled_parts(parts: list[Any]) -> list[Any]:
-    """Counts and indices stay as they are beside other numbers, or the call would only crash."""
-
-    def is_measured(part: Any) -> bool:
-        is_float_array = isinstance(part, np.ndarray | pd.Series) and part.dtype.kind == "f"
-        return is_float_array or isinstance(part, float | pd.DataFrame)
-
-    if not any(map(is_measured, parts)):
-        return [spoiled(part) for part in parts]
-    return [spoiled(part) if is_measured(part) else part for part in parts]
+    #: Each makes the fault while a probe runs. A later one is tried if the earlier have no effect.
+    faults: list[Callable[[Probe], AbstractContextManager[None]]]
 
 
 @functools.cache
@@ -131,11 +81,11 @@ def _forget_cached_results() -> None:
 
 
 @contextmanager
-def _spoiling(function: Callable[..., Any]) -> Iterator[None]:
+def _spoiling(function: Callable[..., Any], factor: float, probe: Probe) -> Iterator[None]:
     """The function's results are spoiled, under whichever name it is called."""
     _forget_cached_results()
     try:
-        with watching([function], lambda _, call, args, kwargs: spoiled(call(*args, **kwargs))):
+        with watching([function], lambda _, call, a, kw: spoiled(call(*a, **kw), factor)):
             yield
     finally:
         _forget_cached_results()
@@ -148,66 +98,67 @@ def _spoiling_after(difference: Difference, probe: Probe) -> Iterator[None]:
     def call_and_spoil(_: Any, call: Any, args: Any, kwargs: Any) -> Any:
         with tracing() as trace:
             result = call(*args, **kwargs)
-        return _spoiled_result(result) if difference in trace.departed else result
+        return spoiled_result(result) if difference in trace.departed else result
 
     with watching([probe.function], call_and_spoil):
         yield
 
 
-def _spoiled_result(result: Any) -> Any:
-    if isinstance(result, str):
-        return result.translate(str.maketrans("0123456789", "1234567890"))
-    for line in getattr(result, "lines", ()):  # A plot.
-        line.set_data(*(spoiled(np.asarray(cells, dtype=float)) for cells in line.get_data()))
-    return spoiled(result)
-
-
 @contextmanager
-def _ignoring_r_compat(difference: Difference, always: bool) -> Iterator[None]:
-    """The code takes one side of the difference, whichever was asked for."""
+def _ignoring_r_compat(always: bool, probe: Probe) -> Iterator[None]:
+    """The function meets its differences as usual, but returns what ``r_compat=always`` gives."""
 
-    def follow_r(_: Any, call: Any, args: Any, kwargs: Any) -> bool:
-        chosen = call(*args, **kwargs)
-        return always if args[0] is difference else chosen
+    def call_both(_: Any, call: Any, args: Any, kwargs: Any) -> Any:
+        call(*args, **kwargs)
+        return call(*args, **kwargs | {"r_compat": always})
 
-    with watching([Difference.follow_r], follow_r):
+    with watching([probe.function], call_both):
         yield
 
 
 def all_mutants() -> list[Mutant]:
     mutants = [
-        Mutant(f"kernel {name}", function, lambda _, function=function: _spoiling(function))
-        for name, function in kernels().items()
+        Mutant(f"kernel {name}", f, [partial(_spoiling, f, by) for by in (SLIGHT, GROSS)])
+        for name, f in kernels().items()
     ]
     for difference in registry():
+        key = difference.key
         if difference.kind not in (Kind.REFUSED, Kind.VERSION):
-            spoil = functools.partial(_spoiling_after, difference)
-            mutants.append(Mutant(f"result after {difference.key}", difference, spoil))
-        for always in (True, False) if difference.kind in (Kind.WRONG, Kind.CONVENTION) else ():
-            name = f"{'never' if always else 'always'} correcting {difference.key}"
-            ignore = functools.partial(_ignoring_r_compat, difference, always)
-            mutants.append(Mutant(name, (difference, not always), lambda _, f=ignore: f()))
+            mutants.append(
+                Mutant(f"result after {key}", difference, [partial(_spoiling_after, difference)])
+            )
+        if difference.kind in (Kind.WRONG, Kind.CONVENTION):
+            for name, always in (("never", True), ("always", False)):
+                fault = partial(_ignoring_r_compat, always)
+                mutants.append(
+                    Mutant(f"{name} correcting {key}", (difference, not always), [fault])
+                )
     return mutants
 
 
-def reach(probes: Iterable[Probe], watched: Iterable[Any] | None = None) -> dict[Any, list[Probe]]:
-    """For each kernel, difference, and choice made by ``r_compat``, the probes that meet it."""
+def reach(probes: Iterable[Probe], watched: Iterable[Any] = ()) -> dict[Any, list[Probe]]:
+    """The probes for each kernel, each difference, and each (difference, r_compat)."""
     reached, met = defaultdict(list), set()
 
     def notice(function: Any, call: Any, args: Any, kwargs: Any) -> Any:
-        result = call(*args, **kwargs)
-        met.add((args[0], result) if function is Difference.follow_r else function)
-        return result
+        met.add(function)
+        return call(*args, **kwargs)
 
-    with watching(watched or [*kernels().values(), Difference.follow_r], notice):
+    with watching(watched or kernels().values(), notice):
         for probe in probes:
             met.clear()
             _forget_cached_results()
             with tracing() as trace:
-                probe.call()
-            pyplot.close("all")
-            for target in met | trace.departed:
-                reached[target].append(probe)
+                _outcome(probe)
+            for kernel in met:
+                reached[kernel].append(probe)
+            # What compare returns has been checked already, so it is too late to spoil that.
+            for difference in trace.departed if probe.function is not scmamp.compare else ():
+                reached[difference].append(probe)
+                if probe.arguments.get("r_compat") is False:
+                    reached[difference, False].append(probe)
+                    as_r = replace(probe, arguments=probe.arguments | {"r_compat": True})
+                    reached[difference, True].append(as_r)
     return reached
 
 
@@ -222,12 +173,12 @@ def _outcome(probe: Probe) -> str | None:
 
 
 def fate_of(mutant: Mutant, probes: list[Probe]) -> tuple[Fate, list[str]]:
-    """What becomes of a mutant, and the calls that it changed without a mismatch."""
+    """What becomes of a mutant, and the calls that it changed and that passed all the same."""
     passed: list[str] = []
     fate = Fate.HARMLESS if probes else Fate.UNREACHED
-    for probe in _varied(probes)[:_MOST_TRIED]:
+    for fault, probe in itertools.product(mutant.faults, _varied(probes)[:_MOST_TRIED]):
         usual = _outcome(probe)
-        with mutant.active(probe):
+        with fault(probe):
             changed = _outcome(probe)
             if changed is None and fate is Fate.HARMLESS:
                 fate = Fate.BREAKS
@@ -236,9 +187,10 @@ def fate_of(mutant: Mutant, probes: list[Probe]) -> tuple[Fate, list[str]]:
             with verifying() as log:
                 probe.call()
         pyplot.close("all")
-        if any(call.verdict is Verdict.MISMATCH for call in log.calls):
+        if log.mismatches:
             return Fate.CAUGHT, passed
-        fate, passed = Fate.ESCAPED, [*passed, probe.name]
+        fate = Fate.ESCAPED
+        passed += [probe.name] if all(log.calls) else []
         if len(passed) == _MOST_VERIFIED:
             break
     return fate, passed

@@ -13,10 +13,12 @@ pytestmark = [pytest.mark.r(), pytest.mark.filterwarnings("ignore")]
 
 @pytest.fixture(scope="module")
 def reached():
-    return mutate.reach(new_analyses())
+    return mutate.reach(probe for probe in new_analyses() if not probe.is_slow)
 
 
-@pytest.mark.parametrize(("kind", "count"), [("kernel", 10), ("result", 2), ("never", 2)])
+@pytest.mark.parametrize(
+    ("kind", "count"), [("kernel", 10), ("result", 2), ("never", 1), ("always", 1)]
+)
 def test_verify_catches_a_sample_of_the_mutants(reached, kind, count):
     mutants = [m for m in mutate.all_mutants() if m.name.startswith(kind) and reached[m.target]]
     sample = random.Random(1).sample(mutants, count)

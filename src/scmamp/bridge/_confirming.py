@@ -42,8 +42,11 @@ def with_r_side_checked(
     options |= {
         name: value for name, value in departing.items() if ours.arguments.get(name, value) != value
     }
-    if outcome.error is not None or not chosen or not options:
+    if outcome.error is not None or not chosen:
         return fields
+    if not options:
+        can_follow_r = "r_compat" in inspect.signature(function).parameters
+        return [_unasked(check) for check in fields] if can_follow_r else fields
     arguments = {name: value for name, value in ours.arguments.items() if name not in _OUTPUTS}
     if function.__name__.startswith("write"):
         arguments["file"] = False
@@ -56,6 +59,14 @@ def with_r_side_checked(
         if check.verdict is Verdict.MISMATCH
     }
     return [wrong.pop(check.field, check) for check in fields] + list(wrong.values())
+
+
+def _unasked(check: FieldCheck) -> FieldCheck:
+    """A call that was to follow R may not depart from it by choice."""
+    if not check.differences or any(d.kind not in _BY_CHOICE for d in check.differences):
+        return check
+    detail = f"With r_compat=True: {check.detail}"
+    return replace(check, verdict=Verdict.MISMATCH, detail=detail, differences=())
 
 
 def with_our_side_checked(ours: OurCall, fields: list[FieldCheck]) -> list[FieldCheck]:
