@@ -63,7 +63,7 @@ def with_r_side_checked(
 
 def _unasked(check: FieldCheck) -> FieldCheck:
     """A call that was to follow R may not depart from it by choice."""
-    if not check.differences or any(d.kind not in _BY_CHOICE for d in check.differences):
+    if not any(d.kind in _BY_CHOICE for d in check.differences):
         return check
     detail = f"With r_compat=True: {check.detail}"
     return replace(check, verdict=Verdict.MISMATCH, detail=detail, differences=())

@@ -239,6 +239,7 @@ CHECKS = [
         for function, test in _POST_HOCS.items()
     ),
     _twin(scmamp.customPost, "the test on each pair", _POST, inputs=_custom_inputs),
+    Repair(d.REPEATED_SETS, "R's sets without their repeats"),
     Repair(d.TIBBLE_WILCOXON, "R's function on a plain data frame"),
     _twin(
         scmamp.postHocTest,
