@@ -75,7 +75,7 @@ def _spoiled_parts(parts: list[Any], factor: float) -> list[Any]:
 
     def is_measured(part: Any) -> bool:
         is_float_array = isinstance(part, np.ndarray | pd.Series) and part.dtype.kind == "f"
-        return is_float_array or isinstance(part, float | pd.DataFrame)
+        return is_float_array or isinstance(part, float | pd.DataFrame | dict)
 
     spares_others = any(map(is_measured, parts))
     return [p if spares_others and not is_measured(p) else spoiled(p, factor) for p in parts]

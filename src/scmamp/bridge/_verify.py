@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from scmamp.bridge._asking import CannotAsk, ask_r, r_call, run_contained
+from scmamp.bridge._asking import CannotAsk, ask_r
 from scmamp.bridge._checking import OurCall, not_checked, sorted_by_key
 from scmamp.bridge._compare import Verdict
 from scmamp.bridge._confirming import with_our_side_checked, with_r_side_checked
@@ -23,8 +23,6 @@ from scmamp.bridge._twins import definitions
 from scmamp.bridge._values import NULL
 from scmamp.bridge._versions import OPTIONS_OF_R, options_for, possible_causes, version_differences
 from scmamp.bridge._watch import watching
-
-__all__ = ["ask_r", "r_call", "run_contained", "verify", "verify_call", "verifying"]
 
 #: Whether a call is being verified, so that those inside it are not.
 _busy = ContextVar("busy", default=False)
