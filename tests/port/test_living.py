@@ -153,7 +153,7 @@ class TestFrozen:
         'for (n in "x") assign(n, read.csv("results/recall.csv")$SVM)\nt.test(x)',
         'x <- read.csv("results/recall.csv")$SVM\nt.test(get("x"))',
         'x <- scan("results/recall.csv", "", sep = ",")\nt.test(as.numeric(x[c(7, 8, 12)]))',
-        'x <- read.csv("results/recall.csv")\ninvisible(Map(t.test, x[2:3], x[4:5]))',
+        'x <- read.csv("results/recall.csv")\ninvisible(rapply(x[2:3], t.test))',
         'x <- read.csv("results/recall.csv")$SVM\nt.test(globalenv()$x)',
     ],
     ids=["assign", "get", "unknown reader", "calls inside", "environment"],
@@ -184,3 +184,25 @@ def test_a_branch_that_r_did_not_take_stops_the_script_if_it_has_no_rule(port, t
     assert [one["source"] for one in ported.record["untranslated"]] == ["s.R:2"]
     with pytest.raises(SystemExit, match=r"s\.R:2 needs porting by hand, since R did not run it"):
         with_data(ported, tmp_path, {"recall.csv": AFTER["results/recall.csv"]}).run()
+
+
+def test_models_and_formulas_from_text_are_live(port, tmp_path):
+    source = """d <- stack(read.csv("results/recall.csv")[, -1])
+        for (y in "values") print(kruskal.test(as.formula(paste(y, "~ ind")), data = d))
+        fit <- aov(values ~ ind, d)
+        summary(fit)
+        TukeyHSD(fit)
+        shapiro.test(residuals(fit))
+        binom.test(sum(d$values > 0.7), nrow(d), p = 3 / 4)"""
+    ported = port(tmp_path, "s.R", source, BEFORE)
+    assert "6 calls against R: agrees 6.\nLive: 6 of 6 calls.\nWrote" in ported.said
+
+
+def test_a_file_whose_name_comes_from_the_data_follows_them(port, tmp_path):
+    source = """d <- read.csv("results/accuracy.csv")
+        best <- names(which.max(colMeans(d[-1])))
+        write.csv(t.test(d[[best]])$p.value, paste0(best, ".csv"))"""
+    ported = port(tmp_path / "first", "s.R", source, BEFORE)
+    changed = with_data(ported, tmp_path, {"accuracy.csv": AFTER["results/accuracy.csv"]})
+    changed.run()
+    assert [path.name for path in changed.out.glob("output/*")] == ["Baseline.csv"]

@@ -25,7 +25,7 @@ if __name__ == "__main__":
 
 @pytest.fixture
 def folder(tmp_path):
-    """What `scmamp port` wrote for studies/paper.R. See test_the_stored_port_is_current."""
+    """What `scmamp port` wrote for studies/paper.R. It is stored, so that this needs no R."""
     shutil.copytree(HERE / "paper", tmp_path / "paper")
     return (tmp_path / "paper/study.py.txt").rename(tmp_path / "paper/study.py").parent
 

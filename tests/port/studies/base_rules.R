@@ -172,6 +172,15 @@ print(stack(named))
 print(combn(names(v), 2))
 print(d[complete.cases(d), ])
 print(upper.tri(m))
+square <- cor(m)
+diag(square) <- NA
+print(square)
+print(sweep(m, 2, v, "/"))
+print(expand.grid(a = 1:2, b = c("u", "v"), stringsAsFactors = FALSE))
+print(reshape(long, idvar = "set", timevar = "algorithm", direction = "wide"))
+print(is.matrix(m))
+print(mapply(function(a, b) a * b, x, d$Tree))
+print(Reduce(rbind, list(d, d)))
 
 # Applying
 print(apply(m, 1, rank))

@@ -20,6 +20,8 @@ print(long %>% mutate(grade = case_when(score > 0.7 ~ "A", score > 0.5 ~ "B", TR
 print(long |> group_by(algorithm) |> summarise(mean = mean(score), n = n(), half = mean / 2))
 print(long %>% group_by(algorithm, set) %>% summarise(top = max(score)) %>% summarise(s = sd(top)))
 print(long %>% arrange(desc(algorithm), score))
+print(long %>% group_by(set) %>% summarise_if(is.numeric, mean))
+print(long %>% group_by(set) %>% summarise(across(score, sd)))
 print(long %>% count(algorithm))
 print(long %>% distinct(set))
 print(long %>% group_by(set) %>% slice_max(score, n = 1))

@@ -132,12 +132,10 @@ def with_r_numbers(ours: Any, theirs: RValue | None) -> Any:
     if isinstance(its, np.ndarray) and its.ndim == 3:
         its = pd.DataFrame(its.transpose(2, 0, 1).reshape(-1, its.shape[1]))
     if isinstance(made, pd.Series):
-        is_alike = (
-            isinstance(its, pd.Series)
-            and len(its) == len(made)
-            and its.dtype == made.dtype == float
-        )
-        return pd.Series(its.to_numpy(), made.index, name=made.name) if is_alike else made
+        is_alike = isinstance(its, pd.Series) and len(its) == len(made)
+        if its is not None and is_alike and its.dtype.kind == made.dtype.kind == "f":
+            return pd.Series(its.to_numpy(), made.index, name=made.name)
+        return made
     if isinstance(its, pd.DataFrame) and its.shape == made.shape and _are_in_one_order(made, its):
         for j in range(made.shape[1]):
             if made.dtypes.iloc[j].kind == its.dtypes.iloc[j].kind == "f":

@@ -268,7 +268,11 @@ def _constant(node: Node) -> Code:
 
 def _as_seen(code: Code, seen: Shape | None) -> Code:
     """A translation with the shape that R saw. A vector stays one, even of a single value."""
-    if seen is None or code.kind in ("plot", "foreign") or "printed" in code.shape.classes:
+    if (
+        seen is None
+        or code.kind in ("plot", "foreign", "formula")
+        or "printed" in code.shape.classes
+    ):
         return code
     if mark(code.tree, "stands_in") or code.kind == "other":
         return code

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 #: What a script imports, defines in its opening lines or needs of Python's own, and the names that
 #: are too like a digit for ruff.
 _RESERVED = """HERE INPUTS OUTPUT Path contextlib console figures frozen np pd pmcmrplus r random
-    rstats scipy scmamp statistics abs all any bool dict enumerate float int isinstance len list max
-    min print range set slice str sum zip Exception RuntimeError SystemExit l I O"""
+    rstats scipy scmamp statistics abs all any bool dict enumerate float int isinstance len list
+    map max min print range set slice str sum zip Exception RuntimeError SystemExit l I O"""
 _UNUSABLE = {*_RESERVED.split(), *keyword.kwlist}
 
 

@@ -59,7 +59,7 @@ def _written(statement: ast.stmt) -> tuple[list[ast.Name], set[str]]:
     return replaced, {part.id for part in parts if isinstance(part, ast.Name)}
 
 
-def _read(statement: ast.stmt) -> set[str]:
+def names_read(statement: ast.stmt) -> set[str]:
     replaced = {id(name) for name in _written(statement)[0]}
     parts = list(own_parts(statement))
     bound = {part.arg for part in parts if isinstance(part, ast.arg)}
@@ -102,7 +102,7 @@ class Graph:
         self._home: dict[ast.stmt, ast.FunctionDef] = {}
         self._uses: dict[ast.FunctionDef, set[ast.stmt]] = defaultdict(set)
         self._functions: dict[str, list[ast.FunctionDef]] = defaultdict(list)
-        self._reads = {statement: _read(statement) for statement in all_statements(body)}
+        self._reads = {statement: names_read(statement) for statement in all_statements(body)}
         for statement in self._reads:
             if isinstance(statement, ast.FunctionDef):
                 self._functions[statement.name].append(statement)
@@ -126,6 +126,20 @@ class Graph:
             found |= new
             waiting += new
         return found
+
+    def unused(self) -> set[ast.stmt]:
+        """The functions that nothing at the top level leads to, with their statements."""
+        used: set[ast.stmt] = set()
+        functions = [function for listed in self._functions.values() for function in listed]
+        for _ in functions:  # Each round finds those that the ones found so far call.
+            is_run = {
+                s for f in functions for s in self._uses[f] if self._home.get(s) in (None, *used)
+            }
+            found = {function for function in functions if self._uses[function] & is_run}
+            if found <= used:
+                break
+            used |= found
+        return set(all_statements(function for function in functions if function not in used))
 
     def feeding(self, statement: ast.stmt, node: int) -> set[ast.stmt]:
         """The statements that lead to one expression of a statement."""
@@ -211,13 +225,16 @@ def is_frozen(statement: ast.stmt) -> bool:
 def sliced(body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
     """The statements to keep, and the outputs dropped since they would need frozen values."""
     dropped = []
+    body = _pruned(body, set(all_statements(body)) - Graph(body).unused())
     while True:
         before = list(all_statements(body))
         inside = {s: list(all_statements(s.body)) for s in before if isinstance(s, ast.FunctionDef)}
         graph = Graph(body)
         statistics = {statement for statement in before if is_statistic(statement)}
         roots = [s for s in before if s in statistics or mark(s, "role") in ("stop", "exit")]
-        has_plots = any(mark(s, "role") == "figure" or "figures" in _read(s) for s in statistics)
+        has_plots = any(
+            mark(s, "role") == "figure" or "figures" in names_read(s) for s in statistics
+        )
         has_plots |= any(mark(s, "role") == "figure" for s in before)
         outputs = [
             s for s in before if mark(s, "role") in ("output", "figure", "plot data", "setting")

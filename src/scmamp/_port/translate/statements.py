@@ -177,7 +177,7 @@ class Statements(Expressions):
             self.scope.known[name] = Code(py("None"), replace(node.shape, kind=kind))
         for one in made:
             marked(one, node=node.id)
-        if made and value.kind not in ("plot", "foreign", "other", "function"):
+        if made and value.kind not in ("plot", "foreign", "other", "function", "formula"):
             marked(made[-1], checks=self.names[name])
         return made
 
@@ -378,6 +378,8 @@ class Statements(Expressions):
         return self.left_out(node, reason)
 
     def left_out(self, node: Node, reason: str) -> list[ast.stmt]:
+        if "opts_chunk$set" in node.text or "opts_knit$set" in node.text:
+            return []
         if any(node.place == one.place and node.text == one.what for one in self.run.skipped):
             return []
         if (

@@ -17,7 +17,7 @@ from scmamp._port.translate.code import (
     usual_form,
 )
 from scmamp._port.translate.context import Lessons, Remark, Scope
-from scmamp._port.translate.expressions import result_shape
+from scmamp._port.translate.expressions import ran, result_shape
 from scmamp._port.translate.files import Files
 from scmamp._port.translate.rules.applying import items
 from scmamp._port.translate.rules.statistics import mirror_of
@@ -140,11 +140,14 @@ class Translator(Statements):
         definition, outer = self._definition(self.names[name], function), self.scope
 
         def fill() -> None:
+            earlier = len(self.remarks)
             try:
                 with self.inside(outer):
                     definition.body = self._body(function, (), self._is_procedure(name))
             except NoRule as reason:
                 raise BrokenFunction(function, str(reason)) from None
+            if not ran(function[-1]):  # Nothing is missed of a function that the study never calls.
+                del self.remarks[earlier:]
 
         self._waiting.append(fill)
         return [definition]

@@ -11,9 +11,9 @@ import textwrap
 from collections.abc import Iterator, Mapping
 
 from scmamp._port.trace.syntax import Place
-from scmamp._port.translate.code import call, literal, mark, source_of, statement
+from scmamp._port.translate.code import call, literal, mark, marked, source_of, statement
 from scmamp._port.translate.drafting import Draft
-from scmamp._port.translate.slicing import all_statements, blocks_of, own_parts
+from scmamp._port.translate.slicing import all_statements, blocks_of, names_read, own_parts
 from scmamp.bridge._render import one_line
 
 _WIDTH = 88
@@ -57,6 +57,7 @@ def script_text(
 ) -> str:
     body = _without_empty_files(draft.body)
     _ask_for_complete_data(body)
+    _drop_unread_locals(body)
     endings = [
         f"NOT PORTED: {step.call.source}: {step.left_out}" for step in draft.steps if step.left_out
     ]
@@ -92,6 +93,19 @@ def _ask_for_complete_data(body: list[ast.stmt]) -> None:
     if any(mark(part, "assumes_no_gaps") for part in parts):
         for part in {id(part): part for part in parts if mark(part, "read_complete")}.values():
             part.keywords.append(ast.keyword("complete", literal(True)))  # type: ignore[attr-defined]
+
+
+def _drop_unread_locals(body: list[ast.stmt]) -> None:
+    """A function keeps a statistical call whose result it never reads, but not the variable."""
+    for function in (one for one in all_statements(body) if isinstance(one, ast.FunctionDef)):
+        inner = list(all_statements(function.body))
+        used = {name for one in inner for name in (*names_read(one), *getattr(one, "names", ()))}
+        for block in (block for one in (function, *inner) for block in blocks_of(one)):
+            for number, one in enumerate(block):
+                match one:
+                    case ast.Assign([ast.Name(name)], value) if name not in used:
+                        notes = {key: mark(one, key) for key in ("place", "is_unchecked")}
+                        block[number] = marked(ast.Expr(value), **notes)
 
 
 def _without_empty_files(block: list[ast.stmt]) -> list[ast.stmt]:

@@ -131,7 +131,7 @@ method_labels <- function(package, name, object, labels) {
   matched <- unlist(as.list(match.call(method, numbered))[-1])
   labels[matched] <- names(matched)
   options <- setdiff(names(formals(method_for("default"))), c(labels, "..."))
-  full <- options[pmatch(labels, options)]
+  full <- as.character(options)[pmatch(labels, options)]
   ifelse(is.na(full) | labels %in% names(formals(method)), labels, full)
 }
 
@@ -173,10 +173,12 @@ enter <- function(package, name, shown) {
   call <- list(name = paste0(package, "::", shown), through = through)
   if (shown %in% c("summary", "plot")) call$name <- paste0("base::", shown)
   if (!call$name %in% mirrored) return(announce(call))
-  found <- arguments_of(frame, package, name)
+  # An argument that fails is left to fail in the function itself, as it would without the tracer.
+  found <- tryCatch(arguments_of(frame, package, name), error = function(e) NULL)
   if (identical(seeded$state, globalenv()$.Random.seed)) call$seed <- seeded$seed
   if (name == "bSignedRankTest") call$seed <- as.integer(frame$seed)
-  call$arguments <- lapply(unname(found), function(a) replace(a, "value", list(portable(a$value))))
+  carried <- function(a) replace(a, "value", list(portable(a$value)))
+  if (!is.null(found)) call$arguments <- lapply(unname(found), carried)
   failure <<- NULL
   open <<- list(frame = frame, id = announce(call), state = globalenv()$.Random.seed)
 }

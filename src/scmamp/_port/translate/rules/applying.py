@@ -6,7 +6,7 @@ from dataclasses import replace
 from scmamp._port.trace.shapes import Shape
 from scmamp._port.trace.syntax import Node
 from scmamp._port.translate.code import Code, NoRule, call, py, series, without_stray_names
-from scmamp._port.translate.rules.table import Site, rule
+from scmamp._port.translate.rules.table import Dots, Site, rule
 from scmamp._port.translate.rules.tables import stacked
 
 
@@ -122,3 +122,29 @@ def by_group(site: Site, X: Code, INDEX: Code, FUN: Node) -> Code:
     )
     tree = py("{}.set_index('row').rename(index=r.as_character).rename_axis(None)", wide)
     return Code(tree, Shape("matrix", result.type, named=True, has_column_names=True))
+
+
+@rule("mapply", "Map")
+def side_by_side(site: Site, FUN: Node, dots: Dots) -> Code:
+    if any(label for label, _ in dots):
+        raise NoRule("there is no rule for its arguments by name")
+    lists = [_going_through(code) for code in site.values(dots)]
+    function, result = site.context.function(FUN, *(code.shape.item for code in lists))
+    results = py("list({})", call("map", function, *map(items, lists)))
+    first = lists[0]
+    if first.kind == "frame" or first.shape.named or first.shape.type == "character":
+        names = py("{}.keys()", first) if first.kind == "frame" or first.shape.named else first
+        results = py("dict(zip({}, {}, strict=True))", names, results)
+        named = True
+    else:
+        named = False
+    if site.name == "Map":
+        return Code(results, Shape("list", named=named, fields={"": result}))
+    return Code(call("r.sapply", results, py("lambda result: result")), _simple(result, named))
+
+
+@rule("Reduce")
+def reduced(site: Site, f: Node, x: Code) -> Code:
+    if (f.value or f.name) != "rbind" or x.expect("list").shape.item.kind != "frame":
+        raise NoRule("there is no rule for its function")
+    return stacked(site, x)

@@ -52,6 +52,13 @@ def assign_part(site: Site, target: Node, value: Code) -> Effect:
         )
     if target.name in ("names", "dimnames", "levels", *_AXES):
         return _relabel(site, target, owner, value)
+    if target.name == "diag" and owner.kind == "matrix":
+        return _replace(
+            site,
+            target,
+            owner,
+            py("{0}.mask(np.eye(len({0}), dtype=bool), {1})", owner, single(value)),
+        )
     if not target.is_call("$", "[[", "["):
         raise NoRule(f"there is no rule for assigning to {target.name}()")
     subscripts = target.children[1:]

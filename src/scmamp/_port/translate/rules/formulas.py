@@ -2,10 +2,11 @@
 
 import ast
 
+from scmamp._port.trace.shapes import Shape
 from scmamp._port.trace.syntax import Node
-from scmamp._port.translate.code import Code, NoRule, call, cells, literal, method, py
+from scmamp._port.translate.code import Code, NoRule, call, cells, literal, method, py, single
 from scmamp._port.translate.rules.masking import row_filter
-from scmamp._port.translate.rules.table import Site
+from scmamp._port.translate.rules.table import Site, rule
 from scmamp._rlang.text import backquoted, r_name
 
 #: Their arguments are terms of the formula themselves.
@@ -61,3 +62,11 @@ def _text(node: Node, terms: dict[str, Node], is_model: bool) -> str:
     label = node.name if node.kind == "name" else node.text.replace("`", "")
     terms[label] = node
     return label if r_name(label) == label else backquoted(label)
+
+
+@rule("as.formula", "formula")
+def from_text(site: Site, object: Code) -> Code:
+    """Our functions take a formula as text, so one that is made from text stays that."""
+    if object.shape.type != "character":
+        raise NoRule("its formula is not made from text")
+    return Code(single(object).tree, Shape("formula", "character"))

@@ -6,7 +6,17 @@ from typing import Any
 
 from scmamp._port.trace.shapes import UNKNOWN, Shape
 from scmamp._port.trace.syntax import Node
-from scmamp._port.translate.code import Code, NoRule, call, marked, py, scalar, vector
+from scmamp._port.translate.code import (
+    Code,
+    NoRule,
+    call,
+    marked,
+    py,
+    scalar,
+    shifted,
+    vector,
+    whole,
+)
 from scmamp._port.translate.context import Mask
 from scmamp._port.translate.rules.table import Dots, Effect, Site, rule
 
@@ -43,7 +53,25 @@ _WITHOUT_EFFECT = "fill quote encoding as.is show_col_types progress data.table 
 def path_of(site: Site, file: Node, root: str = "INPUTS") -> ast.expr:
     """The place in the port of a file that the study names."""
     files = site.context.files
-    return files.path(site.node, None if files.is_fixed(site.node) else site.value(file), root)
+    is_fixed = files.is_fixed(site.node) and not _depends_on_data(site, file, set())
+    return files.path(site.node, None if is_fixed else site.value(file), root)
+
+
+def _depends_on_data(site: Site, node: Node, seen: set[str]) -> bool:
+    """Whether a file's name comes from a listing, a table or a result, and so can change."""
+    context = site.context
+    reads = {use.node for use in context.run.files if use.role in ("read", "list")}
+    for part in node.walk():
+        if part.id in reads or context.calls[part.id]:
+            return True
+        owner = context.scope.owner(part.name)
+        if owner is not None and part.name not in seen:
+            seen.add(part.name)
+            assignments = owner.assignments[part.name]
+            is_conditional = any(one.parent is not None for one in assignments) or not assignments
+            if is_conditional or any(_depends_on_data(site, one, seen) for one in assignments):
+                return True
+    return False
 
 
 def _options(
@@ -252,3 +280,16 @@ def interactive(site: Site) -> Code:
 @rule("sys.nframe")
 def depth(site: Site) -> Code:
     return scalar(site.context.run.values(site.node)[0].values[0], "integer")
+
+
+@rule("readxl::read_excel", "readxl::read_xlsx", "readxl::read_xls", "openxlsx::read.xlsx")
+def workbook(site: Site, path: Node, sheet: Code | None = None, skip: Code | None = None) -> Code:
+    chosen = (
+        None if sheet is None else sheet.tree if sheet.shape.is_text else shifted(whole(sheet), -1)
+    )
+    tree = call(
+        "pd.read_excel", path_of(site, path), sheet_name=chosen, skiprows=skip, engine="calamine"
+    )
+    if site.name == "read.xlsx":
+        return Code(py("{}.rename(columns=lambda name: str(name).replace(' ', '.'))", tree), _FRAME)
+    return Code(py("{}.rename(columns=str)", tree), _FRAME)

@@ -136,7 +136,11 @@ def _matched(site: Site, mirror: Mirror, arguments: Dots) -> dict[str, Node]:
     keywords = [n for n, p in signature.items() if p.kind is p.KEYWORD_ONLY]
     if arguments and arguments[0][1].is_call("lm"):  # Only its formula and data are used.
         arguments = [*arguments[0][1].arguments, *arguments[1:]]
-    formulas = [node for _, node in arguments if _formula(site, node)]
+    formulas = [
+        node
+        for _, node in arguments
+        if _formula(site, node) or (node.shape and node.shape.kind == "formula")
+    ]
     if formulas and names[0] != "formula":  # R's method for a formula takes its data second.
         arguments = [
             (names[0] if node is formulas[0] else label, node) for label, node in arguments
@@ -222,7 +226,7 @@ def _arguments(site: Site, mirror: Mirror, given: dict[str, Node]) -> dict[str, 
 
 
 def _argument(site: Site, name: str, code: Code, by_position: bool) -> ast.expr:
-    if code.kind == "formula":
+    if code.kind == "formula" and code.shape.type != "character":
         raise NoRule("its formula is computed")
     if name in _MASKS and code.shape.is_table:  # R goes by position, and we by any labels.
         return py("{}.to_numpy(dtype=bool)", code)

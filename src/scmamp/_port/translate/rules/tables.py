@@ -136,6 +136,8 @@ def _parts(site: Site, dots: Dots, name_calls: bool) -> list[tuple[str, Code]]:
 
 def _is_statistic(node: Node) -> bool:
     """A test's statistic has a name in R, and that does not depend on the data."""
+    while node.is_call("round", "signif", "("):
+        node = node[0]
     return node.is_call("$") and node[1].value in ("statistic", "parameter")
 
 
@@ -360,16 +362,12 @@ def aggregate(
         table = site.value(second).expect("frame")
         keys = summed_names(x[1])
         is_rest = x[0].kind == "name" and x[0].name == "."
-        names = [n for n in table.shape.fields if n not in keys] if is_rest else summed_names(x[0])
-        complete = py("{}.dropna(subset={})", table, [*names, *keys])
-        tree = call(
-            "r.aggregate",
-            py("{}[{}]", complete, names),
-            py("{}[{}]", complete, keys),
-            summary,
-            collate=site.context.collation(table),
+        used = table.tree if is_rest else py("{}[{}]", table, [*summed_names(x[0]), *keys])
+        complete = py("{}.dropna()", used)
+        parts = py("{}.drop(columns={})", complete, keys), py("{}[{}]", complete, keys)
+        return Code(
+            call("r.aggregate", *parts, summary, collate=site.context.collation(table)), _FRAME
         )
-        return Code(tree, _FRAME)
     values, groups = site.value(x), site.value(second)
     if groups.kind == "list" and not groups.shape.named:
         if not isinstance(groups.tree, ast.List):
@@ -409,3 +407,48 @@ def triangle(site: Site, x: Code, diag: Code | None = None) -> Code:
 def stack(site: Site, x: Code) -> Code:
     long = call("r.gather", x.expect("frame"), names_to="ind", values_to="values", as_factor=True)
     return Code(py("{}[['values', 'ind']]", long), _FRAME)
+
+
+@rule("is.data.frame", "is.matrix")
+def has_kind(site: Site, x: Code) -> Code:
+    """Python holds both alike, so the answer is the one that R always gave."""
+    answers = {bool(value.values[0]) for value in site.context.run.values(site.node)}
+    if len(answers) != 1:
+        raise NoRule("R gave no answer there, or both")
+    return scalar(answers.pop(), "logical")
+
+
+@rule("diag")
+def diagonal(site: Site, x: Code) -> Code:
+    return vector(call("np.diag", x.expect("matrix")), x.shape.type, plain=True)
+
+
+@rule("expand.grid")
+def combinations(site: Site, dots: Dots, stringsAsFactors: Code | None = None) -> Code:
+    if not all(label for label, _ in dots) or stringsAsFactors is None or stringsAsFactors.constant:
+        raise NoRule("its columns are factors or have no names")
+    names = [label for label, _ in dots]
+    grid = call("pd.MultiIndex.from_product", site.values(dots)[::-1], names=names[::-1])
+    return Code(py("{}.to_frame(index=False)[{}]", grid, names), _FRAME)
+
+
+@rule("sweep")
+def swept(site: Site, x: Code, MARGIN: Code, STATS: Code, FUN: Node | None = None) -> Code:
+    operator = {"-": "sub", "+": "add", "*": "mul", "/": "div"}[
+        "-" if FUN is None else FUN.value or FUN.name
+    ]
+    return x.having(
+        method(x.expect("matrix", "frame"), operator, cells(STATS), axis=MARGIN.constant - 1)
+    )
+
+
+@rule("reshape")
+def widened(
+    site: Site, data: Code, dots: Dots, idvar: Code, timevar: Code, direction: Code
+) -> Code:
+    values = [n for n in data.shape.fields if n not in (timevar.constant, idvar.constant)]
+    if dots or direction.constant != "wide" or len(values) != 1:
+        raise NoRule("there is no rule for this way of reshaping")
+    wide = call("r.spread", data, timevar, values[0], sort=False)
+    template = "{0}.rename(columns=lambda name: name if name == {1} else {2} + name)"
+    return Code(py(template, wide, idvar, f"{values[0]}."), _FRAME)

@@ -150,9 +150,36 @@ def summarised(site: Site, data: Code, dots: Dots, groups: list[str], sort: bool
 
 @rule("dplyr::summarise", "dplyr::summarize", watch="first")
 def summarise(site: Site, data: Code, dots: Dots) -> Code:
-    return summarised(
-        site, data, [pair for pair in dots if pair[0] != ".groups"], list(data.shape.groups)
+    summaries = [pair for pair in dots if pair[0] != ".groups"]
+    if len(summaries) == 1 and (across := summaries[0][1]).is_call("across"):
+        names, is_negative = column_names(site, data, across.arguments[:1])
+        d = table_variable(site, data)
+        columns = py("{}.drop(columns={}).items()" if is_negative else "{}[{}].items()", d, names)
+        return _each_summarised(site, data, columns, across[1], across.arguments[2:])
+    return summarised(site, data, summaries, list(data.shape.groups))
+
+
+@rule("dplyr::summarise_all", "dplyr::summarize_all", watch="first")
+def summarise_each(site: Site, tbl: Code, funs: Node, dots: Dots) -> Code:
+    return _each_summarised(site, tbl, py("{}.items()", table_variable(site, tbl)), funs, dots)
+
+
+@rule("dplyr::summarise_if", "dplyr::summarize_if", watch="first")
+def summarise_numbers(site: Site, tbl: Code, predicate: Node, funs: Node, dots: Dots) -> Code:
+    if predicate.name != "is.numeric":
+        raise NoRule("there is no rule for its condition")
+    columns = py("{}.select_dtypes('number').items()", table_variable(site, tbl))
+    return _each_summarised(site, tbl, columns, funs, dots)
+
+
+def _each_summarised(site: Site, data: Code, columns: ast.expr, function: Node, dots: Dots) -> Code:
+    options = {label.replace(".", "_"): site.value(node) for label, node in dots}
+    summary = call(
+        site.context.function(function, Shape("vector", "double"))[0], py("values"), **options
     )
+    groups = list(data.expect("frame").shape.groups)
+    row = py("{{key: {} for key, values in {} if key not in {}}}", summary, columns, groups)
+    return Code(method(data, "pipe", py("r.by_group"), groups, of_table(site, row)), _FRAME)
 
 
 @rule("dplyr::count", watch="first")
