@@ -82,3 +82,16 @@ def test_a_script_of_the_first_release_still_runs(tmp_path):
     variables = runpy.run_path(str(tmp_path / "old/study.py.txt"))
     assert variables["omnibus"].statistic == pytest.approx(10.92)
     assert variables["nemenyi"].p_value.shape == (3, 3)
+
+
+@pytest.mark.r
+def test_a_port_that_uses_scipy_is_compared_by_its_p_values(port, recheck, tmp_path):
+    ported = port(tmp_path, "s.R", "t.test(c(1, 2, 4), c(3, 9, 8)); shapiro.test(c(1, 2, 4, 9))")
+    source = "from scipy.stats import shapiro, ttest_ind\nshapiro([1, 2, 4, 9])\n"
+    for options, status, counts in (
+        ("equal_var=False", 0, "agrees 2"),
+        ("", 1, "differs 1, agrees 1"),
+    ):
+        (tmp_path / "mine.py").write_text(f"{source}ttest_ind([1, 2, 4], [3, 9, 8], {options})")
+        found, said = recheck(ported.out, tmp_path / "mine.py")
+        assert (found, said.rpartition(": ")[2]) == (status, f"{counts}.\n")

@@ -9,13 +9,15 @@ import traceback
 from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from scmamp._alerts import collecting
+from scmamp._port.scipy_calls import R_FUNCTIONS, watching_scipy
 from scmamp.bridge._checking import OurCall
-from scmamp.bridge._compare import FieldCheck, Verdict, compare
+from scmamp.bridge._compare import FieldCheck, Tolerance, Tolerances, Verdict, compare
 from scmamp.bridge._convert import encode
 from scmamp.bridge._mirrors import by_r_name, mirrors, python_name
 from scmamp.bridge._render import one_line
@@ -24,6 +26,7 @@ from scmamp.bridge._watch import watching
 
 #: These repeat the names of the variables, which a port is free to choose.
 _ECHOES = ("data.name", "model")
+_SCIPY = Tolerance(relative=1e-6, reason="SciPy has its own approximations of some distributions.")
 _inside_call = ContextVar("inside_call", default=False)
 
 
@@ -31,23 +34,35 @@ _inside_call = ContextVar("inside_call", default=False)
 class _Made:
     """A call that the script made."""
 
-    call: OurCall
+    name: str
+    #: R's functions that it can stand for.
+    r_functions: set[str]
     source: str
     #: Its result as it was before the script could change it.
-    viewed: Any
-
-    @cached_property
-    def tolerances(self) -> Any:
-        with collecting():
-            return self.call.mirror.tolerances_for(self.call.result, self.call.arguments)
+    result: RValue
+    tolerances: Tolerances
+    #: SciPy's results have other fields than R's, but for the p-value.
+    has_only_p: bool = False
 
     def problems(self, value: dict[str, Any] | None) -> list[FieldCheck] | None:
         """The fields that differ from a recorded value. None if there is no such value."""
         if value is None:
             return None
-        checks = compare(self.viewed, RValue.from_json(value), self.tolerances)
+        theirs = RValue.from_json(value)
+        if self.has_only_p:
+            theirs = theirs.values[theirs.attribute("names").index("p.value")]
+        checks = compare(self.result, theirs, self.tolerances)
         wrong = (check for check in checks if check.verdict is Verdict.MISMATCH)
         return [check for check in wrong if check.field.partition("/")[0] not in _ECHOES]
+
+
+def _of_ours(call: OurCall, source: str) -> _Made:
+    function = call.mirror.function
+    names = {name for name, mirror in by_r_name().items() if mirror.function is function}
+    tolerances = call.mirror.tolerances_for(call.result, call.arguments)
+    return _Made(
+        python_name(function), names, source, encode(call.viewed(), matrix=True), tolerances
+    )
 
 
 def recheck_command(folder: Path, script: Path | None) -> int:
@@ -102,10 +117,15 @@ def _run(script: Path) -> tuple[list[_Made], str | None]:
             call = OurCall.make(
                 mirror, mirror.bind(*args, **kwargs), lambda: original(*args, **kwargs)
             )
-            made.append(_Made(call, _line_in(script), encode(call.viewed(), matrix=True)))
+            made.append(_of_ours(call, _line_in(script)))
         finally:
             _inside_call.reset(token)
         return call.result
+
+    def note(name: str, p_values: Any) -> None:
+        for p in () if _inside_call.get() else np.ravel(p_values).tolist():
+            about = f"scipy.stats.{name}", {R_FUNCTIONS[name]}, _line_in(script)
+            made.append(_Made(*about, encode(p), {"*": _SCIPY}, has_only_p=True))
 
     error, argv, path = None, sys.argv, list(sys.path)
     sys.argv = [str(script)]
@@ -116,6 +136,7 @@ def _run(script: Path) -> tuple[list[_Made], str | None]:
             contextlib.chdir("."),
             collecting(),
             watching(mirrors(), intercept),
+            watching_scipy(note) if b"scipy" in script.read_bytes() else contextlib.nullcontext(),
         ):
             runpy.run_path(str(script.resolve()), run_name="__main__")
     except SystemExit as stop:
@@ -146,8 +167,7 @@ def _outcomes(recorded: list[dict[str, Any]], made: list[_Made]) -> Iterator[tup
     found: dict[int, tuple[str, str]] = {}
 
     def candidates(entry: dict[str, Any], among: list[_Made]) -> list[_Made]:
-        mirror = by_r_name().get(entry["r_function"])
-        return [one for one in among if mirror and one.call.mirror.function is mirror.function]
+        return [one for one in among if entry["r_function"] in one.r_functions]
 
     for number, entry in enumerate(recorded):
         # R's call may be a repetition that the script has no need of.
@@ -179,7 +199,7 @@ def _outcomes(recorded: list[dict[str, Any]], made: list[_Made]) -> Iterator[tup
         else:
             yield "MISSING", name
     for one in unused:
-        yield "not in R", f"{python_name(one.call.mirror.function)} ({one.source})"
+        yield "not in R", f"{one.name} ({one.source})"
 
 
 def _agreement(entry: dict[str, Any], one: _Made) -> str | None:

@@ -101,7 +101,9 @@ def summary(port: dict[str, Any], steps: Sequence[Step], out: Path) -> str:
     calls = [step.verification for step in steps]
     lines = [tally(calls), liveness(steps)]
     lines += [
-        f"  MISMATCH    {c.source}: {c.r_function}" for c in calls if c.verdict is Verdict.MISMATCH
+        " ".join([f"  MISMATCH    {c.source}: {c.r_function}", *c.notes])
+        for c in calls
+        if c.verdict is Verdict.MISMATCH
     ]
     for word, items in _entries(port, steps).items():
         lines += [f"  {word:<11} {item}" for item in items[:_MOST_SAID]]
