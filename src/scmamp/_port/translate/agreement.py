@@ -122,6 +122,11 @@ def with_r_numbers(ours: Any, theirs: RValue | None) -> Any:
             if name in ours:
                 given = next((v for n, v in fields.items() if n.replace(".", "_") == name), None)
                 vars(result)[name] = with_r_numbers(getattr(ours, name), given)
+            elif isinstance(vars(ours)[name], dict):  # Its items are fields in R, as in TukeyHSD.
+                items = vars(ours)[name].items()
+                vars(result)[name] = {
+                    key: with_r_numbers(item, fields.get(key)) for key, item in items
+                }
         return result
     if not isinstance(ours, float | pd.Series | pd.DataFrame):
         return ours

@@ -96,9 +96,8 @@ def median(site: Site, x: Code, na_rm: Code | None = None) -> Code:
 
 @rule("range")
 def extremes(site: Site, x: Code, na_rm: Code | None = None) -> Code:
-    return vector(
-        method(as_series(flat(x)), "agg", ["min", "max"], skipna=_skips(na_rm)), x.shape.type
-    )
+    ends = method(as_series(flat(x)), "agg", ["min", "max"], skipna=_skips(na_rm))
+    return vector(py("{}.tolist()", ends), x.shape.type, plain=True)
 
 
 @rule("quantile")

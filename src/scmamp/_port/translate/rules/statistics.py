@@ -269,7 +269,7 @@ def _contrasts(site: Site, given: dict[str, Node]) -> dict[str, str]:
 def part_of_fit(site: Site, object: Code) -> Code:
     if object.shape.classes[:1] != ("aov",):
         raise NoRule(f"there is no rule for {site.name} of such a model")
-    fields = {"c": "coefficients", "r": "residuals", "f": "fitted_values"}
+    fields = {"c": "coefficients.dropna()", "r": "residuals", "f": "fitted_values"}
     return Code(py(f"{{}}.{fields[site.name[0]]}", object), Shape("vector", "double", named=True))
 
 
