@@ -87,7 +87,9 @@ def fit_cases():
     for kind in ("contr.sum", "contr.helmert", "contr.poly", "contr.SAS"):
         yield case(rstats.aov, kind, given | {"contrasts": {"s": kind}})
     odd = BALANCED.rename(columns={"y": "acc (%)", "a": "k-NN"})
-    yield case(rstats.aov, "odd names", {"formula": "acc (%) ~ k-NN + s", "data": odd})
+    given = {"formula": "acc (%) ~ k-NN + s", "data": odd}
+    yield case(rstats.aov, "odd names", given)
+    yield case(rstats.summary, "odd names, printed", {"object": fit(**given)}, None, PRINTED)
     for mirror_with in (None, PRINTED):
         name = f"intercept{', printed' * bool(mirror_with)}"
         yield case(

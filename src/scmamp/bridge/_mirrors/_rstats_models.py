@@ -25,17 +25,21 @@ from scmamp.rstats._anova._results import Aov, AovList, AovListSummary, AovSumma
 _NOISE = "A part of the response that should be zero is rounding noise."
 _NO_EFFECTS = {"(Intercept)", "Residuals"}
 
-FIT = """fit <- {call}
+#: Labels are compared without backquotes: a ported ``d$g`` needs them here, and has none in R.
+_BARE = """bare <- function(x) setNames(x, if (length(x)) gsub("`", "", names(x)))\n"""
+
+FIT = f"""{_BARE}fit <- {{call}}
 estimates <- function(part) list(
-  coefficients = c(numeric(), part$coefficients), rank = part$rank, df.residual = part$df.residual,
+  coefficients = bare(c(numeric(), part$coefficients)), rank = part$rank,
+  df.residual = part$df.residual,
   balanced = any(grepl("effects are balanced", utils::capture.output(print(part)))))
-if (inherits(fit, "aovlist")) lapply(fit, estimates) else c(estimates(fit), list(
+if (inherits(fit, "aovlist")) bare(lapply(fit, estimates)) else c(estimates(fit), list(
   residuals = unname(fit$residuals), fitted.values = unname(fit$fitted.values),
   assign = fit$assign, contrasts = as.character(unlist(fit$contrasts)),
   xlevels = as.character(unlist(fit$xlevels))))"""
-TABLES = """tables <- {call}
-columns <- function(s) c(list(term = trimws(rownames(s[[1]]))), as.list(s[[1]]))
-if (inherits(tables, "summary.aovlist")) lapply(tables, columns) else columns(tables)"""
+TABLES = f"""{_BARE}tables <- {{call}}
+columns <- function(s) c(list(term = gsub("`", "", trimws(rownames(s[[1]])))), as.list(s[[1]]))
+if (inherits(tables, "summary.aovlist")) bare(lapply(tables, columns)) else columns(tables)"""
 PAIRS = """lapply({call}, function(m) c(list(pair = rownames(m)), as.list(as.data.frame(m))))"""
 
 
@@ -83,15 +87,20 @@ def fit_in_r(formula: str, data: Any, subset: Any = None) -> RCall:
     return RCall(f"aov(formula = {model.formula}, data = data)", {"data": encode(frame)})
 
 
+def _bare(label: str) -> str:
+    return label.replace("`", "")
+
+
 def fit_view(fit: Aov | AovList, arguments: Arguments) -> Any:
     """The counterpart of `FIT`."""
 
     def estimates(part: Any) -> dict[str, Any]:
         fields = {name: part[name] for name in ("coefficients", "rank", "df.residual")}
+        fields["coefficients"] = part.coefficients.rename(_bare)
         return fields | {"balanced": part.balanced and bool(set(part.table.index) - _NO_EFFECTS)}
 
     if isinstance(fit, AovList):
-        return {name: estimates(stratum) for name, stratum in fit.strata.items()}
+        return {_bare(name): estimates(stratum) for name, stratum in fit.strata.items()}
     return estimates(fit) | {
         "residuals": fit.residuals.to_numpy(),
         "fitted.values": fit.fitted_values.to_numpy(),
@@ -104,8 +113,8 @@ def fit_view(fit: Aov | AovList, arguments: Arguments) -> Any:
 def tables_view(tables: AovSummary | AovListSummary, arguments: Arguments) -> Any:
     """The counterpart of `TABLES`."""
     if isinstance(tables, AovListSummary):
-        return {name: tables_view(stratum, arguments) for name, stratum in tables.strata.items()}
-    return columns_of(tables.table, rows="term")
+        return {_bare(name): tables_view(part, arguments) for name, part in tables.strata.items()}
+    return columns_of(tables.table.rename(_bare), rows="term")
 
 
 def pairs_view(result: TukeyHSDResult, arguments: Arguments) -> Any:
