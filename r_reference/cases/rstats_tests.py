@@ -196,6 +196,7 @@ def kolmogorov_cases():
     yield case(test, "far tail", {"x": np.arange(45) + 100, "y": np.arange(40)})
     yield case(test, "infinite", {"x": [1, 4, np.inf, NAN], "y": [-np.inf, 2, 3]})
     yield case(test, "formula", {"x": "x ~ g", "data": TWO})
+    yield case(test, "odd name", {"x": "k-NN ~ g", "data": TWO.rename(columns={"x": "k-NN"})})
     yield case(test, "R's x ~ g", as_r_reads("x ~ g", TWO), mirror_with=VERBATIM)
     yield case(test, "R's x ~ 1", as_r_reads("x ~ 1", TWO), mirror_with=VERBATIM, y="pnorm")
 

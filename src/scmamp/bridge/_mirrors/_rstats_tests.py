@@ -12,6 +12,7 @@ from scmamp._designs.forms import read_blocks, read_samples
 from scmamp._designs.formulas import level_names
 from scmamp._differences import Difference
 from scmamp._differences.rstats import FRIEDMANMC_NAMES
+from scmamp._rlang.syntax import Call, Name, deparse
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall, r_function
 from scmamp.bridge._mirrors._designs import DesignMirror, Inputs, SamplesMirror
 from scmamp.bridge._values import RCode
@@ -69,12 +70,10 @@ class KolmogorovMirror(DesignMirror):
     def _inputs(self, options: dict[str, Any], data: Any, control: Any) -> Inputs:
         given = options.pop("x", None), options.pop("y", None)
         samples, distribution = read_ks_samples(*given, data, options)
+        if samples.y is not None and samples.levels:
+            return _two_groups(samples, samples.y, samples.response)
         if samples.y is not None:
-            return (
-                _two_groups(samples, samples.y)
-                if samples.levels
-                else {"x": samples.x, "y": samples.y}
-            )
+            return {"x": samples.x, "y": samples.y}
         if isinstance(distribution, str):
             return {"x": samples.x, "y": distribution}
         # R cannot call a Python function, so it looks the function's values up.
@@ -92,10 +91,12 @@ def _parameters(arguments: Arguments) -> dict[str, Any]:
     return {k: v for k, v in arguments.items() if k not in (*own, "formula", "subset")}
 
 
-def _two_groups(samples: OneOrTwo, second: Any) -> Inputs:
+def _two_groups(samples: OneOrTwo, second: Any, response: str = "x") -> Inputs:
     codes = np.repeat([0, 1], [len(samples.x), len(second)])
     groups = pd.Categorical.from_codes(codes, pd.Index(samples.levels))
-    return "x ~ g", {"x": np.append(samples.x, second), "g": groups}
+    factor = "h" if response == "g" else "g"
+    formula = deparse(Call("~", (Name(response), Name(factor))))
+    return formula, {response: np.append(samples.x, second), factor: groups}
 
 
 @dataclass(frozen=True)

@@ -77,8 +77,6 @@ def _correlation(result: Any, arguments: Arguments) -> Tolerances:
 
 def _kolmogorov(result: Any, arguments: Arguments) -> Tolerances:
     tolerances = {"statistic": Tolerance(absolute=1e-15, reason=_CANCELLED)}
-    if result.response is not None and "formula" not in arguments:
-        tolerances["response"] = Tolerance(unchecked=True, reason="R was given another name.")
     if result.seed is not None and arguments.get("seed") is None:
         splits, p = arguments.get("B", 2000), result.p_value
         error = 5 * math.sqrt(2 * (p * (1 - p) + 2 / splits) / splits)
