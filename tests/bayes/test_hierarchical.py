@@ -96,6 +96,7 @@ def test_chains_are_written_to_files(tmp_path):
 
 
 def test_the_progress_bar_shows_on_a_terminal_only(capsys, monkeypatch):
+    monkeypatch.setattr("scmamp._core.progress._QUIET_SECONDS", 0)
     brief()
     assert capsys.readouterr().err == ""
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)

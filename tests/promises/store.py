@@ -10,13 +10,14 @@ import sys
 import warnings
 from pathlib import Path
 
-sys.modules["pyarrow"] = None  # With pyarrow, pandas writes pickles that need it.
+if __name__ == "__main__":
+    sys.modules["pyarrow"] = None  # With pyarrow, pandas writes pickles that need it.
 
-import numpy as np  # noqa: E402
-import pandas as pd  # noqa: E402
+import numpy as np
+import pandas as pd
 
-import scmamp  # noqa: E402
-from scmamp import bridge, pmcmrplus, rstats  # noqa: E402
+import scmamp
+from scmamp import bridge, pmcmrplus, rstats
 
 RANDOM = np.random.RandomState(0)
 NAMES = ["Alder", "Birch", "Cedar"]

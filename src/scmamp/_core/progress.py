@@ -4,6 +4,9 @@ from typing import Any
 
 from scmamp._core.arguments import as_flag
 
+#: Unless a bar was asked for, work that ends within this time shows none.
+_QUIET_SECONDS = 1.0
+
 
 def as_progress(progress: object) -> bool | None:
     """Whether to show a progress bar. None shows it on a terminal only."""
@@ -16,6 +19,5 @@ def progress_bar(task: str, total: int | None, progress: bool | None) -> Any:
 
     hidden = None if progress is None else not progress
     layout = None if total else "{desc}"
-    # Unless a bar was asked for, work that ends within a second shows none.
-    delay = 1 if total and progress is None else 0
+    delay = _QUIET_SECONDS if total and progress is None else 0
     return tqdm(desc=task, total=total, disable=hidden, leave=False, bar_format=layout, delay=delay)
