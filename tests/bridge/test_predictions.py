@@ -143,3 +143,13 @@ def test_failures_must_rank_last(table, with_runs):
     assert wrong_calls() == []
     with changing(_gaps._replaced, lambda scores: scores.replace(-np.inf, np.inf)):
         assert set(wrong_calls()) == {"scmamp.readTable"}
+
+
+@pytest.mark.r("PMCMRplus")
+def test_an_abbreviated_option_reaches_the_check_in_full(table):
+    for function, options in [
+        (pmcmrplus.quadeAllPairsTest, {"dist": "Normal", "p_adjust": "bonf"}),
+        (pmcmrplus.dunnettTest, {"alternative": "two"}),
+    ]:
+        check = verify(function, table, r_compat=False, **options)
+        assert check.verdict is Verdict.KNOWN_DIFFERENCE
