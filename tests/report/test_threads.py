@@ -1,5 +1,6 @@
 import json
 import threading
+import traceback
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -29,14 +30,32 @@ def test_each_comparison_keeps_its_own_notes_and_later_warnings_still_come(ladde
         data.iloc[0, 0] = np.nan
         return [str(scmamp.compare(data)) for _ in range(3)]
 
-    filters, show = list(warnings.filters), warnings.showwarning
     for number, texts in enumerate(together(analyse, 4)):
         for text in texts:
             assert [other for other in range(4) if f"gap-{other}" in text] == [number]
-    assert (warnings.filters, warnings.showwarning) == (filters, show)
     data = ladder("AB", n=60, step=0.1)
-    with pytest.warns(scmamp.RCompatWarning):
+    with pytest.raises(scmamp.RCompatWarning):  # pytest's own filter is still in place.
         scmamp.wilcoxonSignedTest(data.A, data.B)
+
+
+@pytest.mark.filterwarnings("ignore::scmamp.InputWarning")
+def test_nothing_on_the_way_records_warnings(folds, tmp_path, monkeypatch):
+    """Where two threads record at once, the process can go on recording, and show no warning.
+
+    Some of pandas' methods do that. Its many short changes of the filters hide nothing of ours.
+    """
+    recorders, start = [], warnings.catch_warnings.__init__
+
+    def spy(self, **options):
+        if options.get("record"):
+            recorders.append([frame.name for frame in traceback.extract_stack()[-8:]])
+        start(self, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(warnings.catch_warnings, "__init__", spy)
+        scmamp.compare(folds.assign(C=folds["A"] / 2)).save(tmp_path)
+        str(scmamp.compare(folds.groupby("problem").mean(), rope=0.01, nsim=500))
+    assert recorders == []
 
 
 @pytest.mark.usefixtures("few_figures")

@@ -155,5 +155,5 @@ def _without_false_equivalence(
             f"at, but their mean difference is {'infinite' if np.isnan(size) else f'{size:.3g}'}, "
             f"far outside the rope of {rope:g}.{others}"
         )
-    verdict = table["verdict"].mask(withheld, "undecided")
+    verdict = np.where(withheld, "undecided", table["verdict"])
     return table.assign(verdict=verdict, equivalence_withheld=withheld)

@@ -41,9 +41,10 @@ def as_data(results: Results, rows_are_folds: bool) -> Data:
     mixed = results.metrics is not None and results.metrics.nunique() > 1
     data = Data(scores, bool(higher.any()), runs, results.paired, mixed_metrics=mixed)
     if higher.nunique() > 1:
+        turned = scores.to_numpy() * np.where(higher, 1, -1)[:, None]
         return replace(
             data,
-            scores=scores.mul(np.where(higher, 1, -1), axis=0),
+            scores=pd.DataFrame(turned, scores.index, scores.columns),
             runs=None,
             mixed_metrics=True,
             negated=tuple(map(str, scores.index[~higher])),

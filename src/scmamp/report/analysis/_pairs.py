@@ -31,7 +31,7 @@ def summarise(data: Data, tests: Tests) -> pd.DataFrame:
         {
             "mean_rank": tests.mean_ranks,
             "mean": data.finite.mean(),
-            "median": data.finite.median(),
+            "median": np.median(data.finite, axis=0) if len(data.finite) else np.nan,
             "times_best": (merit == merit.max(axis=1, keepdims=True)).sum(axis=0),
             "failures": np.isneginf(merit).sum(axis=0),
         }

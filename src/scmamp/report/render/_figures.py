@@ -85,7 +85,9 @@ def draw_ranking(found: Analysis, **options: Any) -> "Axes":
 
 def _gated(found: Analysis) -> pd.DataFrame:
     """The adjusted p-values, raised so that no pair differs unless the omnibus test agrees."""
-    return found.corrected_pval.clip(lower=found.omnibus.p_value)
+    # pandas' own clip records warnings for a moment, which threads can make permanent.
+    p = found.corrected_pval
+    return pd.DataFrame(np.maximum(p.to_numpy(), found.omnibus.p_value), p.index, p.columns)
 
 
 def _has_diagram(found: Analysis) -> bool:
