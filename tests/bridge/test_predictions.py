@@ -152,4 +152,5 @@ def test_an_abbreviated_option_reaches_the_check_in_full(table):
         (pmcmrplus.dunnettTest, {"alternative": "two"}),
     ]:
         check = verify(function, table, r_compat=False, **options)
-        assert check.verdict is Verdict.KNOWN_DIFFERENCE
+        assert check
+        assert any(field.checked_against for field in check.fields if field.field == "p.value")
