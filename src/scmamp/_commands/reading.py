@@ -40,6 +40,7 @@ READING: dict[str, dict[str, Any]] = {
     "skip": {"type": int, "metavar": "N", "help": "the number of lines above the header"},
     "header": {"action": argparse.BooleanOptionalAction, "help": "whether there is a header"},
     "na": several("TEXT", "further spellings of a missing value"),
+    "fill": {"action": "store_true", "help": "the last fields of a short row are missing values"},
     "percent": {"choices": ("number", "fraction"), "help": "whether 91%% is 91 or 0.91"},
     "sheet": {
         "metavar": "NAME",

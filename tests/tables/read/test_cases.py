@@ -86,7 +86,7 @@ def test_metrics_are_never_pooled(command, given):
 
 def test_read_table_offers_one_metric():
     options = {"problem": "Case", "algorithm": "Solver", "value": "Value"}
-    with pytest.raises(ValueError, match="where=\"Measure == 'Error'\"") as caught:
+    with pytest.raises(ValueError, match="where='Measure == \"Error\"'") as caught:
         readTable(CASES / "several_metrics.csv", **options)
     table = readTable(CASES / "several_metrics.csv", **options, **caught.value.remedy)
     assert table.loc["task1", "Alder"] == pytest.approx(0.2815)

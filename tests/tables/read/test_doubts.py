@@ -52,6 +52,38 @@ MISREAD = {
         TRUE.assign(a=COUNTS, ratio=COUNTS / 5001, avg_len=COUNTS / 70, ts_len=COUNTS[::-1]),
         "'a', 'ratio', 'avg_len', 'ts_len' each look like a description",
     ),
+    "a percentage beside a count": (
+        TRUE.assign(n_rows=COUNTS, fremd=COUNTS[::-1] / 301),
+        "'n_rows', 'fremd' each look like a description",
+    ),
+    "a mean of the columns before it": (
+        TRUE[["SVM", "RF"]].assign(Mean_perf=lambda t: t.mean(axis=1)).join(TRUE[["kNN", "NB"]]),
+        "'Mean_perf' looks like a summary",
+    ),
+    "a long table with a mean and a spread": (
+        LONG.set_axis(["env", "algo", "mean_reward"], axis=1).assign(
+            std_reward=LONG.auc / 9, episodes=COUNTS.repeat(4), steps=COUNTS.repeat(4) * 7
+        ),
+        "results in column 'mean_reward'",
+    ),
+    "a long table with unnamed labels and some known metrics": (
+        LONG.set_axis([*"xy", "auc"], axis=1).assign(
+            **dict.fromkeys(("recall", "nmi", "ami", "ari"), LONG.auc / 2)
+        ),
+        "algorithms in column 'y'",
+    ),
+    "training and test results": (
+        pd.concat([LONG.assign(split="train", auc=1.0), LONG.assign(split="test")]),
+        "look like parts of the data",
+    ),
+    "training and test results, side by side": (
+        pd.concat([WIDE.assign(split="train", SVM=1.0), WIDE.assign(split="test")]),
+        "look like parts of the data",
+    ),
+    "learning curves": (
+        pd.concat([LONG.assign(iter=i, auc=LONG.auc * (i / 10)) for i in range(1, 11)]),
+        "look like the steps of a run",
+    ),
     "a setting in blocks": (TRUE.assign(noise=np.repeat([0.1, 0.2], 6)), "'noise' looks like"),
     "the best known": (TRUE.assign(BKS=TRUE.max(axis=1)), "'BKS' looks like the optimum"),
     "an unnamed mean": (TRUE.assign(x=TRUE.mean(axis=1).round(3)), "'x' looks like a summary"),
@@ -175,6 +207,44 @@ def test_variants_of_an_algorithm_are_not_its_runs():
     assert followed(table, "differ in column 'x'", **ROLES).scores.shape == (12, 8)
 
 
+def test_a_balanced_column_of_numbers_is_a_setting():
+    table = repeated(LONG.set_axis([*"xyz"], axis=1), reused=[0, 1, 2])
+    assert list(followed(table, "results in column 'z'").scores) == list(TRUE)
+
+
+def test_the_metric_that_was_tuned_for_is_a_setting():
+    table = repeated(LONG.assign(recall=LONG.auc / 2), tuning_metric=["auc", "recall"])
+    table["auc"] -= (table.tuning_metric == "recall") / 100
+    assert followed(table, "differ in column 'tuning_metric'", **ROLES).scores.size == 96
+
+
+def test_runs_that_are_called_iterations_are_averaged():
+    table = repeated(LONG, iteration=range(10))
+    table["auc"] += np.random.RandomState(1).normal(0, 0.01, len(table))
+    assert read_results(table, **ROLES)[0].reading.doubts == ()
+
+
+def test_two_suites_may_share_a_problems_name():
+    table = pd.concat([LONG.assign(suite="a"), LONG[LONG.dataset == "iris"].assign(suite="b")])
+    with pytest.warns(InputWarning, match=r"pass problem=\['dataset', 'suite'\]"):
+        read_results(table, stop=True, **ROLES)
+    assert len(read_results(table, **ROLES | {"problem": ["dataset", "suite"]})[0].scores) == 13
+
+
+def test_advice_keeps_the_condition_that_was_given():
+    table = with_row(TRUE, None, TRUE.max()).reset_index(names="dataset")
+    found = followed(table, "empty", where=f"SVM > {TRUE.SVM.min()}")
+    assert len(found.scores) == 11
+
+
+def test_advice_for_one_problem_names_the_correlation(command, write):
+    path = write(TRUE.set_axis([f"fold{i}" for i in range(12)]).rename_axis("x").to_csv())
+    assert "add --rho 0.0833 if they are one 12-fold" in command.error(path)
+    message, result = command.follow(path, "--rho", "0.0833")
+    assert "correlation" not in message
+    assert result["data"]["algorithms"] == list(TRUE)
+
+
 def test_metrics_are_known_by_their_scales():
     table = pd.concat([LONG.assign(was="Güte"), LONG.assign(was="Dauer", auc=LONG.auc * 500)])
     found = followed(table.rename(columns={"auc": "wert"}), "'was'", **ROLES | {"value": "wert"})
@@ -236,6 +306,7 @@ def test_a_files_name_hints_at_the_direction(write):
         (TRUE.assign(RF=(TRUE.RF * 100).round()), "'RF' has values near"),
         ((TRUE * 100).assign(RF=TRUE.RF), "'RF' has values near 0"),
         (TRUE.add_suffix("_mittel").join(TRUE.add_suffix("_streu") / 50), "'SVM_streu'.* near"),
+        (TRUE.assign(x=COUNTS / 701), "'x' has values near"),
         (TRUE.assign(Best=TRUE.RF + 0.001), "'Best' looks like the optimum"),
         (TRUE.T, "the columns differ more than the rows"),
     ],
@@ -254,6 +325,13 @@ def test_weak_evidence_only_warns(table, message):
         (TRUE.set_axis([f"run{i}" for i in range(4)], axis=1), "the runs of one algorithm"),
         (TRUE[:3].set_axis(["accuracy", "f1", "recall"]), "several metrics.*read as problems"),
         (TRUE.T.iloc[:, :3].set_axis(["accuracy", "f1", "time"], axis=1), "different metrics"),
+        (
+            pd.DataFrame(
+                {"image_size": [224, 256], "width": [768, 896], "gmacs": [7.4, 12.4], "x": [9, 8]},
+                pd.Index(["small", "large"], name="model"),
+            ),
+            "describe the algorithms",
+        ),
         (LONG[LONG.model == "RF"].pipe(repeated, run=[1, 2]), "only 'RF'"),
         (
             repeated(WIDE, run=[1, 2]).assign(dataset=lambda t: t.dataset.mask(t.index % 2 == 1)),

@@ -3,13 +3,14 @@
 import gzip
 import io
 import sys
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from scmamp import readTable
+from scmamp import InputWarning, readTable
 from scmamp.tables.read import _source
 from scmamp.tables.read._results import read_results
 from scmamp.tables.read.formats import _in_memory, _load
@@ -97,7 +98,90 @@ def test_an_old_excel_workbook(tmp_path):
         for j, cell in enumerate(row):
             sheet.write(i, j, None if pd.isna(cell) else cell)
     book.save(str(tmp_path / "a.xls"))
-    assert_is_the_table(readTable(tmp_path / "a.xls"))
+    with pytest.warns(InputWarning, match="row 3, column 'GA' is read as missing"):
+        assert_is_the_table(readTable(tmp_path / "a.xls"))
+
+
+def test_an_error_in_an_old_excel_workbook_is_not_passed_over(tmp_path):
+    book = pytest.importorskip("xlwt").Workbook()
+    sheet = book.add_sheet("a", cell_overwrite_ok=True)
+    for i, row in enumerate([["problem", "A", "B"], ["x", 1, 2], ["y", 3, 4]]):
+        for j, cell in enumerate(row):
+            sheet.write(i, j, cell)
+    book.save(str(tmp_path / "a.xls"))
+    assert readTable(tmp_path / "a.xls").shape == (2, 2)
+    sheet.row(2).set_cell_error(2, "#DIV/0!")
+    book.save(str(tmp_path / "a.xls"))
+    with pytest.warns(InputWarning, match="row 3, column 'B'.*#DIV/0!"):
+        readTable(tmp_path / "a.xls")
+
+
+@pytest.mark.parametrize(
+    "stored", ['office:value-type="string" office:string-value=""', 'office:value="0"']
+)
+def test_an_error_in_an_open_document_workbook_is_refused(tmp_path, stored):
+    def text(name):
+        cell = f'<table:table-cell office:value-type="string"><text:p>{name}</text:p>'
+        return cell + "</table:table-cell>"
+
+    ones = '<table:table-cell office:value="1" table:number-columns-repeated="{}"/>'.format
+    error = f'<table:table-cell table:formula="of:=1/0" {stored}><text:p>#DIV/0!</text:p>'
+    rows = [
+        (2, "<table:table-cell/>"),
+        (1, "".join(map(text, ["problem", *"ABC"]))),
+        (1, text("x") + ones(3)),
+        (1, text("y") + ones(2) + error + "</table:table-cell>"),
+    ]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
+        for times, cells in rows
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="a">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    with pytest.raises(ValueError, match=r"'#DIV/0!' \(row 5, column 'C'\) is not a number"):
+        readTable(tmp_path / "a.ods")
+
+
+def test_the_largest_sheet_is_suggested(tmp_path, command):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        TABLE[:1].to_excel(book, sheet_name="Overview")
+        TABLE.fillna(0).to_excel(book, sheet_name="All")
+    message, result = command.follow(tmp_path / "a.xlsx")
+    assert "--sheet All" in message
+    assert len(result["data"]["problems"]) == 3
+
+
+def test_a_pointer_of_git_lfs():
+    with pytest.raises(ValueError, match="git lfs pull"):
+        readTable(io.StringIO("version https://git-lfs.github.com/spec/v1\nsize 1\n"))
+
+
+def test_options_may_read_a_search_as_a_plain_table():
+    text = "params,param_c,param_k,split0_test_score,mean_test_score\n" + "".join(
+        f"p{c}{k},{c},{k},0,{c}.5\n" for c in (1, 2) for k in "ab"
+    )
+    roles = {"problem": "param_c", "algorithm": "param_k", "value": "mean_test_score"}
+    assert readTable(io.StringIO(text), **roles).to_numpy().tolist() == [[1.5, 1.5], [2.5, 2.5]]
+
+
+def test_options_may_read_wekas_table_as_a_plain_one():
+    text = "Key_Dataset,Key_Scheme,Key_Run,Percent_correct\n" + "".join(
+        f"{data},{scheme},{run},{run}\n" for data in "xy" for scheme in "AB" for run in (1, 2)
+    )
+    roles = {"problem": "Key_Dataset", "algorithm": "Key_Scheme", "value": "Percent_correct"}
+    assert readTable(io.StringIO(text)).shape == (4, 2)
+    assert readTable(io.StringIO(text), **roles).to_numpy().tolist() == [[1.5, 1.5]] * 2
 
 
 def test_a_sheets_name_may_be_its_metric(tmp_path):

@@ -340,3 +340,29 @@ def test_bad_paths(tmp_path):
         readTable(tmp_path)
     with pytest.raises(TypeError, match="must be a table"):
         readTable(3)
+
+
+def test_rows_that_leave_off_their_last_fields(write, command):
+    path = write("problem,A,B,C\nu,1,2,3\nv,1,2\nw,2,3,4\nx,1\ny,3,4,5\nz,3,4,6\n")
+    expected = [[1, 2, 3], [1, 2, np.nan], [2, 3, 4], [1, np.nan, np.nan], [3, 4, 5], [3, 4, 6]]
+    np.testing.assert_array_equal(readTable(path, fill=True), expected)
+    message, result = command.follow(path)
+    assert "--fill" in message.splitlines()[-1]
+    assert result["data"]["problems"] == [*"uwyz"]
+
+
+def test_one_short_row_may_have_lost_any_field(write, command):
+    message = command.error(write("problem,A,B\nu,1,2\nv,1\nw,2,3\n"))
+    assert "scmamp compare" not in message
+
+
+def test_italics_and_gaps_in_a_markdown_table(write):
+    text = (
+        "| task | A | B |\n|---|---|---|\n| x | *0.5+0.1* | **0.75+0.1** |\n| y | nan+nan | 1 |\n"
+    )
+    np.testing.assert_array_equal(readTable(write(text)), [[0.5, 0.75], [np.nan, 1]])
+
+
+def test_a_header_with_no_names_above_the_labels(write):
+    table = readTable(write(",,A,B\nx,a,1.5,2\nx,b,3.5,4\n"), problem=[1, 2])
+    assert table.to_dict("index") == {"x / a": {"A": 1.5, "B": 2}, "x / b": {"A": 3.5, "B": 4}}

@@ -75,6 +75,7 @@ def _settle(
             doubts.append(doubt)
             continue
         caveat = untold_direction([outcome.part for outcome in outcomes])
+        caveat += _untold_correlation(outcomes[0])
         return Doubt(_joined(doubts) + caveat, request.changes(remedy), strong=True)
     return Doubt(_joined(doubts), strong=True)
 
@@ -83,6 +84,18 @@ def _best_guess(outcomes: list[Outcome]) -> Doubt | None:
     """A doubt too weak to stop for may still be the better side of a choice that must be made."""
     doubts = (doubt for outcome in outcomes for doubt in outcome.doubts)
     return next((d for d in doubts if "decreasing" in d.remedy or "transpose" in d.remedy), None)
+
+
+def _untold_correlation(outcome: Outcome) -> str:
+    """The folds of one problem need rho, which no table shows: 10 folds may be 5 times 2."""
+    runs = outcome.reading.runs[1]
+    if outcome.reading.n_problems > 1 or not is_flag("rho") or " --rho " in str(command_line()):
+        return ""
+    return (
+        " The runs of one problem also need their correlation: add "
+        f"{option('rho', f'{1 / runs:.3g}')} if they are one {runs}-fold cross-validation, or "
+        f"{option('rho', 0)} if they are independent."
+    )
 
 
 def _joined(doubts: list[Doubt]) -> str:

@@ -13,7 +13,8 @@ from scmamp.tables.read._record import Reading
 from scmamp.tables.read._request import Request
 from scmamp.tables.read._select import rows_meeting
 from scmamp.tables.read._source import Source
-from scmamp.tables.read.judge import _metrics, _rows, _settings
+from scmamp.tables.read.formats._tools import with_known_roles
+from scmamp.tables.read.judge import _design, _metrics, _rows, _settings
 from scmamp.tables.read.judge._columns import doubt_columns
 from scmamp.tables.read.judge._directions import directions, doubt_directions
 from scmamp.tables.read.judge._doubt import Doubt
@@ -37,6 +38,7 @@ class Outcome:
 def attempt(source: Source, request: Request, earlier: Reading | None = None) -> list[Outcome]:
     """`earlier` is the record of a table that has been read and judged before."""
     raw, warnings = source.raw_table(request.form)
+    raw = with_known_roles(raw, request)
     if request.where is not None:
         raw = rows_meeting(raw, request.where, request.form)
     try:
@@ -69,7 +71,7 @@ def _outcome(part: Part, whole: Layout, earlier: Reading | None) -> Outcome:
     request = part.request
     doubts = [] if earlier else list(_metrics.doubt_named_metrics(part))
     means = Means(part.table, part.counts)
-    averaged = _settings.averaged_columns(part)
+    averaged = _design.averaged_columns(part)
     decreasing = directions(part, means.problems)
     if earlier is None:
         doubts += _doubt_reading(part, averaged)
@@ -99,8 +101,7 @@ def _doubt_reading(part: Part, averaged: list[int]) -> Iterator[Doubt]:
             if orientation.strong:
                 return
         yield from doubt_columns(part)
-    yield from _settings.doubt_folds(part)
-    yield from _settings.doubt_averaged(part, averaged)
+    yield from _settings.doubt_means(part, averaged)
     yield from _rows.doubt_rows(part)
 
 
@@ -116,7 +117,7 @@ def _check_size(means: Means) -> None:
 
 def _record(part: Part, whole: Layout, means: Means, averaged: list[int]) -> Reading:
     layout, counts = part.layout, means.counts[means.counts > 0]
-    runs = _settings.run_columns(part)
+    runs = _design.run_columns(part)
     unused = [
         name for name in whole.names([j for j in whole.unused if j not in runs + averaged]) if name
     ]

@@ -130,7 +130,9 @@ def doubt_dropping(means: Means, decreasing: Bools, request: Request) -> Iterato
 
 
 def _winners(scores: pd.DataFrame, decreasing: Bools) -> list[str]:
-    ranks = scores.mul(np.where(decreasing, -1, 1), axis=0).rank(axis=1).sum()
+    # NumPy multiplies, since pandas' alignment changes the warning filters of the whole process.
+    signs = np.where(decreasing, -1, 1)[:, None]
+    ranks = pd.DataFrame(scores.to_numpy() * signs, columns=scores.columns).rank(axis=1).sum()
     return list(ranks.index[ranks == ranks.min()])
 
 

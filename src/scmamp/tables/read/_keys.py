@@ -9,7 +9,6 @@ import pandas as pd
 
 from scmamp._core.grouping import combined, first_rows
 from scmamp._core.types import Ints
-from scmamp._rlang.text import r_name
 from scmamp.tables.read._raw import RawTable, Unreadable, distinct
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
@@ -35,11 +34,6 @@ def read_key(raw: RawTable, columns: Sequence[int]) -> Key:
     return Key(codes, pd.Index([" / ".join(map(str, piece)) for piece in pieces], name=name))
 
 
-def as_name(column: str) -> str:
-    """A column's name as a condition of `filterData` spells it."""
-    return column if r_name(column) == column else f"`{column}`"
-
-
 def _part(raw: RawTable, column: int) -> Key:
     codes, texts = distinct(raw.columns[column])
     if column in raw.originals:
@@ -54,9 +48,7 @@ def _part(raw: RawTable, column: int) -> Key:
         raise Unreadable(
             f"The label in {place}, {raw.title(column)} is empty. Fill it in, or leave out the "
             "row.",
-            {"where": f"!is.na({as_name(raw.names[column])})"}
-            if raw.names[column] and at_edges
-            else None,
+            raw.keeping(column, "!is.na({name})") if at_edges else None,
         )
     if all(map(_WHOLE.fullmatch, texts)):
         merged, numbers = pd.factorize(np.array([int(text.removesuffix(".0")) for text in texts]))

@@ -26,7 +26,7 @@ _IDS = re.compile(r"(.* )?(id|idx|index)|#|no|nr|num|number|row|unnamed 0")
 _SUMMARIES = re.compile(
     r"(overall |grand )?(mean|average|avg|ave|median|total|sum|overall|std|sd|stdev|rank|wins?"
     r"|media|promedio|moyenne|mittelwert|durchschnitt)s?"
-    r"( (rank(ing)?s?|acc(uracy)?|error|score|value|dev(iation)?|all))?"
+    r"( (rank(ing)?s?|acc(uracy)?|error|score|value|result|perf(ormance)?|dev(iation)?|all))?"
 )
 _SUMMARY_ROWS = re.compile(
     r"(mean|average|avg|median|total) .*|.* (rank(ing)?s?|mean|avg|average|wins)"
@@ -36,10 +36,14 @@ _SPREADS = re.compile(
     r"(.* )?(std|sd|stdev|stddev|stderr|sem|standard (deviation|error)|variance|iqr)( .*)?"
     r"|.+ var"
 )
-_MODEL_SIZES = re.compile(r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size")
+_MODEL_SIZES = re.compile(
+    r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size"
+    r"|(.* )?([kmb]params|[mg]flops|[mg]macs)"
+)
 _PROPERTIES = re.compile(
-    r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?|(.* )?(size|len|length)|(n|no )?"
-    r"(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
+    r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?"
+    r"|(.* )?(size|len|length|width|dim|ratio|perc|percentage)"
+    r"|(n|no )?(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
     r"|instance|year|budget)s?"
 )
 _BOUNDS = re.compile(
@@ -55,7 +59,7 @@ _QUALIFIERS = re.compile(
 _TIMES = ("time", "runtime", "seconds", "secs", "sec", "ms", "duration", "elapsed", "latency")
 _LOWER = (
     *("error", "errors", "err", "incorrect", "ce", "mmce", "loss", "logloss", "brier", "nll"),
-    *("rmse", "mse", "mae", "mape", "smape", "mase", "crps", "perplexity", "regret", "gap"),
+    *("rmse", "mse", "sse", "mae", "mape", "smape", "mase", "crps", "perplexity", "regret", "gap"),
     *("cost", "makespan", "igd", "gd", "ep", "nhv", "sp", "spacing", "epsilon", "memory", "rank"),
 )
 _HIGHER = (
@@ -85,6 +89,18 @@ def names_variants(name: str) -> bool:
 def names_runs(name: str) -> bool:
     """Such as ``fold`` or ``ExecutionId``."""
     return _matches(_RUNS, name)
+
+
+def names_steps(name: str) -> bool:
+    """Whether a column may count the steps of a run. ``iter`` may count the runs as well."""
+    return not (names_runs(name) or names_property(name) or names_problems(name)) or any(
+        word.startswith("iter") for word in words(name)
+    )
+
+
+def names_any_result(name: str) -> bool:
+    """Such as ``value`` or ``test_score``, which do not say what was measured."""
+    return metric_in(name) in _EITHER or (metric_in(name) is not None and "metric" in words(name))
 
 
 def names_ids(name: str) -> bool:
@@ -127,6 +143,13 @@ def names_bound(name: str) -> bool:
 def are_runs(labels: Sequence[object]) -> bool:
     """Such as ``Fold 1``, ``Fold 2``, or ``split0_test_score``."""
     return all(_matches(_ONE_RUN, str(label)) for label in labels)
+
+
+def are_parts_of_data(name: str, labels: Sequence[str]) -> bool:
+    """Whether a column with this name and these distinct labels parts training from test data."""
+    if not 1 < len(labels) <= 4 or not all(text.isalpha() and len(text) > 2 for text in labels):
+        return False
+    return words(name) == ("split",) or {"train", "test"} <= {text[:5].lower() for text in labels}
 
 
 def are_problems(labels: Sequence[object]) -> bool:

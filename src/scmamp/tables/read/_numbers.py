@@ -30,7 +30,7 @@ _RAISED = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _STARS, _VERDICTS = "*†‡•◦", f"-+{_MINUS}≈=~"
 #: A power of ten needs a sign, a caret or raised digits, since 20 times 100 may name a problem.
 _NUMBER = re.compile(
-    rf"""(?:'|="|\$|\*\*)? (?P<sign>[-+{_MINUS}]?)
+    rf"""(?:'|="|\$|\*\*?)? (?P<sign>[-+{_MINUS}]?)
     (?: (?P<infinite>inf|infinity|∞)
       | (?P<digits>{_DIGITS})
         (?: (?:e|\s*[\xd7·]\s*10(?:\^|(?![0-9])))
@@ -46,7 +46,7 @@ _NUMBER = re.compile(
 _MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d?\.\d\d?")
 _GAP_WITH_SPREAD = re.compile(
-    r"(nan?|n/a|-+)\s*((±|\+/?-)\s*\S+|\(\s*(nan?|n/a|-+|[\d.e+-]+)\s*\))(\s*[-+=≈])?",
+    r"(nan?|n/a|-+)\s*((±|\+/?-)\s*\S+|\+nan?|\(\s*(nan?|n/a|-+|[\d.e+-]+)\s*\))(\s*[-+=≈])?",
     re.IGNORECASE,
 )
 _PLAIN_POWER = str.maketrans(_RAISED + _MINUS, "+-0123456789--")

@@ -1,5 +1,6 @@
 """A file's table before its cells are interpreted, and the options that say how it is written."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from scmamp._core.columns import as_list
 from scmamp._core.grouping import combined
 from scmamp._core.types import Ints
 from scmamp._options import option
+from scmamp._rlang.text import r_name
 
 #: A column: text as objects or categories, or floats where the file leaves no doubt.
 Cells: TypeAlias = NDArray[Any] | pd.Categorical
@@ -80,9 +82,11 @@ class Format:
     na: str | Sequence[str] = ()
     percent: str | None = None
     sheet: str | None = None
+    fill: bool = False
 
     def __post_init__(self) -> None:
         as_flag(self.header, "header")
+        as_flag(self.fill, "fill")
         if self.skip is not None:
             object.__setattr__(self, "skip", as_count(self.skip, "skip", 0))
         if self.decimal is not None:
@@ -132,6 +136,8 @@ class RawTable:
     originals: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
     #: Phrases for the rows that have been left out.
     left_out: tuple[str, ...] = ()
+    #: What ``where=`` has already asked of the rows.
+    condition: object = None
 
     def take(self, rows: Ints, left_out: str | None = None) -> "RawTable":
         """Some of the rows. `left_out` describes the others."""
@@ -150,6 +156,19 @@ class RawTable:
         """Columns as an option takes them: by name, or by position if they have none."""
         found = [self.names[j] or j + 1 for j in columns]
         return found if len(found) > 1 else next(iter(found), None)
+
+    def keeping(self, column: int, test: str, label: object = None) -> Remedy:
+        """The remedy that keeps only those of these rows that also pass a test of one column.
+
+        In `test`, ``{name}`` stands for the column and ``{label}`` for the label.
+        """
+        name = self.names[column]
+        if not name or callable(self.condition):
+            return {}
+        spelled = name if r_name(name) == name else f"`{name}`"
+        # Double quotes stay readable inside the single ones of a shell.
+        added = test.format(name=spelled, label=json.dumps(label, ensure_ascii=False))
+        return {"where": f"({self.condition}) & {added}" if self.condition else added}
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"

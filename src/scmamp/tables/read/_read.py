@@ -36,6 +36,7 @@ def readTable(
     na: str | Sequence[str] = (),
     percent: Literal["number", "fraction"] | None = None,
     sheet: str | None = None,
+    fill: bool = False,
 ) -> pd.DataFrame:
     """Read a table of problems by algorithms from a file or a data frame.
 
@@ -89,6 +90,8 @@ def readTable(
         Whether ``91%`` is 91, as it is by default, or 0.91.
     sheet : str, optional
         The sheet of a workbook, or the object in an .RData file.
+    fill : bool
+        True if the rows of a text file leave off their last fields where these are missing.
 
     Returns
     -------
@@ -125,7 +128,7 @@ def readTable(
         exclude=exclude,
         missing=missing,
         decreasing=True if decreasing is None else decreasing,
-        form=Format(sep, decimal, encoding, skip, header, na, percent, sheet),
+        form=Format(sep, decimal, encoding, skip, header, na, percent, sheet, fill),
     )
     (outcome,) = read_and_judge(Source(path), request)
     table, means, reading = outcome.part.table, outcome.means, outcome.reading

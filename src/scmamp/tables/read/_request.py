@@ -40,6 +40,7 @@ class ResultOptions(TypedDict, total=False):
     na: str | Sequence[str]
     percent: Literal["number", "fraction"] | None
     sheet: str | None
+    fill: bool
 
 
 @dataclass(frozen=True)

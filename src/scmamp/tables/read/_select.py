@@ -1,6 +1,7 @@
 """The rows of a raw table that ``where=``, ``exclude=`` and ``algorithms=`` keep."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,8 @@ def rows_meeting(raw: RawTable, condition: Condition, form: Format) -> RawTable:
     if not len(rows):
         raise Unreadable(f"No row meets {shown}.")
     dropped = len(frame) - len(rows)
-    return raw.take(rows, f"{dropped} row(s) that do not meet {shown}" if dropped else None)
+    kept = raw.take(rows, f"{dropped} row(s) that do not meet {shown}" if dropped else None)
+    return replace(kept, condition=condition)
 
 
 def _typed(raw: RawTable, column: int, form: Format) -> Any:

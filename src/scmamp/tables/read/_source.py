@@ -11,7 +11,6 @@ from scmamp._core.types import TableLike
 from scmamp.tables.read._raw import MAX_BYTES, Format, RawTable
 from scmamp.tables.read.formats._in_memory import from_table
 from scmamp.tables.read.formats._load import check_size, contents, parse
-from scmamp.tables.read.formats._tools import with_known_roles
 
 Readable: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes] | TableLike
 
@@ -33,7 +32,7 @@ class Source:
         if self._parsed is None or self._parsed[0] != form:
             with collecting() as warnings:
                 raw = self._parse(form) if self.is_file else from_table(self._given)
-            self._parsed = form, with_known_roles(raw), list(warnings)
+            self._parsed = form, raw, list(warnings)
         return self._parsed[1:]
 
     def _parse(self, form: Format) -> RawTable:

@@ -24,6 +24,7 @@ def to_raw_table(
     unit: str = "line",
     sep: str | None = None,
     ends_cleanly: bool = True,
+    fill: bool = False,
 ) -> RawTable:
     """The rows under the header as columns, without comments, rules and repeated headers."""
     body = [row for row in rows[header.body :] if not _is_decoration(row[1], header)]
@@ -33,9 +34,17 @@ def to_raw_table(
         )
     width = len(header.names)
     body = _without_notes(body, width, unit, ends_cleanly)
-    for number, cells in body:
-        if len(cells) != width and not header.fits(cells):
-            raise Unreadable(_misfit(f"{unit} {number}", cells, header, number == body[-1][0]))
+    if fill:
+        body = [(number, cells + [""] * (width - len(cells))) for number, cells in body]
+    misfits = [row for row in body if len(row[1]) != width and not header.fits(row[1])]
+    if misfits:
+        number, cells = misfits[0]
+        # One short row may have lost any of its fields. Several show how the file was written.
+        is_ragged = len(misfits) > 1 and all(1 < len(row) < width for _, row in misfits)
+        raise Unreadable(
+            _misfit(f"{unit} {number}", cells, header, number == body[-1][0]),
+            {"fill": True} if is_ragged and sep in (",", ";", "\t") else None,
+        )
     grid = np.array([cells[:width] for _, cells in body], dtype=object)
     return named_columns(header, list(grid.T), [number for number, _ in body], unit, sep)
 
@@ -90,7 +99,11 @@ def _misfit(place: str, cells: list[str], header: Header, last: bool) -> str:
     elif last:
         count, remedy = len(cells), "The file may be truncated. Write NA for a missing value"
     else:
-        count, remedy = len(cells), "Write NA for a missing value"
+        count = len(cells)
+        remedy = (
+            f"If it is the last fields that are missing, pass {option('fill', True)}. Otherwise "
+            "write NA for a missing value"
+        )
     return (
         f"{place.capitalize()} has {count} field(s) ({listing(cells, 4)}), but the header has "
         f"{width} ({listing(header.names, 4)}). {remedy}, or pass {option('sep')} or "

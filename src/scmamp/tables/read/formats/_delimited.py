@@ -34,7 +34,8 @@ def read_delimited(text: str, data: bytes, form: Format) -> RawTable:
         raw = read_bulk(text, sep, sample, header)
     if raw is None:
         rows = sample if len(sample) < SAMPLE_ROWS else list(split_rows(text, sep, form))
-        raw = to_raw_table(rows, header, sep=sep, ends_cleanly=text.endswith("\n"))
+        ends_cleanly = text.endswith("\n")
+        raw = to_raw_table(rows, header, sep=sep, ends_cleanly=ends_cleanly, fill=form.fill)
     _check_last_line(text, sep, sample[header.body :])
     lines = (form.skip or 0) + form.header + len(raw.places)
     plain = lines == text.rstrip().count("\n") + 1 and data.startswith(text[:1].encode())

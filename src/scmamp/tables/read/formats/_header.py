@@ -143,8 +143,10 @@ def is_rule(cells: list[str]) -> bool:
 def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
     """Whether a row lies above the header. Data rows have `length` cells, `filled` not empty."""
     number, cells = rows[at]
-    if count_filled(cells) < filled - 1 or is_rule(cells):
+    if is_rule(cells):
         return True
+    if count_filled(cells) < filled - 1:
+        return not (at + 1 < len(rows) and _names_the_numbers(cells, rows[at + 1][1]))
     if at + 1 == len(rows):
         return False
     next_number, below = rows[at + 1]
@@ -159,6 +161,13 @@ def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
     # A header may leave its first cell empty, above the problems' names.
     names_fewer = count_filled(cells) + (not cells[0]) < count_filled(below)
     return below_has_names and not below_has_results and (set_apart or too_wide or names_fewer)
+
+
+def _names_the_numbers(cells: list[str], below: list[str]) -> bool:
+    """Whether a row has a name above each number, and none above the labels, as pandas has it."""
+    pairs = list(zip(cells, below, strict=False))
+    fits = len(cells) == len(below) and count_filled(cells) > 1
+    return fits and all(bool(name) == is_number(cell) for name, cell in pairs if cell)
 
 
 def _check_is_header(rows: list[Row], at: int, length: int) -> None:

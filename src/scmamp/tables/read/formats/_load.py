@@ -25,15 +25,16 @@ from scmamp.tables.read.formats._typed_files import (
     read_arrow,
     read_json,
 )
-from scmamp.tables.read.formats._workbook import read_workbook
+from scmamp.tables.read.formats._workbook import XLS, read_workbook
 
-_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
 _COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\x00": lzma.open} | {
     b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)
 }
 _FOREIGN = {
-    b"%PDF-": "a PDF document",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
+    b"version https://git-lfs": "a pointer of Git LFS, and not the file. Run `git lfs pull`.",
+    b"%PDF-": "a PDF document. Save the table as CSV or as plain .xlsx.",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Save it as CSV or as plain .xlsx.",
 }
 _BINARY_SUFFIXES = {
     ".xlsx",
@@ -59,13 +60,13 @@ def parse(data: bytes, form: Format, suffix: str = "") -> RawTable:
         data = _unpacked(data)
     except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as e:
         raise Unreadable(f"It cannot be unpacked, so it is truncated or corrupt ({e}).") from None
-    if data.startswith((_ZIP, _XLS)):
+    if data.startswith((_ZIP, XLS)):
         return read_workbook(data, form)
     if is_r_file(data):
         return read_r_file(data, form)
     for start, kind in _FOREIGN.items():
         if data.startswith(start):
-            raise Unreadable(f"It is {kind}. Save it as CSV or as plain .xlsx.")
+            raise Unreadable(f"It is {kind}")
     if data[257:262] == b"ustar":
         raise Unreadable("It is a tar archive. Unpack it first.")
     if suffix.lower() in _BINARY_SUFFIXES and b"\n" not in data:

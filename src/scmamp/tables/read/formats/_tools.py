@@ -6,15 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from scmamp.tables.read._raw import Cells, RawTable, codes_of, holds_floats, texts_of
+from scmamp.tables.read._request import Request
 
 _SPLIT = re.compile(r"split(\d+)_test_(.+)")
 
 
-def with_known_roles(raw: RawTable) -> RawTable:
+def with_known_roles(raw: RawTable, request: Request) -> RawTable:
+    """The table as its tool means it, unless the options lay it out as a plain table."""
     if "params" in raw.names and any(map(_SPLIT.fullmatch, raw.names)):
-        return _cv_results(raw)
+        search = _cv_results(raw)
+        options = ("problem", "algorithm", "value", "fold", "algorithms")
+        named = {name for option in options for name in request.names(option)}
+        by_position = any(map(str.isdigit, named))
+        return raw if by_position or named & ({*raw.names} - {*search.names}) else search
     if {"Key_Dataset", "Key_Scheme"} <= set(raw.names):
-        return _weka_experiment(raw)
+        experiment = _weka_experiment(raw)
+        is_laid_out = all(map(request.names, ("problem", "algorithm", "value")))
+        return replace(experiment, roles={}) if is_laid_out else experiment
     return raw
 
 

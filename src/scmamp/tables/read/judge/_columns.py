@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,16 @@ from scmamp.tables.read.judge._scales import Scales, doubt_suffixes, doubt_units
 _SAMPLE = 2000
 _ID, _DESCRIPTION, _SUMMARY = "a row number or id", "a description of the problems", "a summary"
 _BOUND, _SPREAD = "the optimum or the best known value", "a spread"
+
+
+class Verdict(NamedTuple):
+    """What a column that is no algorithm looks like, and whether the evidence is strong."""
+
+    kind: str
+    strong: bool
+
+
+_SURE_DESCRIPTION = Verdict(_DESCRIPTION, strong=True)
 
 
 def doubt_columns(part: Part) -> Iterator[Doubt]:
@@ -43,15 +54,15 @@ def doubt_columns(part: Part) -> Iterator[Doubt]:
         yield from doubt_units(columns, rest, part.request.decreasing)
 
 
-def _suspects(columns: Scales, part: Part) -> dict[int, tuple[str, bool]]:
-    """What each column that is no algorithm looks like, and whether the evidence is strong."""
+def _suspects(columns: Scales, part: Part) -> dict[int, Verdict]:
+    """The columns that seem to be no algorithms: by name, then by content, then by place."""
     everyone = range(len(columns.names))
     kinds = {j: kind for j in everyone if (kind := _kind_by_name(columns.names[j]))}
     if {"a", "b"} <= {name.lower() for name in columns.names}:  # Then D is no dimension.
         kinds = {j: kind for j, kind in kinds.items() if len(columns.names[j]) > 1}
     unnamed = [j for j in everyone if j not in kinds]
     found = {
-        j: (kind, strong)
+        j: Verdict(kind, strong)
         for j, kind in kinds.items()
         if (strong := _content_agrees(columns, j, kind, unnamed)) is not None
     }
@@ -63,18 +74,20 @@ def _suspects(columns: Scales, part: Part) -> dict[int, tuple[str, bool]]:
         step = _even_step(column) if j == 0 and columns.whole[j] else 0
         # Whole results may well count up in a small example, so it takes a second sign.
         if step and fractional and len(column) > 4 and not part.layout.problem:
-            found[j] = _ID if step == 1 else _DESCRIPTION, True
+            found[j] = Verdict(_ID if step == 1 else _DESCRIPTION, strong=True)
         elif _holds_over_blocks(part.values[columns.names[j]], variety):
-            found[j] = _DESCRIPTION, True
+            found[j] = _SURE_DESCRIPTION
         elif columns.whole[j] and _counts_something_else(columns, j, fractional):
             # Among times, it may be a slow algorithm that was timed in whole seconds.
             strong = part.request.decreasing or bool(columns.bounded[fractional].all())
-            found[j] = _DESCRIPTION, strong
+            if strong or not columns.follows(j, fractional, loosely=True):
+                found[j] = Verdict(_DESCRIPTION, strong)
         elif j in (core[0], core[-1]) and _is_mean_of(columns, j, [i for i in core if i != j]):
-            found[j] = _SUMMARY, True
+            found[j] = Verdict(_SUMMARY, strong=True)
         elif step == 1 or (step and fractional):
-            found[j] = _ID, False
-    return found | dict.fromkeys(_strays(found, len(everyone)), (_DESCRIPTION, True))
+            found[j] = Verdict(_ID, strong=False)
+    found |= dict.fromkeys(_beside_descriptions(columns, found), _SURE_DESCRIPTION)
+    return found | dict.fromkeys(_strays(found, len(everyone)), _SURE_DESCRIPTION)
 
 
 def _kind_by_name(name: str) -> str | None:
@@ -114,7 +127,8 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
         stems = [names.words(columns.names[i]) for i in core]
         return True if names.words(columns.names[j])[:-1] in stems else None
     is_sum = np.allclose(column[:, 0], others.sum(axis=1), rtol=1e-3) and len(core) > 1
-    return apart or (kind == _SUMMARY and (is_sum or _is_mean_of(columns, j, core)))
+    is_mean = _is_mean_of(columns, j, core) or _is_mean_of(columns, j, [i for i in core if i < j])
+    return apart or (kind == _SUMMARY and (is_sum or is_mean))
 
 
 def _even_step(column: Floats) -> float:
@@ -161,9 +175,24 @@ def _is_mean_of(columns: Scales, j: int, others: list[int]) -> bool:
         return bool(np.abs(column - means).max() < 0.1 * movement and movement > 1e-9 * means.std())
 
 
-def _strays(found: dict[int, tuple[str, bool]], width: int) -> list[int]:
+def _beside_descriptions(columns: Scales, found: dict[int, Verdict]) -> list[int]:
+    """The doubtful columns that stand next to a sure description, as descriptions stand together.
+
+    A column is doubtful by its name, or if it alone is no proportion.
+    """
+    doubtful = {j for j, verdict in found.items() if verdict == Verdict(_DESCRIPTION, strong=False)}
+    rest = [j for j in range(len(columns.names)) if j not in found]
+    unbounded = [j for j in rest if not columns.bounded[j]]
+    if len(rest) > 3 and len(unbounded) == 1:
+        (odd,), usual = unbounded, [j for j in rest if columns.bounded[j]]
+        if columns.typical[odd] > 1.5 and not columns.follows(odd, usual):
+            doubtful.add(odd)
+    return [j for j in doubtful if _SURE_DESCRIPTION in (found.get(j - 1), found.get(j + 1))]
+
+
+def _strays(found: dict[int, Verdict], width: int) -> list[int]:
     """The few columns that descriptions cut off from the algorithms, which stand side by side."""
-    descriptions = {j for j, verdict in found.items() if verdict == (_DESCRIPTION, True)}
+    descriptions = {j for j, verdict in found.items() if verdict == _SURE_DESCRIPTION}
     stretches = [
         list(run) for cut, run in groupby(range(width), descriptions.__contains__) if not cut
     ]

@@ -11,7 +11,6 @@ from scmamp._core.grouping import first_rows
 from scmamp._options import option
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._choice import is_text
-from scmamp.tables.read._keys import as_name
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import (
     RawTable,
@@ -73,20 +72,24 @@ def doubt_metrics_side_by_side(headers: list[str], confirmed: bool) -> Doubt | N
 
 
 def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
-    """Whether a column names several metrics."""
+    """Whether a column says which of several metrics each row's result is in."""
     if not is_text(raw.columns[column], request.form):
         return False
     labels = distinct(raw.columns[column])[1]
-    return len(labels) > 1 and names.are_metrics(raw.names[column], labels)
+    if len(labels) < 2 or not names.are_metrics(raw.names[column], labels):
+        return False
+    # If each metric has a column of its own, and no column is a result that could be in any of
+    # them, the labels are a setting, such as the metric for which a model was tuned.
+    others = [name for j, name in enumerate(raw.names) if j != column]
+    with_column = [label for label in labels[:50] if any(n.startswith(label) for n in others)]
+    return len(set(with_column) - {""}) < 2 or any(map(names.names_any_result, others))
 
 
 def separating(raw: RawTable, column: int, request: Request) -> Remedy:
     """The options that keep the metrics in a column apart."""
     if request.for_analysis:
         return {"metric": raw.as_option([column])}
-    condition = f"{as_name(raw.names[column])} == {texts_of(raw.columns[column][:1])[0]!r}"
-    earlier = f"({request.where}) & " if isinstance(request.where, str) else ""
-    return {"where": earlier + condition}
+    return raw.keeping(column, "{name} == {label}", texts_of(raw.columns[column][:1])[0])
 
 
 def doubt_named_metrics(part: Part) -> Iterator[Doubt]:

@@ -64,7 +64,9 @@ def _sign_of_transposing(
         if names.names_model_size(name):
             return f"{raw.title(j)} describes a model", True
     have_names = not (_share_a_stem(labels) or _share_a_stem(headers))
-    if len(headers) >= 8 and have_names and _differ_more(part.table, steadily=True):
+    # A few algorithms may differ much, so it takes more to doubt a table that has more rows.
+    times = 2 if len(headers) >= len(part.table) else 6
+    if len(headers) >= 8 and have_names and _differ_more(part.table, times, steadily=True):
         return "the columns differ more than the rows, as problems do", False
     return None
 
@@ -85,10 +87,10 @@ def _share_a_stem(labels: Sequence[object]) -> bool:
     return len({str(label).rstrip("0123456789") for label in labels}) == 1
 
 
-def _differ_more(table: pd.DataFrame, *, steadily: bool = False) -> bool:
-    """Whether the columns differ clearly more than the rows. With `steadily`, the rows do too."""
+def _differ_more(table: pd.DataFrame, times: float = 2, *, steadily: bool = False) -> bool:
+    """Whether the columns vary `times` as much as the rows. With `steadily`, the rows do vary."""
     ranks = pd.Series(table.to_numpy().ravel()).rank().to_numpy().reshape(table.shape)
     frame = pd.DataFrame(ranks)
     of_rows, of_columns = frame.mean(axis=1).var(), frame.mean(axis=0).var()
     by_chance = frame.var(axis=0).mean() / table.shape[1]
-    return bool(of_columns > 2 * of_rows and (of_rows > 3 * by_chance or not steadily))
+    return bool(of_columns > times * of_rows and (of_rows > 3 * by_chance or not steadily))

@@ -53,22 +53,35 @@ def as_long(survey: Survey) -> Doubt | None:
 
 def _algorithm_column(survey: Survey) -> list[int]:
     """The column in which the algorithms' names repeat, if the numbers look like metrics."""
-    headers = [survey.raw.names[j] for j in survey.results]
-    is_long = (
-        len(headers) == 1
-        or are_metric_columns(headers)
-        or not survey.request.form.header
-        or (survey.algorithms and survey.problems)
-    )
-    if not survey.given["value"] and (metric_families(headers) or not is_long):
+    crossed = [pair for pair in combinations(survey.labels[:6], 2) if survey.crossed(*pair)]
+    if not (survey.given["value"] or _numbers_are_metrics(survey, has_grid=bool(crossed))):
         return []
     named = sorted(survey.algorithms, key=lambda j: survey.count(j) == 1)
-    crossed = [pair for pair in combinations(survey.labels[:6], 2) if survey.crossed(*pair)]
-    # Where the names do not tell, an experiment has fewer algorithms than problems.
-    unnamed = [j for pair in crossed for j in sorted(pair, key=survey.count)]
+    # Where the names do not tell, an experiment has fewer algorithms than problems. Of
+    # equally many, the algorithms are the later column.
+    unnamed = [j for pair in crossed for j in sorted(pair, key=lambda j: (survey.count(j), -j))]
     problems = survey.problems + (survey.given["problem"] if survey.request.problem else [])
     found = [*named, *(j for j in unnamed if j not in problems)]
     return [j for j in found[:1] if survey.count(j) <= 0.6 * len(survey.raw.places)]
+
+
+def _numbers_are_metrics(survey: Survey, *, has_grid: bool) -> bool:
+    """Whether the columns of numbers are metrics, as opposed to algorithms or problems.
+
+    Fewer of their names need to say so if the table `has_grid`: two columns of labels that come in
+    many combinations, as the problems and algorithms of a long table do.
+    """
+    headers = [survey.raw.names[j] for j in survey.results]
+    if metric_families(headers):
+        return False
+    if len(headers) == 1 or are_metric_columns(headers) or not survey.request.form.header:
+        return True
+    # Initials, such as GD and CE, are algorithms too.
+    kinds = {names.metric_in(h) for h in headers if names.names_metric(h) and len(h) > 2}
+    if not survey.algorithms:
+        return has_grid and len(kinds) > 1
+    measures = len(kinds) + any(map(names.names_spread, headers))
+    return bool(survey.problems) or (has_grid and measures >= min(2, len(headers) / 2))
 
 
 def _problem_columns(survey: Survey, algorithm: list[int]) -> list[int]:

@@ -118,14 +118,22 @@ def _doubt_headers(part: Part) -> Iterator[Doubt]:
         if names_summary_row(str(name))
         or (apart[name] and (names_property(str(name)) or names_spread(str(name))))
     ]
+    headers = list(map(str, sizes.index))
+    named = [h for h in headers if names_summary_row(h) or names_property(h) or names_spread(h)]
     if runs:
         remedy = {"fold": [*part.request.names("fold"), *runs]}
         yield Doubt(read_as("Column", runs, "the label of a run", "problem"), remedy, strong=True)
+    elif found and len(named) > len(headers) / 2:
+        message = (
+            f"Most columns ({listing(named, 6)}) describe the algorithms or sum up their results. "
+            "A comparison needs their results on each of several problems."
+        )
+        yield Doubt(message, strong=True)
     elif found:
         likeness = "a summary or a description of the algorithms"
         message = read_as("Column", found, likeness, "problem")
         yield Doubt(message, part.request.excluding(found), strong=True)
-    elif families := metric_families(headers := list(map(str, sizes.index))):
+    elif families := metric_families(headers):
         others = [name for family in families[1:] for name in family]
         message = read_as("Column", others, "another metric", "problem")
         yield Doubt(message, part.request.excluding(others), strong=True)

@@ -37,10 +37,10 @@ class Scales:
         """The columns that could be proportions."""
         return np.asarray(~((self.values < 0) | (self.values > 1)).any(axis=0))
 
-    def follows(self, column: int, others: list[int]) -> bool:
+    def follows(self, column: int, others: list[int], *, loosely: bool = False) -> bool:
         """Whether a column rises and falls with others, as on hard and easy problems."""
         ranks = pd.DataFrame(self.values[:, [column, *others]]).dropna().rank().to_numpy()
-        return correlation(ranks[:, 0], ranks[:, 1:].sum(axis=1)) > 0.7
+        return correlation(ranks[:, 0], ranks[:, 1:].sum(axis=1)) > (0.3 if loosely else 0.7)
 
 
 def correlation(x: Floats, y: Floats) -> float:
@@ -61,9 +61,11 @@ def doubt_units(columns: Scales, rest: list[int], higher_is_better: bool) -> Ite
         in_percent = 30 < ratio < 300 and np.nanmax(columns.values[:, large]) <= 100
         odd, usual = (large, small) if len(large) <= len(small) else (small, large)
         wins = (odd is large) == higher_is_better
-        unrelated = len(usual) > 1 and ratio > 10 and wins and not columns.follows(odd[0], usual)
         # Times and errors range over powers of ten, and proportions seldom do.
-        if (in_percent and high < 4 * low) or (unrelated and (high < 4 * low or odd is large)):
+        narrow = high < 4 * low
+        is_far = ratio > (3 if narrow and odd is large else 10)
+        unrelated = len(usual) > 1 and is_far and wins and not columns.follows(odd[0], usual)
+        if (in_percent and narrow) or (unrelated and (narrow or odd is large)):
             yield _other_scale(columns, odd, usual)
     elif higher_is_better and len(rest) > 2:
         top = max(rest, key=lambda j: columns.typical[j])

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from scmamp._core.grouping import combined
 from scmamp._core.types import Ints
 from scmamp.tables.read import _names as names
@@ -49,8 +51,9 @@ class Survey:
 
     @cached_property
     def problems(self) -> list[int]:
-        """The columns that are named for problems, those with text first."""
+        """The columns whose name or labels say that they are problems, those with text first."""
         named = [j for j in self.usable if names.names_problems(self.raw.names[j])]
+        named = named or [j for j in self.text if names.are_problems(self._sample(j))]
         return sorted(named, key=lambda j: j not in self.text)
 
     @cached_property
@@ -67,14 +70,23 @@ class Survey:
 
     @cached_property
     def descriptions(self) -> list[int]:
-        """The columns of whole numbers or few values that are named as settings or ids."""
-        return [
-            j
-            for j in self.usable
-            if j not in self.text + self.labels + self.runs
-            and (names.names_property(self.raw.names[j]) or names.names_ids(self.raw.names[j]))
-            and (self.is_whole(j) or self.count(j) <= len(self.raw.places) / 3)
-        ]
+        """The columns of numbers that are settings or ids."""
+        numbers = [j for j in self.usable if j not in self.text + self.labels + self.runs]
+        return [j for j in numbers if self._is_named_setting(j) or self._is_balanced(j)]
+
+    def _is_named_setting(self, column: int) -> bool:
+        name = self.raw.names[column]
+        if not (names.names_property(name) or names.names_ids(name)):
+            return False
+        return self.is_whole(column) or self.count(column) <= len(self.raw.places) / 3
+
+    def _is_balanced(self, column: int) -> bool:
+        """Whether each number comes equally often with each label, as no result's would."""
+        if not self.labels or not 1 < self.count(column) <= len(self.raw.places) / 6:
+            return False
+        sizes = np.bincount(combined([self._codes[self.labels[0]], self._codes[column]]))
+        is_complete = len(sizes) == self.count(self.labels[0]) * self.count(column)
+        return is_complete and bool(sizes.min() == sizes.max())
 
     @cached_property
     def results(self) -> list[int]:
@@ -90,9 +102,9 @@ class Survey:
         return self.count(*known, column) > self.count(*known)
 
     def crossed(self, first: int, second: int) -> bool:
-        """Whether most labels of one column come with most labels of the other."""
-        a, b = self.count(first), self.count(second)
-        return self.count(first, second) > max(a * b / 2, a, b)
+        """Whether the labels of each column come with most of the other's, or with several."""
+        a, b, pairs = self.count(first), self.count(second), self.count(first, second)
+        return pairs > max(a * b / 2, a, b) or pairs >= 2 * max(a, b)
 
     def is_whole(self, column: int) -> bool:
         return "".join(self._sample(column)).isdigit()
