@@ -161,7 +161,7 @@ def _numbers(column: "pd.Series[Any]") -> _Value:
 
 
 def _objects(column: "pd.Series[Any]") -> _Value:
-    cells = column.astype(object).where(column.notna(), None).to_numpy()
+    cells = np.where(column.notna().to_numpy(), column.astype(object).to_numpy(), np.array(None))
     kind = pd.api.types.infer_dtype(cells)
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean"):
         return _Value(_Value(cells).numbers(), logical=kind == "boolean")

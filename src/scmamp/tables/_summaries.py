@@ -46,7 +46,7 @@ def summarizeData(
     ignore: Columns | None = None,
     *,
     na_rm: bool = False,
-    **arguments: Any,
+    **arguments: object,
 ) -> "pd.Series[float] | pd.DataFrame":
     """Summarise each numeric column, over all rows or by group.
 

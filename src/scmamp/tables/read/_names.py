@@ -60,15 +60,17 @@ _TIMES = ("time", "runtime", "seconds", "secs", "sec", "ms", "duration", "elapse
 _LOWER = (
     *("error", "errors", "err", "incorrect", "ce", "mmce", "loss", "logloss", "brier", "nll"),
     *("rmse", "mse", "sse", "mae", "mape", "smape", "mase", "crps", "perplexity", "regret", "gap"),
-    *("cost", "makespan", "igd", "gd", "ep", "nhv", "sp", "spacing", "epsilon", "memory", "rank"),
+    *("cost", "makespan", "igd", "gd", "ep", "nhv", "sp", "spacing", "epsilon"),
 )
+#: Lower is better in these too, but they are seldom the main result.
+_INCIDENTAL = ("memory", "rank")
 _HIGHER = (
     *("accuracy", "acc", "correct", "auc", "auroc", "f1", "mcc", "kappa", "r2", "hv"),
     *("top1", "top5", "hypervolume", "reward", "precision", "recall"),
 )
 _EITHER = ("value", "result", "score", "rate", "fitness", "objective")
 #: The words that name a metric. A paper is likelier to be about an earlier one.
-METRICS = (*_HIGHER, *_LOWER[:-2], *_EITHER, *_TIMES, *_LOWER[-2:])
+METRICS = (*_HIGHER, *_LOWER, *_EITHER, *_TIMES, *_INCIDENTAL)
 
 
 def names_problems(name: str) -> bool:
@@ -185,7 +187,8 @@ def without_metric(name: str) -> str:
 def higher_is_better(name: str) -> bool | None:
     """The direction of a metric, or None if its name does not tell."""
     found = set(words(re.sub(r"(?i)time.?series", "", name)))
-    higher, lower = not found.isdisjoint(_HIGHER), not found.isdisjoint(_LOWER + _TIMES)
+    higher = not found.isdisjoint(_HIGHER)
+    lower = not found.isdisjoint(_LOWER + _TIMES + _INCIDENTAL)
     if higher == lower or not found.isdisjoint(("neg", "negative", "per", "reduction")):
         return None
     return higher

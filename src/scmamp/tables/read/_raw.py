@@ -170,6 +170,10 @@ class RawTable:
         added = test.format(name=spelled, label=json.dumps(label, ensure_ascii=False))
         return {"where": f"({self.condition}) & {added}" if self.condition else added}
 
+    def sample(self, column: int, size: int = 500) -> list[str]:
+        """At most `size` texts, taken evenly from all over a column."""
+        return texts_of(self.columns[column][:: len(self.places) // size + 1])
+
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"
 

@@ -67,27 +67,38 @@ def _suspects(columns: Scales, part: Part) -> dict[int, Verdict]:
         if (strong := _content_agrees(columns, j, kind, unnamed)) is not None
     }
     core = [j for j in everyone if j not in found]
-    fractional = [j for j in core if not columns.whole[j]]
     variety = np.median([len(np.unique(columns.values[:, j])) for j in core or everyone])
     for j in core:
-        column = columns.values[:, j]
-        step = _even_step(column) if j == 0 and columns.whole[j] else 0
-        # Whole results may well count up in a small example, so it takes a second sign.
-        if step and fractional and len(column) > 4 and not part.layout.problem:
-            found[j] = Verdict(_ID if step == 1 else _DESCRIPTION, strong=True)
-        elif _holds_over_blocks(part.values[columns.names[j]], variety):
-            found[j] = _SURE_DESCRIPTION
-        elif columns.whole[j] and _counts_something_else(columns, j, fractional):
-            # Among times, it may be a slow algorithm that was timed in whole seconds.
-            strong = part.request.decreasing or bool(columns.bounded[fractional].all())
-            if strong or not columns.follows(j, fractional, loosely=True):
-                found[j] = Verdict(_DESCRIPTION, strong)
-        elif j in (core[0], core[-1]) and _is_mean_of(columns, j, [i for i in core if i != j]):
-            found[j] = Verdict(_SUMMARY, strong=True)
-        elif step == 1 or (step and fractional):
-            found[j] = Verdict(_ID, strong=False)
+        if verdict := _judge_by_content(columns, j, core, variety, part):
+            found[j] = verdict
     found |= dict.fromkeys(_beside_descriptions(columns, found), _SURE_DESCRIPTION)
     return found | dict.fromkeys(_strays(found, len(everyone)), _SURE_DESCRIPTION)
+
+
+def _judge_by_content(
+    columns: Scales, j: int, core: list[int], variety: float, part: Part
+) -> Verdict | None:
+    """What a column's numbers alone say, beside the `core` of columns that may be algorithms.
+
+    `variety` is the number of distinct values that such a column usually has.
+    """
+    column = columns.values[:, j]
+    fractional = [i for i in core if not columns.whole[i]] if columns.whole[j] else []
+    step = _even_step(column) if j == 0 and columns.whole[j] else 0
+    # Whole results may well count up in a small example, so it takes a second sign.
+    if step and fractional and len(column) > 4 and not part.layout.problem:
+        return Verdict(_ID if step == 1 else _DESCRIPTION, strong=True)
+    if _holds_over_blocks(part.values[columns.names[j]], variety):
+        return _SURE_DESCRIPTION
+    if _counts_something_else(columns, j, fractional):
+        if part.request.decreasing or columns.bounded[fractional].all():
+            return _SURE_DESCRIPTION
+        # Among times, it may be a slow algorithm that was timed in whole seconds.
+        is_slow = columns.follows(j, fractional, loosely=True)
+        return None if is_slow else Verdict(_DESCRIPTION, strong=False)
+    if j in (core[0], core[-1]) and _is_mean_of(columns, j, [i for i in core if i != j]):
+        return Verdict(_SUMMARY, strong=True)
+    return Verdict(_ID, strong=False) if step == 1 or (step and fractional) else None
 
 
 def _kind_by_name(name: str) -> str | None:
@@ -150,8 +161,10 @@ def _holds_over_blocks(column: Floats, variety: float) -> bool:
 def _counts_something_else(columns: Scales, j: int, fractional: list[int]) -> bool:
     """Whether whole numbers lie far above the measured results, and do not follow them."""
     own = columns.typical[j]
+    if len(fractional) < 2 or np.isnan(own):
+        return False
     alike = columns.whole & (columns.typical > own / 3) & (columns.typical < own * 3)
-    if len(fractional) < 2 or np.isnan(own) or alike.sum() >= len(fractional):
+    if alike.sum() >= len(fractional):
         return False
     column, results = columns.values[:, j], columns.values[:, fractional]
     top = np.fmax.reduce(np.abs(results), axis=1)

@@ -94,8 +94,9 @@ def last_step(part: Part, codes: Ints, labels: list[str]) -> int | None:
     if np.ptp(np.diff(np.sort(numbers))) > 0:
         return None
     steps = pd.Series(numbers[codes])
-    ranks = [_ranks_in_means(part, values).fillna(0) for values in (steps, _row_results(part))]
-    trend = correlation(ranks[0].to_numpy(dtype=float), ranks[1].to_numpy(dtype=float))
+    order = np.asarray(_ranks_in_means(part, steps))
+    ranks = np.nan_to_num(np.asarray(_ranks_in_means(part, _row_results(part))))
+    trend = correlation(order, ranks)
     # Three standard errors, since the runs of a small table may fall in order by chance.
     is_steady = abs(trend) > max(0.7, 3 / np.sqrt(len(steps)))
     return int(steps.groupby(part.cells).max().min()) if is_steady else None

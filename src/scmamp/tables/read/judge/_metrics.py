@@ -104,9 +104,8 @@ def doubt_named_metrics(part: Part) -> Iterator[Doubt]:
                 remedy[role] = raw.as_option([i for i in columns if i != j])
         codes, labels = distinct(raw.columns[j])
         found = f"There are several metrics in {raw.title(j)} ({listing(labels, 5)})"
-        if j not in layout.problem and count_combinations(part.cells, codes) > count_combinations(
-            part.cells
-        ):
+        pooled = count_combinations(part.cells, codes) > count_combinations(part.cells)
+        if pooled and j not in layout.problem:
             raise Unreadable(f"{found}, which cannot be averaged.", remedy)
         if layout.problem == [j]:
             yield Doubt(f"{found}, but they are read as problems.", strong=True)
@@ -151,10 +150,11 @@ def doubt_mixed_value(part: Part) -> Iterator[Doubt]:
     named = [j for j in layout.unused if names.higher_is_better(raw.names[j]) is not None]
     if layout.metric or len({names.higher_is_better(raw.names[j]) for j in named}) < 2:
         return
-    values = texts_of(raw.columns[layout.value[0]][:: len(raw.places) // 2000 + 1])
+    values = raw.sample(layout.value[0], 2000)
     copied = {}
     for j in named:
-        others = texts_of(raw.columns[j][:: len(raw.places) // 2000 + 1])
+        others = raw.sample(j, 2000)
+        # Short numbers, such as 1 or 0.5, agree by chance.
         same = sum(a == b and len(a) > 4 for a, b in zip(values, others, strict=True))
         if same > 0.05 * len(values):
             copied[raw.names[j]] = names.higher_is_better(raw.names[j])

@@ -111,15 +111,11 @@ def _doubt_headers(part: Part) -> Iterator[Doubt]:
     """The columns of a transposed table that describe the algorithms or sum up the problems."""
     sizes = part.table.abs().median(axis=1).groupby(level=0, sort=False).median()
     apart = ~sizes.between(sizes.median() / 3, sizes.median() * 3)
-    runs = [name for name in sizes.index if names_runs(str(name))]
-    found = [
-        name
-        for name in sizes.index
-        if names_summary_row(str(name))
-        or (apart[name] and (names_property(str(name)) or names_spread(str(name))))
-    ]
     headers = list(map(str, sizes.index))
+    runs = list(filter(names_runs, headers))
     named = [h for h in headers if names_summary_row(h) or names_property(h) or names_spread(h)]
+    of_other_size = set(map(str, sizes.index[apart]))
+    found = [name for name in named if names_summary_row(name) or name in of_other_size]
     if runs:
         remedy = {"fold": [*part.request.names("fold"), *runs]}
         yield Doubt(read_as("Column", runs, "the label of a run", "problem"), remedy, strong=True)

@@ -12,7 +12,7 @@ from scmamp.tables.read import _names as names
 from scmamp.tables.read._choice import is_counter, is_text
 from scmamp.tables.read._layout import free_columns, given_roles
 from scmamp.tables.read._numbers import resembles_number
-from scmamp.tables.read._raw import RawTable, codes_of, count_distinct, texts_of
+from scmamp.tables.read._raw import RawTable, codes_of, count_distinct
 from scmamp.tables.read._request import Request
 from scmamp.tables.read.judge._metrics import holds_metrics
 
@@ -53,7 +53,7 @@ class Survey:
     def problems(self) -> list[int]:
         """The columns whose name or labels say that they are problems, those with text first."""
         named = [j for j in self.usable if names.names_problems(self.raw.names[j])]
-        named = named or [j for j in self.text if names.are_problems(self._sample(j))]
+        named = named or [j for j in self.text if names.are_problems(self.raw.sample(j))]
         return sorted(named, key=lambda j: j not in self.text)
 
     @cached_property
@@ -64,7 +64,7 @@ class Survey:
     @cached_property
     def labels(self) -> list[int]:
         """The columns that could name problems or algorithms, the likeliest first."""
-        full = [j for j in self.text if "" not in self._sample(j)]
+        full = [j for j in self.text if "" not in self.raw.sample(j)]
         found = dict.fromkeys([*self.problems, *self.algorithms, *full])
         return [j for j in found if j not in self.metrics + self.runs]
 
@@ -107,20 +107,16 @@ class Survey:
         return pairs > max(a * b / 2, a, b) or pairs >= 2 * max(a, b)
 
     def is_whole(self, column: int) -> bool:
-        return "".join(self._sample(column)).isdigit()
+        return "".join(self.raw.sample(column)).isdigit()
 
     def share_of_commonest(self, column: int) -> float:
         """The share that the most frequent number has among a column's numbers."""
-        numbers = Counter(filter(resembles_number, self._sample(column)))
+        numbers = Counter(filter(resembles_number, self.raw.sample(column)))
         return max(numbers.values()) / numbers.total()
 
     def share_of_numbers(self, column: int) -> float:
-        sample = self._sample(column)
+        sample = self.raw.sample(column)
         return sum(map(resembles_number, sample)) / len(sample)
-
-    def _sample(self, column: int) -> list[str]:
-        cells = self.raw.columns[column]
-        return texts_of(cells[:: len(cells) // 500 + 1])
 
     @cached_property
     def _codes(self) -> list[Ints]:
