@@ -100,6 +100,7 @@ def of_samples():
     yield from small(pm.flignerWolfeTest, label=", exact")
     yield from large(pm.flignerWolfeTest, samples(dist="Normal"), label=", normal")
     yield from large(pm.mackWolfeTest, samples(nperm=10, seed=1), label=", 10 permutations")
+    yield from at_sizes(pm.dunnettT3Test, samples(), sizes=[USUAL, LARGE], r=seeded, slow=[LARGE])
     yield from small(pm.steelsKSampleTest)
     yield from large(pm.steelsKSampleTest, samples(), r=None)  # R fails at this size.
     yield from large(pm.jonckheere_test, lambda n, k: by_group(samples()(n, k)))

@@ -17,6 +17,7 @@ from scmamp._kernels import (
     williams,
 )
 from scmamp._kernels.order_statistics import expected_normal
+from scmamp._kernels.pairs import pairs_of
 
 
 def test_the_limit_on_two_degrees_of_freedom_is_a_sum_of_exponentials():
@@ -40,7 +41,7 @@ def test_the_exact_bws_counts_are_those_of_all_orders(form, m, n):
     ranks = np.arange(m + n, dtype=float)
     every = np.array(
         [
-            bws.two_sample(ranks[list(first)], np.delete(ranks, first), form)
+            bws.two_sample([ranks[list(first)], np.delete(ranks, first)], pairs_of(2), form)[0]
             for first in itertools.combinations(range(m + n), m)
         ]
     )

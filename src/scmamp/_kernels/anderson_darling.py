@@ -1,5 +1,6 @@
 """The k-sample Anderson-Darling statistic (Scholz and Stephens 1987), and its limit."""
 
+import functools
 import math
 
 import numpy as np
@@ -39,26 +40,35 @@ def limit_tail(x: Floats, df: int) -> Floats:
     This inverts the moment generating function along a hyperbola through the saddle point, which
     keeps the relative accuracy of small tails.
     """
-    x = np.maximum(x, 0)[:, None]
-    # Below the mean, the path passes to the left of the pole at 0, and so gives the lower tail.
-    is_low = x < df
-    right, left = special.expit(np.linspace(-9, 9, 145)), -np.exp(np.linspace(-9, 12, 337))
-    saddle = np.where(is_low, _saddle(left, x, df), _saddle(right, x, df))
-    width = np.minimum(np.abs(saddle), 1 - saddle) / math.sqrt(1 + df / 2)
-    step = 0.075
+    tail = np.full(len(x), np.nan)
+    for i in np.flatnonzero(~np.isnan(x)).tolist():
+        limit = max(float(x[i]), 0.0)
+        # Below the mean, the path passes to the left of the pole at 0, and so gives the lower tail.
+        is_low = limit < df
+        points, heights = _real_points(df, is_low)
+        s, log_weights = _path(float(points[np.argmin(heights - points * limit)]), df)
+        tail[i] = is_low + np.exp(log_weights - s * limit).sum().imag
+    return np.asarray(np.clip(tail, 0, 1))
+
+
+@functools.lru_cache(maxsize=64)
+def _real_points(df: int, negative: bool) -> tuple[Floats, Floats]:
+    """The candidates for the saddle point, and the log of the integrand there for x = 0."""
+    if negative:
+        points = -np.exp(np.linspace(-9, 12, 337))
+    else:
+        points = special.expit(np.linspace(-9, 9, 145))
+    return points, _log_mgf(points.astype(np.complex128), df).real - np.log(np.abs(points))
+
+
+@functools.lru_cache(maxsize=512)
+def _path(saddle: float, df: int) -> tuple[NDArray[np.complex128], NDArray[np.complex128]]:
+    """The nodes on the upper half of the hyperbola, and the logs of their terms for x = 0."""
+    width, step = min(abs(saddle), 1 - saddle) / math.sqrt(1 + df / 2), 0.075
     u = step * (np.arange(150) + 0.5)
     s = saddle + width * ((np.cosh(u) - 1) / 2 + 1j * np.sinh(u))
     slope = width * (np.sinh(u) / 2 + 1j * np.cosh(u))
-    with np.errstate(invalid="ignore"):  # A NaN stays one.
-        terms = np.exp(_log_mgf(s, df) - s * x) * slope / s
-    return np.asarray(np.clip(is_low[:, 0] + terms.imag.sum(axis=1) * step / math.pi, 0, 1))
-
-
-def _saddle(candidates: Floats, x: Floats, df: int) -> Floats:
-    """For each x in a column, the real candidate at which the integrand is smallest."""
-    log_mgf = _log_mgf(candidates.astype(np.complex128), df).real
-    height = log_mgf - np.log(np.abs(candidates)) - candidates * x
-    return np.asarray(candidates[height.argmin(axis=1)][:, None])
+    return s, _log_mgf(s, df) + np.log(slope / s * step / math.pi)
 
 
 def _log_mgf(s: NDArray[np.complex128], df: int) -> NDArray[np.complex128]:

@@ -1,11 +1,13 @@
 """The statistic of Baumgartner, Weiss and Schindler (1998), and its later forms."""
 
 import functools
+import math
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from scmamp._kernels.arrays import Floats, Ints
+from scmamp._kernels.pairs import Pairs
 
 #: The original; that with the ranks' exact moments; and the one-sided one.
 Form: TypeAlias = Literal["BWS", "Murakami", "Neuhauser"]
@@ -14,16 +16,29 @@ Form: TypeAlias = Literal["BWS", "Murakami", "Neuhauser"]
 LARGEST_ENUMERATED = 11
 #: Statistics this close are equal but for rounding.
 ROUNDING = 1e-11
+_CELLS_AT_ONCE = 1 << 20
 
 
-def two_sample(first: Floats, second: Floats, form: Form) -> float:
-    """Of two sorted samples. As in R, equal values share their highest rank."""
-    total, count = 0.0, len(first) + len(second)
-    for own, other, sign in (first, second, -1), (second, first, 1):
-        ranks = own.searchsorted(own, "right") + other.searchsorted(own, "right")
-        terms = _terms(ranks, np.arange(1, len(own) + 1), len(own), count, form)
-        total += float(terms.sum()) * (sign if form == "Neuhauser" else 1)
-    return total / 2
+def two_sample(samples: list[Floats], pairs: Pairs, form: Form) -> Floats:
+    """The statistic of each pair of samples. As in R, equal values share their highest rank."""
+    ordered = [np.sort(sample) for sample in samples]
+    sizes = np.array([len(sample) for sample in samples])
+    within = [own.searchsorted(own, "right") for own in ordered]
+    # Each pair has two parts: that of its first sample, and that of its second.
+    owners, others = np.append(pairs.first, pairs.second), np.append(pairs.second, pairs.first)
+    parts = np.empty(len(owners))
+    for size in np.unique(sizes).tolist():
+        alike = np.flatnonzero(sizes[owners] == size)
+        for chosen in np.array_split(alike, math.ceil(len(alike) * size / _CELLS_AT_ONCE)):
+            each = zip(owners[chosen].tolist(), others[chosen].tolist(), strict=True)
+            ranks = [within[i] + ordered[j].searchsorted(ordered[i], "right") for i, j in each]
+            counts = size + sizes[others[chosen], None]
+            terms = _terms(
+                np.reshape(ranks, (-1, size)), np.arange(1, size + 1), size, counts, form
+            )
+            parts[chosen] = terms.sum(axis=1)
+    first, second = parts.reshape(2, -1)
+    return np.asarray((second - first if form == "Neuhauser" else second + first) / 2)
 
 
 def k_sample(ranks: Floats, codes: Ints) -> Floats:
@@ -46,7 +61,7 @@ def null_counts(statistic: float, m: int, n: int, form: Form) -> tuple[int, int,
     return less, at_most - less, total - at_most
 
 
-def _terms(ranks: Floats | Ints, places: Ints, size: int, count: int, form: Form) -> Floats:
+def _terms(ranks: Floats | Ints, places: Ints, size: int, count: int | Ints, form: Form) -> Floats:
     """What each value adds to its sample's part, from its joint rank and its place within."""
     share = places / (size + 1)
     if form == "Murakami":

@@ -226,8 +226,7 @@ def _pairwise(
             "Ties are present, and they make the p-values of this test too small. "
             "The Anderson-Darling tests allow for them."
         )
-    pairs = plan.family.samples([np.sort(sample) for sample in plan.design.split()])
-    b = np.array([bws.two_sample(column, row, form) for row, column in pairs])
+    b = bws.two_sample(plan.design.split(), plan.family.pairs, form)
     p = anderson_darling.limit_tail(b, 1) if form == "BWS" else _exact_p(b, plan, form, r_compat)
     order, leading = "dist statistic alternative model", "method data_name p_value p_adjust_method"
     dist = "B" if form == "BWS" else "B*"
