@@ -14,8 +14,17 @@ class KSampleTestResult(HTestResult):
 
     Attributes
     ----------
-    estimates : Series
-        The count behind the statistic. `estimate` gives it too, as ``$estimate`` does in R.
+    statistic, p_value : float
+    parameter : Series
+        The degrees of freedom, or other parameters of the null distribution.
+    method, data_name, statistic_name : str
+        The names of the test, of the data and of the statistic.
+    alternative : str
+        The alternative hypothesis.
+    estimates, estimate : Series
+        The count behind the statistic. The second name finds it as ``$estimate`` does in R.
+    conf_int, conf_level, null_value, stderr : None
+        These tests have none.
     seed : int
         The seed of the random numbers, if any were drawn. R lacks it.
     """
@@ -40,6 +49,13 @@ class MedianTestResult(HTestResult):
 
     Attributes
     ----------
+    statistic, p_value : float
+    parameter : Series
+        The degrees of freedom, or other parameters of the null distribution.
+    method, data_name, statistic_name : str
+        The names of the test, of the data and of the statistic.
+    alternative, estimate, conf_int, conf_level, null_value, stderr : None
+        This test has none.
     observed, expected : DataFrame
         The values above the median and the rest: as counted, and under the null hypothesis.
     residuals, stdres : DataFrame

@@ -9,10 +9,7 @@ from scmamp._designs.formulas import FormulaOptions
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp.pmcmrplus._contrasts import exact_friedman, friedman_z
 from scmamp.pmcmrplus._p_values import adjusted_p, control_p
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-)
+from scmamp.pmcmrplus._plans import AdjustOptions, Call
 from scmamp.pmcmrplus._result import PMCMR
 
 _FIELDS = "alternative dist model"

@@ -8,20 +8,11 @@ import numpy as np
 from scmamp._core.arguments import as_flag
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import (
-    HOUSE_FAILS,
-    HOUSE_RANKS,
-)
-from scmamp._kernels import (
-    williams,
-)
+from scmamp._differences.pmcmrplus import HOUSE_FAILS, HOUSE_RANKS
+from scmamp._kernels import williams
 from scmamp._kernels.blocked import rank_blocks
 from scmamp.pmcmrplus._osrt import ALPHA, OSRT
-from scmamp.pmcmrplus._plans import (
-    ONE_SIDED,
-    Call,
-    OneSided,
-)
+from scmamp.pmcmrplus._plans import ONE_SIDED, Call, OneSided
 
 _MOST_GROUPS_IN_R = 11
 

@@ -9,17 +9,11 @@ from scmamp._alerts import listing, warn
 from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import TableLike, VectorLike
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import (
-    EMPTY_BLOCK,
-    SKILLINGS_MACK_DF,
-)
+from scmamp._differences.pmcmrplus import EMPTY_BLOCK, SKILLINGS_MACK_DF
 from scmamp._kernels import incomplete
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp.pmcmrplus._p_values import adjusted_p
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-)
+from scmamp.pmcmrplus._plans import AdjustOptions, Call
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus.blocked._statistics import balanced, durbin_chi_squared, durbin_t
 

@@ -12,9 +12,7 @@ from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE, PAGE_CONTINUITY, PAGE_MISSING
 from scmamp._kernels.blocked import chi_squared_test, f_test, rank_blocks
 from scmamp.pmcmrplus._p_values import normal_p
-from scmamp.pmcmrplus._plans import (
-    Call,
-)
+from scmamp.pmcmrplus._plans import Call
 
 
 def friedmanTest(

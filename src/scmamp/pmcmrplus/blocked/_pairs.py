@@ -18,12 +18,7 @@ from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.blocked import Ranking, rank_blocks
 from scmamp.pmcmrplus._contrasts import exact_friedman, friedman_z
 from scmamp.pmcmrplus._p_values import adjusted_p, all_pairs_test, range_test
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-    SingleStepMethod,
-    single_step_call,
-)
+from scmamp.pmcmrplus._plans import AdjustOptions, Call, SingleStepMethod, single_step_call
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus.blocked._statistics import conover_t, quade_t
 

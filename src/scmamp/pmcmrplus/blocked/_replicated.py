@@ -12,19 +12,11 @@ from scmamp._core.types import TableLike, VectorLike
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
 from scmamp._differences.pmcmrplus import CHEN_JAN_TIES
-from scmamp._kernels import (
-    pair_counts,
-)
+from scmamp._kernels import pair_counts
 from scmamp._kernels.adjust import P_ADJUST_METHODS
 from scmamp.pmcmrplus._contrasts import tallied
 from scmamp.pmcmrplus._p_values import report_doses
-from scmamp.pmcmrplus._plans import (
-    ONE_SIDED,
-    AdjustOptions,
-    Call,
-    OneSided,
-    SingleStepMethod,
-)
+from scmamp.pmcmrplus._plans import ONE_SIDED, AdjustOptions, Call, OneSided, SingleStepMethod
 from scmamp.pmcmrplus._result import PMCMR
 
 

@@ -10,17 +10,10 @@ from scmamp._core.types import Column, Floats, Ints, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE
-from scmamp._kernels import (
-    anderson_darling,
-)
+from scmamp._kernels import anderson_darling
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp.pmcmrplus._contrasts import tallied
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-    Plan,
-    note_list_options,
-)
+from scmamp.pmcmrplus._plans import AdjustOptions, Call, Plan, note_list_options
 from scmamp.pmcmrplus._result import PMCMR
 
 

@@ -9,26 +9,13 @@ from scmamp._core.arguments import as_flag, as_seed, choose
 from scmamp._core.types import Alternative, Column, Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import (
-    BWS_ROW_ORDER,
-    BWS_TAIL,
-)
-from scmamp._kernels import (
-    anderson_darling,
-    bws,
-)
+from scmamp._differences.pmcmrplus import BWS_ROW_ORDER, BWS_TAIL
+from scmamp._kernels import anderson_darling, bws
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp._kernels.ranks import rank
 from scmamp.pmcmrplus._htests import KSampleTestResult
-from scmamp.pmcmrplus._p_values import (
-    permutation_p,
-)
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-    Plan,
-    note_list_options,
-)
+from scmamp.pmcmrplus._p_values import permutation_p
+from scmamp.pmcmrplus._plans import AdjustOptions, Call, Plan, note_list_options
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._sampling import as_draws, permuted
 

@@ -12,19 +12,12 @@ from scmamp._core.arguments import as_flag, as_seed
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import (
-    NO_VARIANCE,
-)
-from scmamp._kernels import (
-    median_tables,
-)
+from scmamp._differences.pmcmrplus import NO_VARIANCE
+from scmamp._kernels import median_tables
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp._rlang.random import RStream
 from scmamp.pmcmrplus._htests import MedianTestResult
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-)
+from scmamp.pmcmrplus._plans import AdjustOptions, Call
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._sampling import as_draws, batches
 

@@ -14,10 +14,7 @@ from scmamp._kernels.order_statistics import expected_normal, lu_smith_p
 from scmamp._rlang.random import RStream
 from scmamp.pmcmrplus._contrasts import pooled_df, pooled_t
 from scmamp.pmcmrplus._htests import KSampleTestResult
-from scmamp.pmcmrplus._p_values import (
-    report_t,
-    sample_control_p,
-)
+from scmamp.pmcmrplus._p_values import report_t, sample_control_p
 from scmamp.pmcmrplus._plans import (
     AdjustOptions,
     Call,

@@ -10,10 +10,7 @@ from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import NO_VARIANCE
 from scmamp._kernels.independent import normal_scores, rank_scores, wallace_p
 from scmamp.pmcmrplus._contrasts import replicated
-from scmamp.pmcmrplus._plans import (
-    Call,
-    note_list_options,
-)
+from scmamp.pmcmrplus._plans import Call, note_list_options
 
 
 def kruskalTest(

@@ -20,14 +20,8 @@ from scmamp._differences.pmcmrplus import (
 from scmamp._kernels import many_to_one, pair_counts
 from scmamp._kernels.wilcoxon import RankSum, rank_sum_statistic
 from scmamp.pmcmrplus._contrasts import tallied, z_of
-from scmamp.pmcmrplus._p_values import (
-    normal_p,
-)
-from scmamp.pmcmrplus._plans import (
-    ONE_SIDED,
-    Call,
-    OneSided,
-)
+from scmamp.pmcmrplus._p_values import normal_p
+from scmamp.pmcmrplus._plans import ONE_SIDED, Call, OneSided
 
 #: The work of an exact distribution that takes a few seconds.
 _MOST_STEPS = 5 * 10**7

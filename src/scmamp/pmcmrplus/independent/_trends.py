@@ -14,28 +14,14 @@ from scmamp._core.vectors import as_vector
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import (
-    MACK_WOLFE_TIES,
-)
-from scmamp._kernels import (
-    pair_counts,
-)
+from scmamp._differences.pmcmrplus import MACK_WOLFE_TIES
+from scmamp._kernels import pair_counts
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.ranks import rank
 from scmamp.pmcmrplus._contrasts import tallied, z_of
 from scmamp.pmcmrplus._htests import KSampleTestResult
-from scmamp.pmcmrplus._p_values import (
-    normal_p,
-    permutation_p,
-    report_doses,
-)
-from scmamp.pmcmrplus._plans import (
-    ONE_SIDED,
-    AdjustOptions,
-    Call,
-    OneSided,
-    note_list_options,
-)
+from scmamp.pmcmrplus._p_values import normal_p, permutation_p, report_doses
+from scmamp.pmcmrplus._plans import ONE_SIDED, AdjustOptions, Call, OneSided, note_list_options
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._sampling import as_draws, permuted
 

@@ -21,15 +21,8 @@ from scmamp._differences.pmcmr import (
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.blocked import rank_blocks
 from scmamp.pmcmrplus._contrasts import friedman_z
-from scmamp.pmcmrplus._p_values import (
-    adjusted_p,
-    range_test,
-)
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-    Plan,
-)
+from scmamp.pmcmrplus._p_values import adjusted_p, range_test
+from scmamp.pmcmrplus._plans import AdjustOptions, Call, Plan
 from scmamp.pmcmrplus.blocked._statistics import (
     balanced,
     conover_t,

@@ -10,21 +10,12 @@ from scmamp._core.types import Column, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmr import JONCKHEERE_ROW_ORDER, JONCKHEERE_TIES
-from scmamp._kernels import (
-    pair_counts,
-)
+from scmamp._kernels import pair_counts
 from scmamp._kernels.adjust import PAdjustMethod
 from scmamp._kernels.independent import normal_scores, rank_scores
 from scmamp.pmcmrplus._contrasts import pooled_t, rank_z, tallied, z_of
-from scmamp.pmcmrplus._p_values import (
-    adjusted_p,
-    normal_p,
-)
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-    Plan,
-)
+from scmamp.pmcmrplus._p_values import adjusted_p, normal_p
+from scmamp.pmcmrplus._plans import AdjustOptions, Call, Plan
 from scmamp.pmcmrplus.independent._omnibus import van_der_waerden
 from scmamp.pmcmrplus.independent._pairs import VAN_DER_WAERDEN_PAIRS, nemenyi_test
 from scmamp.pmcmrplus.independent._trends import ordered_samples

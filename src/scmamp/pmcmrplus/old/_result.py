@@ -9,9 +9,7 @@ from scmamp._core.printing import format_grid
 from scmamp._core.results import Result, result
 from scmamp._core.types import Floats
 from scmamp._rlang.numbers import format_numbers, format_p_values
-from scmamp.pmcmrplus._plans import (
-    Plan,
-)
+from scmamp.pmcmrplus._plans import Plan
 from scmamp.pmcmrplus._result import PMCMR, Summary
 
 #: The fields of PMCMRplus' results that PMCMR's lack.
@@ -20,11 +18,20 @@ _LATER_FIELDS = ("dist", "model")
 
 @result
 class OldPMCMR(PMCMR):
-    """Pairwise comparisons that print as in PMCMR 4.3.
+    """Pairwise comparisons that print as in PMCMR 4.3. Whatever takes a `PMCMR` takes this too.
 
-    R's result has only `method`, `data_name`, `p_value`, `statistic` and `p_adjust_method`. This
-    one has the `dist`, `model` and `p_matrix` of `PMCMR` as well, so that all that takes that
-    result takes this one.
+    Attributes
+    ----------
+    p_value, statistic : DataFrame
+        R's matrices, as in `PMCMR`.
+    method, data_name, p_adjust_method : str
+        The names of the test, of the data and of the adjustment.
+    dist : str
+        The letter of the statistic. R's result lacks it, and the next two.
+    model, p_matrix : DataFrame
+        The data, and the full matrix of p-values, as in `PMCMR`.
+    alternative, parameter, df, seed : None
+        These tests have none.
     """
 
     def summary(self) -> Summary:

@@ -11,10 +11,7 @@ from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import DUNNETT_DOUBLED
 from scmamp._kernels.parametric import t_p_value
 from scmamp.pmcmrplus._p_values import control_p, range_test
-from scmamp.pmcmrplus._plans import (
-    Call,
-    note_list_options,
-)
+from scmamp.pmcmrplus._plans import Call, note_list_options
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus.parametric._statistics import FIELDS, pooled, unpooled
 

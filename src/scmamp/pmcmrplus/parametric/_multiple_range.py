@@ -10,18 +10,10 @@ from scmamp._core.arguments import as_flag
 from scmamp._core.types import Floats, Ints, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import (
-    FEW_DF,
-    STEP_DOWN,
-)
-from scmamp._kernels import (
-    multiple_range,
-)
+from scmamp._differences.pmcmrplus import FEW_DF, STEP_DOWN
+from scmamp._kernels import multiple_range
 from scmamp._kernels.exact_means import exact_means
-from scmamp.pmcmrplus._plans import (
-    Call,
-    Plan,
-)
+from scmamp.pmcmrplus._plans import Call, Plan
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus.parametric._statistics import FIELDS, pooled
 

@@ -8,22 +8,11 @@ from scmamp._core.arguments import as_flag
 from scmamp._core.types import Alternative, Column, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import (
-    CONSTANT_PAIR,
-    T3_DF,
-    TAMHANE_DUNNETT_DF,
-)
-from scmamp._kernels import (
-    many_to_one,
-)
+from scmamp._differences.pmcmrplus import CONSTANT_PAIR, T3_DF, TAMHANE_DUNNETT_DF
+from scmamp._kernels import many_to_one
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp._kernels.parametric import t_p_value
-from scmamp.pmcmrplus._plans import (
-    AdjustOptions,
-    Call,
-    Plan,
-    note_list_options,
-)
+from scmamp.pmcmrplus._plans import AdjustOptions, Call, Plan, note_list_options
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus.parametric._statistics import FIELDS, unpooled
 
