@@ -118,15 +118,12 @@ def with_r_numbers(ours: Any, theirs: RValue | None) -> Any:
     if isinstance(ours, Result) and theirs is not None and theirs.type == "list":
         result = copy.copy(ours)
         fields = dict(zip(theirs.attribute("names"), theirs.values, strict=False))
-        for name in vars(ours):
-            if name in ours:
-                given = next((v for n, v in fields.items() if n.replace(".", "_") == name), None)
-                vars(result)[name] = with_r_numbers(getattr(ours, name), given)
-            elif isinstance(vars(ours)[name], dict):  # Its items are fields in R, as in TukeyHSD.
-                items = vars(ours)[name].items()
-                vars(result)[name] = {
-                    key: with_r_numbers(item, fields.get(key)) for key, item in items
-                }
+        fields = {name.replace(".", "_"): value for name, value in fields.items()} | fields
+        for name in (name for name in vars(ours) if name in ours):
+            own = getattr(ours, name)
+            if isinstance(own, dict) and name not in fields:  # R has its items as fields.
+                own = {key: with_r_numbers(item, fields.get(key)) for key, item in own.items()}
+            vars(result)[name] = with_r_numbers(own, fields.get(name))
         return result
     if not isinstance(ours, float | pd.Series | pd.DataFrame):
         return ours
