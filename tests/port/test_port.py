@@ -206,3 +206,9 @@ def test_earlier_output_is_replaced_only_when_asked(port, tmp_path):
     assert port(tmp_path, "s.R", "t.test(read.csv('new.csv')$a)", force=True).status == 0
     assert sorted(path.name for path in first.out.glob("inputs/*")) == ["new.csv", "own.csv"]
     assert first.text("inputs/own.csv") == "the user's own"
+
+
+@pytest.mark.r("PMCMRplus")
+def test_a_sampled_test_without_a_seed_is_no_mismatch(port, recheck, tmp_path):
+    ported = port(tmp_path, "s.R", "PMCMRplus::normalScoresTest(c(1, 1, 2, 2, 2, 3), gl(2, 3))")
+    assert (ported.status, recheck(ported.out)[0]) == (0, 0)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scmamp._kernels.decimals import round_as_r
 from scmamp._kernels.row_means import row_means as kernel_row_means
 from scmamp._rlang.numbers import is_numeral
 from scmamp.rbase._values import Vector, cellwise, numbers_of, shaped_like, vector
@@ -70,12 +71,7 @@ def round(x: Any, digits: int = 0) -> Any:
     """To the nearer of the two neighbours with so many decimals, or else to the even one."""
     if isinstance(x, pd.DataFrame):
         return x.apply(round, digits=digits)
-    values, scale = _floats(x), 10.0 ** int(digits)
-    below, above = np.floor(values * scale), np.ceil(values * scale)
-    with np.errstate(invalid="ignore"):
-        down, up = values - below / scale, above / scale - values
-        chosen = np.where((down < up) | ((down == up) & (below % 2 == 0)), below, above) / scale
-    return shaped_like(x, np.where(np.abs(values * scale) < 1e15, chosen, values))
+    return shaped_like(x, round_as_r(_floats(x), int(digits)))
 
 
 def signif(x: Any, digits: int = 6) -> Any:

@@ -42,6 +42,9 @@ class Judgement:
 
 def judge(call: Captured, ours: OurCall) -> Judgement:
     outcomes: list[Outcome] = []
+    if "seed" in ours.arguments and call.seed is None and ours.mirror.package != "scmamp":
+        # With a seed, these mirrors expect R's own draws, but the study set none.
+        ours = replace(ours, arguments={**ours.arguments, "seed": None})
 
     def ask(made: OurCall) -> Outcome:
         outcomes.append(_study_outcome(call, made))
@@ -84,6 +87,10 @@ def resting_on(found: Verification, earlier: Iterable[Verification]) -> Verifica
     """A verdict with what it inherits from the calls whose results lead to it."""
     earlier = list(earlier)
     faults = {*found.r_faults, *(fault for one in earlier for fault in one.r_faults)}
+    causes = sorted_by_key({difference for one in earlier for difference in one.differences})
+    if causes and found.verdict is Verdict.MISMATCH and found.r_function in PRINTERS[1:]:
+        why = "It prints a result that differs from R's for a known reason."
+        found = replace(found, fields=(replace(not_checked(why), differences=causes),))
     inexact = (Verdict.MONTE_CARLO, Verdict.KNOWN_DIFFERENCE, Verdict.MISMATCH)
     sources = ", ".join(dict.fromkeys(one.source for one in earlier if one.verdict in inexact))
     note = (

@@ -54,7 +54,10 @@ def path_of(site: Site, file: Node, root: str = "INPUTS") -> ast.expr:
     """The place in the port of a file that the study names."""
     files = site.context.files
     is_fixed = files.is_fixed(site.node) and not _depends_on_data(site, file, set())
-    return files.path(site.node, None if is_fixed else site.value(file), root)
+    given = None if is_fixed else site.value(file)
+    if given is not None and given.shape.type != "character":
+        raise NoRule("it uses a connection rather than a file")
+    return files.path(site.node, given, root)
 
 
 def _depends_on_data(site: Site, node: Node, seen: set[str]) -> bool:

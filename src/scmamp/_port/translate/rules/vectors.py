@@ -363,7 +363,7 @@ def match(site: Site, x: Code, table: Code) -> Code:
     return Code(call("r.match", x, table), Shape(x.kind, "integer"))
 
 
-@rule("factor", "as.factor", "ordered")
+@rule("factor", "as.factor", "ordered", "as.ordered")
 def factor(
     site: Site,
     x: Code,
@@ -374,7 +374,7 @@ def factor(
     if site.name == "as.factor" and x.shape.type == "factor":
         return x
     collate = None if levels else site.context.collation(x)
-    is_ordered = True if site.name == "ordered" else ordered
+    is_ordered = True if site.name.endswith("ordered") else ordered
     tree = call(
         "r.factor",
         x.expect("scalar", "vector"),
