@@ -118,7 +118,7 @@ def _why_stopped(run: Run) -> str | None:
         )
     if absent := re.search(r"there is no package called .([\w.]+)", error):
         sentences.append(advice(absent[1]))
-    elif re.search("could not find function|not found", error):
+    elif "could not find function" in error or _has_earlier_failure(run):
         sentences.append(_missing_packages(run))
     return " ".join(filter(None, sentences))
 
@@ -126,3 +126,7 @@ def _why_stopped(run: Run) -> str | None:
 def _missing_packages(run: Run) -> str:
     packages = dict.fromkeys(one.package for one in run.skipped if one.package)
     return " ".join(f"R lacks the package {name}. {advice(name)}" for name in packages)
+
+
+def _has_earlier_failure(run: Run) -> bool:
+    return sum(one.error is not None for listed in run.statements.values() for one in listed) > 1

@@ -5,6 +5,7 @@ are integers count from 0 and stand for no names. A missing value is NaN, or pan
 truth values.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -122,7 +123,8 @@ def shaped_like(model: Any, cells: Any) -> Any:
 
 
 def cellwise(function: Callable[[Any], Any], value: Any) -> Any:
-    return shaped_like(value, [function(cell) for cell in vector(value)])
+    remembering = functools.lru_cache(maxsize=None, typed=True)(function)  # Labels repeat.
+    return shaped_like(value, [remembering(cell) for cell in vector(value).tolist()])
 
 
 def recycled(value: Any, length: int) -> Vector:

@@ -2,6 +2,9 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,6 +48,34 @@ class Stop(NamedTuple):
     missing: str | None = None
 
 
+class _Kept(Sequence[RValue]):
+    """Values that are read when first needed, since most are in lines that the script drops."""
+
+    def __init__(self, file: Path, count: int) -> None:
+        self._file, self._count = file, count
+
+    @cached_property
+    def _items(self) -> list[RValue]:
+        return _with_texts(read_r_value(self._file)).values if self._count else []
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, position: Any) -> Any:
+        return self._items[position]
+
+
+def _with_texts(value: RValue) -> RValue:
+    """The tracer stores a long text vector as its distinct texts, and a position for each item."""
+    if value.type == "list":
+        return replace(value, values=[_with_texts(item) for item in value.values])
+    if "texts" not in value.attributes:
+        return value
+    texts, others = value.attribute("texts"), dict(value.attributes)
+    del others["texts"]
+    return RValue("character", [texts[position - 1] for position in value.values], others)
+
+
 class Run:
     """The study's code, values, calls and files."""
 
@@ -62,17 +93,16 @@ class Run:
         #: Whether R's locale sorts text alphabetically, rather than by character code.
         self.collates = False
         self._by_id: dict[int, Statement] = {}
-        self._values: dict[int, list[RValue]] = {}
+        self._values: dict[int, _Kept] = {}
         text = (folder / "records").read_bytes().decode(errors="replace")
         for record in json.loads(f"[{text.rstrip().rstrip(',')}]", strict=False):
             self._add(record.pop("record"), record, failed=bool(status))
 
-    def values(self, node: Node) -> list[RValue]:
+    def values(self, node: Node) -> Sequence[RValue]:
         """The values that the tracer kept of an expression, in the order of its runs."""
-        if node.id not in self._values:
-            file = self.folder / f"node-{node.id}.rds"
-            self._values[node.id] = read_r_value(file).values if node.kept else []
-        return self._values[node.id]
+        return self._values.setdefault(
+            node.id, _Kept(self.folder / f"node-{node.id}.rds", node.kept)
+        )
 
     def _add(self, kind: str, record: dict[str, Any], failed: bool) -> None:
         place = Place(*record["place"]) if "place" in record else None

@@ -1,7 +1,7 @@
 """Taking R's value for what cannot be translated, guarded by all that it was computed from."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scmamp._port.trace.syntax import Node
@@ -27,7 +27,7 @@ class Freeze:
     code: str
     reason: str
     #: R's values, in the order of its runs.
-    values: list[RValue]
+    values: Sequence[RValue]
     #: The data of a package, or the argument of a call that is itself listed as not live.
     is_data: bool = False
 
@@ -45,7 +45,7 @@ class Freezer:
         self,
         node: Node,
         reason: str,
-        values: list[RValue],
+        values: Sequence[RValue],
         *,
         of: Node | None = None,
         is_data: bool = False,

@@ -67,5 +67,9 @@ data_in <- function(value, depth = 8) {
   kept <- attributes(value)[intersect(KEPT_ATTRIBUTES, names(attributes(value)))]
   if (kind == "frame") kept$row.names <- .row_names_info(value, 0L)
   if (typeof(value) == "list") value <- lapply(unclass(value), data_in, depth - 1)
+  if (is.character(value) && length(value) > 50) {  # Python reads numbers much faster than text.
+    kept$texts <- unique(as.vector(value))
+    value <- match(value, kept$texts)
+  }
   `attributes<-`(value, kept)
 }
