@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._kernels.adjust import p_adjust
-from scmamp.rbase._numbers import signif
+from scmamp.rbase._numbers import round, signif
 from scmamp.rbase._values import cellwise
 from scmamp.rbase._vectors import split
 
@@ -42,10 +42,11 @@ def pairwise_table(
     table = pd.DataFrame(rows)
     if len(rows) > 1 or always_adjust:
         table["p.adj"] = _rounded(pd.Series(p_adjust(table["p"].to_numpy(), adjust)))
+        table["p"] = _rounded(table["p"]) if len(rows) > 1 else table["p"]
         table["p.adj.signif"] = stars(table["p.adj"])
     return table
 
 
 def _rounded(p: Any) -> Any:
     """rstatix keeps three decimals of a large p-value, and three digits of a small one."""
-    return p.round(3).where(p > 1e-3, signif(p, 3))
+    return round(p, 3).where(p > 1e-3, signif(p, 3))

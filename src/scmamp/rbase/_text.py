@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._rlang.numbers import format_numbers
+from scmamp._rlang.numbers import format_numbers, format_p_values
 from scmamp._rlang.text import r_name, r_pattern
 from scmamp.rbase._values import (
     Vector,
@@ -92,6 +92,12 @@ def format(
         texts = [_filled(template, [value]) for value in values]
     width = 0 if trim else max(map(len, texts), default=0)
     return shaped_like(x, [t.ljust(width) if is_text(values) else t.rjust(width) for t in texts])
+
+
+def format_pval(p: Any, digits: int = 5) -> Any:
+    """P-values as text, with a bound for those that are too small to tell from zero."""
+    texts = format_p_values(vector(p), int(digits))
+    return shaped_like(p, ["NA" if text == "-" else text for text in texts])
 
 
 def _compiled(pattern: str, fixed: bool, ignore_case: bool = False) -> re.Pattern[str]:

@@ -61,7 +61,7 @@ def _tables_differ(ours: Any, theirs: pd.DataFrame) -> str | None:
         return f"it has the shape {ours.shape}, and R's has {theirs.shape}"
     for mine, its in zip(ours.axes, theirs.axes, strict=True):
         # A table that R has numbered by its own history is just numbered here.
-        is_numbered = not has_names(mine) and all(label.isdigit() for label in labels_of(its))
+        is_numbered = not has_names(mine) and all(n.isdigit() or not n for n in labels_of(its))
         if has_names(its) and not is_numbered and (problem := _labels_differ(mine, its)):
             return problem
     pairs = ((ours.iloc[:, j], theirs.iloc[:, j]) for j in range(ours.shape[1]))

@@ -201,6 +201,14 @@ def cells(code: Code) -> ast.expr:
     return py("{}.array" if code.shape.type == "factor" else "{}.to_numpy()", code)
 
 
+def sequence(code: Code) -> ast.expr:
+    """A plain vector to take an item of, or to loop over, for which labels need not be a list."""
+    match code.tree:
+        case ast.Call(ast.Name("list"), [ast.Attribute() as labels]):
+            return labels
+    return code.tree
+
+
 def single(code: Code) -> Code:
     """The one value that a vector holds. The script fails there if it ever holds more."""
     if code.kind == "scalar":

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 import string
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +24,7 @@ from scmamp._port.translate.code import (
     usual_form,
     vector,
 )
-from scmamp._port.translate.context import Context, Lessons
+from scmamp._port.translate.context import Context, Lessons, Remark
 from scmamp._port.translate.files import Files
 from scmamp._port.translate.freezing import Freezer
 from scmamp._port.translate.rules import data_table
@@ -35,6 +36,7 @@ from scmamp._port.translate.rules.table import Effect, Site, match_arguments, ru
 from scmamp.bridge._mirrors import by_r_name
 from scmamp.bridge._values import NULL
 
+_WRITING = re.compile("f?write|sink$|ggsave$|save")
 _BUILT_IN = {
     "T": scalar(True, "logical"),
     "F": scalar(False, "logical"),
@@ -211,6 +213,7 @@ class Expressions(Context):
             raise NoRule(reason)
         if any(part.is_call("<<-") for part in [*node.walk(), *self.freezer.reached(node)]):
             raise NoRule(reason)
+        self.note_lost_output(node)
         if node.shape.kind in ("other", "plot", "formula", "function", "array"):
             tree = self.freezer.stand_in(node)
             if self.has_statistics(node):
@@ -218,6 +221,14 @@ class Expressions(Context):
             return Code(marked(tree, nodes=[node.id]), Shape("other"))
         tree = self.freezer.value(node, reason, self.run.values(node))
         return Code(marked(tree, nodes=[node.id], guards=self.guarded(node)), node.shape)
+
+    def note_lost_output(self, frozen: Node) -> None:
+        """Only the value of a frozen expression is kept, so the report names the files it wrote."""
+        for part in [*frozen.walk(), *self.freezer.reached(frozen)]:
+            if part.kind == "call" and _WRITING.match(part.name) and ran(part):
+                self.remarks.append(
+                    Remark(part.place, f"{part.text}, since it is in a frozen line")
+                )
 
     def guard(self, node: Node, reason: str) -> ast.stmt:
         """A statement that stops the script unless the inputs of `node` are what they were."""

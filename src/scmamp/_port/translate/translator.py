@@ -79,6 +79,7 @@ class Translator(Statements):
 
     def _frozen_whole(self, one: Statement, reason: str) -> list[ast.stmt]:
         """Each variable that a statement changed, frozen. All are guarded before any changes."""
+        self.note_lost_output(one.node)
         targets, values = [], []
         for name, node in one.changes.items():
             is_assigned = one.node.is_call(*ASSIGNING) and one.node[0].root.name == name

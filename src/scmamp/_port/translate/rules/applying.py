@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from scmamp._port.trace.shapes import Shape
 from scmamp._port.trace.syntax import Node
-from scmamp._port.translate.code import Code, NoRule, call, py, series, without_stray_names
+from scmamp._port.translate.code import (
+    Code,
+    NoRule,
+    call,
+    py,
+    sequence,
+    series,
+    without_stray_names,
+)
 from scmamp._port.translate.rules.table import Dots, Site, rule
 from scmamp._port.translate.rules.tables import stacked
 
@@ -24,7 +32,7 @@ def items(x: Code) -> ast.expr:
     x = _going_through(x) if not x.stray else x
     if x.kind == "frame":
         return py("dict({}.items()).values()", x)
-    return py("{}.values()", x) if x.kind == "list" and x.shape.named else x.tree
+    return py("{}.values()", x) if x.kind == "list" and x.shape.named else sequence(x)
 
 
 @rule("lapply", "purrr::map", "mlr3misc::map")

@@ -214,3 +214,11 @@ def as_logical(site: Site, x: Code) -> Code:
     if x.shape.is_text:
         raise NoRule("it reads truth values from text")
     return truth(single(x) if x.shape.size[0] == 1 else x)
+
+
+@rule("scale")
+def standardised(site: Site, x: Code) -> Code:
+    table = call("r.cbind", x) if x.kind == "vector" else x.expect("matrix", "frame").tree
+    centred = py("{}.pipe(lambda m: m - r.col_means(m, na_rm=True))", table)
+    spread = "lambda c: c / np.sqrt(r.sum(c**2, na_rm=True) / (c.count() - 1))"
+    return Code(py(f"{{}}.apply({spread})", centred), Shape("matrix", "double"))

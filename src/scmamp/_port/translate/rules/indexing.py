@@ -16,6 +16,7 @@ from scmamp._port.translate.code import (
     method,
     nothing,
     py,
+    sequence,
     series,
     shifted,
     single,
@@ -128,7 +129,7 @@ def part(site: Site, x: Code, dots: Dots, drop: Code | None = None) -> Code:
 
 def of_vector(x: Code, chosen: Subscript) -> Code:
     if x.plain and chosen.by == "position" and chosen.is_single:
-        return Code(indexed(x, "", chosen), x.shape.item)
+        return Code(indexed(sequence(x), "", chosen), x.shape.item)
     x = as_series(x)
     indexer = {"position": "iloc", "label": "loc"}.get(chosen.by, "")
     if chosen.is_single:

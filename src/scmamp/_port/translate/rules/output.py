@@ -22,6 +22,7 @@ from scmamp._port.translate.rules.table import Dots, Effect, Site, match_argumen
 #: These set up R or its session, and leave nothing to translate.
 _HOUSEKEEPING = """library suppressPackageStartupMessages rm remove gc options par layout setwd
     dir.create Sys.setlocale Sys.setenv Sys.sleep flush.console flush detach unlink warnings setEPS
+    close
     ggplot2::theme_set pacman::p_load"""
 _WRITERS: dict[str, dict[str, Any]] = {
     "write.csv": {},
@@ -138,7 +139,10 @@ def cat(
 @rule("message", "warning")
 def message(site: Site, dots: Dots) -> Effect:
     parts = site.values([pair for pair in dots if not pair[0]])
-    return output(call("print", call("r.paste", *parts, sep="", collapse="")))
+    is_text = len(parts) == 1 and parts[0].kind == "scalar" and parts[0].shape.is_text
+    return output(
+        call("print", parts[0] if is_text else call("r.paste", *parts, sep="", collapse=""))
+    )
 
 
 @rule("writeLines", "write")
@@ -176,6 +180,17 @@ def sink(
 ) -> Effect:
     path = None if file is None or file.type == "NULL" else path_of(site, file, "OUTPUT")
     return output(call("console.sink", *filter(None, [path]), append=append), "setting")
+
+
+@rule("capture.output")
+def captured(
+    site: Site, dots: Dots, file: Node | None = None, append: Code | None = None
+) -> Effect:
+    if file is None:
+        raise NoRule("it keeps what R prints")
+    nodes = [node[0] if node.is_call("print") else node for _, node in dots]
+    printing = [one for node in nodes for one in shown(site, site.value(node))]
+    return [*sink(site, file, append), *printing, *sink(site)]
 
 
 @rule("pdf", "cairo_pdf", "svg", "postscript", "cairo_ps")
@@ -246,8 +261,8 @@ def save_plot(
     dpi: Code | None = None,
 ) -> Effect:
     plot = plot or site.context.last_plot
-    if plot is None:
-        raise NoRule("its plot is not carried over")
+    if plot is None or plot.kind == "foreign":
+        return []  # The plot itself is named where it is made.
     sizes = _inches(
         units.constant if units else "in",
         dpi or scalar(300),

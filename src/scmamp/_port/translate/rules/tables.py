@@ -26,7 +26,8 @@ from scmamp._port.translate.rules.masking import (
     row_filter,
     table_variable,
 )
-from scmamp._port.translate.rules.table import Dots, Site, rule
+from scmamp._port.translate.rules.table import Dots, Effect, Site, rule, rule_for
+from scmamp._port.translate.rules.vectors import statistic_name
 from scmamp._rlang.text import r_name
 
 _FRAME = Shape("frame", has_column_names=True)
@@ -126,19 +127,12 @@ def _parts(site: Site, dots: Dots, name_calls: bool) -> list[tuple[str, Code]]:
         code = without_stray_names(site.value(node))
         if not label and code.shape.is_atomic and (node.kind == "name" or name_calls):
             label = node.text if node.kind != "constant" else str(code.constant)
-        if code.kind == "scalar" and code.shape.label and _is_statistic(node):
+        if statistic_name(node, code):
             code = Code(
                 call("pd.Series", {code.shape.label: code}), replace(code.shape, kind="vector")
             )
         parts.append((label, code.expect("null", "scalar", "vector", "matrix", "frame", "list")))
     return parts
-
-
-def _is_statistic(node: Node) -> bool:
-    """A test's statistic has a name in R, and that does not depend on the data."""
-    while node.is_call("round", "signif", "("):
-        node = node[0]
-    return node.is_call("$") and node[1].value in ("statistic", "parameter")
 
 
 def _gathered(parts: list[tuple[str, Code]]) -> list[Any]:
@@ -321,11 +315,12 @@ def subset(site: Site, x: Code, subset: Node | None = None, select: Node | None 
 
 
 @rule("with", watch="first")
-def within_table(site: Site, data: Code, expr: Node) -> Code:
+def within_table(site: Site, data: Code, expr: Node) -> Code | Effect:
     if not isinstance(data.expect("frame").tree, ast.Name):
         raise NoRule("its table is not a variable")
     with site.context.masked(data):
-        return site.value(expr)
+        printing = rule_for(expr) if expr.is_call("print", "cat") else None
+        return printing(Site(site.context, expr)) if printing else site.value(expr)
 
 
 @rule("transform", watch="first")

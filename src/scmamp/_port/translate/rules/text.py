@@ -247,3 +247,8 @@ def without_extension(site: Site, x: Code) -> Code:
 @rule("make.names")
 def valid_names(site: Site, names: Code, unique: Code | None = None) -> Code:
     return vector(call("r.make_names", as_series(names), unique=unique), "character", plain=True)
+
+
+@rule("format.pval")
+def p_values(site: Site, pv: Code, digits: Code | None = None) -> Code:
+    return _like(pv, call("r.format_pval", pv, digits=digits))

@@ -60,7 +60,14 @@ def combine(site: Site, dots: Dots) -> Code:
     types = {
         "double" if c.shape.type == "integer" else c.shape.type for c in codes if not c.shape.gaps
     }
-    is_simple = len(types) == 1 and all(c.kind == "scalar" and not c.with_name for c in codes)
+    has_statistic = any(
+        statistic_name(node, code) for (_, node), code in zip(dots, codes, strict=True)
+    )
+    is_simple = (
+        len(types) == 1
+        and not has_statistic
+        and all(c.kind == "scalar" and not c.with_name for c in codes)
+    )
     labels = [label for label, _ in parts]
     gaps = any(code.shape.gaps for code in codes)
     if is_simple and not any(labels) and not (gaps and type == "logical"):
@@ -70,11 +77,24 @@ def combine(site: Site, dots: Dots) -> Code:
     if is_simple and all(labels) and len(set(labels)) == len(labels):
         return vector(call("pd.Series", dict(parts)), type, named=True, gaps=gaps)
     pieces = [
-        {label: code} if label else code.with_name or without_stray_names(code)
-        for label, code in parts
+        {label: code} if label else _with_own_name(node, code)
+        for (label, code), (_, node) in zip(parts, dots, strict=True)
     ]
     named = any(labels) or any(code.shape.named for code in codes)
     return vector(call("r.c", *pieces), type, named=named, gaps=gaps)
+
+
+def statistic_name(node: Node, code: Code) -> str | None:
+    """A test's statistic has a name in R, and that does not depend on the data."""
+    while node.is_call("round", "signif", "("):
+        node = node[0]
+    is_statistic = node.is_call("$") and node[1].value in ("statistic", "parameter")
+    return code.shape.label if is_statistic and code.kind == "scalar" else None
+
+
+def _with_own_name(node: Node, code: Code) -> Any:
+    name = statistic_name(node, code)
+    return {name: code} if name else code.with_name or without_stray_names(code)
 
 
 def _joined_lists(parts: list[tuple[str, Code]]) -> Code:

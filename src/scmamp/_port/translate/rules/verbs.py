@@ -112,8 +112,26 @@ def assigned(site: Site, data: Code, dots: Dots, groups: list[str]) -> Code:
     return data.having(method(data, "assign", **columns), fields=fields)
 
 
+def _each_changed(site: Site, data: Code, across: Node) -> Code:
+    names, is_negative = column_names(site, data, across.arguments[:1])
+    d, values = table_variable(site, data), vector(py("values"))
+    if len(across.arguments) != 2 or site.name != "mutate":
+        raise NoRule("there is no rule for this use of across")
+    if across[1].is_call("~"):
+        with site.context.masked(d) as mask:
+            mask.made |= {".x": values, ".": values}
+            changed = site.value(across[1][0]).tree
+    else:
+        changed = call(site.context.function(across[1], values.shape)[0], values)
+    chosen = py("{}.drop(columns={})" if is_negative else "{}[{}]", d, names)
+    tree = py("{}.assign(**{{key: {} for key, values in {}.items()}})", d, changed, chosen)
+    return data.having(method(data, "pipe", of_table(site, tree)))
+
+
 @rule("dplyr::mutate", "dplyr::transmute", watch="first")
 def mutate(site: Site, data: Code, dots: Dots) -> Code:
+    if len(dots) == 1 and dots[0][1].is_call("across") and not data.shape.groups:
+        return _each_changed(site, data, dots[0][1])
     made = assigned(site, data, dots, list(data.shape.groups))
     if site.name == "mutate":
         return made
@@ -507,3 +525,42 @@ def unite(site: Site, data: Code, col: Node, dots: Dots, sep: Code | None = None
     return Code(
         py("{}.drop(columns={}).rename(columns={})", tree, others, {first: _name(col)}), _FRAME
     )
+
+
+@rule("tidyr::separate", watch="first")
+def separate(
+    site: Site, data: Code, col: Node, into: Code, sep: Code | None = None, fill: Node | None = None
+) -> Code:
+    name, d = _name(col), table_variable(site, data.expect("frame"))
+    if fill is not None and fill.value == "left":
+        raise NoRule("it fills from the left")
+    pieces = call(
+        "r.strsplit", call("r.as_character", py("{}[{}]", d, name)), sep or "[^[:alnum:]]+"
+    )
+    parts = py(
+        "pd.DataFrame(map(list, {0}), {1}.index)"
+        ".reindex(columns=range(len({2}))).set_axis({2}, axis=1)",
+        pieces,
+        d,
+        into,
+    )
+    before, after = (
+        py("{0}.loc[:, :{1}].iloc[:, :-1]", d, name),
+        py("{0}.loc[:, {1}:].iloc[:, 1:]", d, name),
+    )
+    return Code(
+        method(data, "pipe", of_table(site, call("pd.concat", [before, parts, after], axis=1))),
+        _FRAME,
+    )
+
+
+@rule("dplyr::slice", "dplyr::slice_head", watch="first")
+def first_rows(site: Site, data: Code, n: Code) -> Code:
+    count = n.span[1] if n.span and n.span[0].constant == 1 else n
+    if count is n and (n.kind != "scalar" or (site.name == "slice" and n.constant != 1)):
+        raise NoRule("it takes other rows than the first")
+    d = table_variable(site, data.expect("frame"))
+    rows = call(
+        "r.by_group", d, list(data.shape.groups), of_table(site, method(d, "head", whole(count)))
+    )
+    return data.having(with_table(site, data, py("{}[{}.columns]", rows, d)))
