@@ -100,10 +100,14 @@ def ungroup(site: Site, x: Code) -> Code:
 
 def assigned(site: Site, data: Code, dots: Dots, groups: list[str]) -> Code:
     """The table with further columns, each of which can use those before it."""
-    fields, columns = dict(data.expect("frame").shape.fields), {}
-    for label, node in dots:
-        if not label or label.startswith(".") or label in columns:
+    fields = dict(data.expect("frame").shape.fields)
+    columns: dict[str, ast.expr] = {}
+    for place, (label, node) in enumerate(dots):
+        if not label or label.startswith("."):
             raise NoRule("there is no rule for one of its arguments")
+        if label in columns:  # One call of assign cannot name a column twice.
+            so_far = data.having(method(data, "assign", **columns), fields=fields)
+            return assigned(site, so_far, dots[place:], groups)
         d = table_variable(site, data.having(data.tree, fields=dict(fields)))
         code = computed(site, d, node)
         tree = call("r.within_groups", d, groups, of_table(site, code)) if groups else code.tree
