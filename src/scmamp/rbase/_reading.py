@@ -30,8 +30,9 @@ _R_TYPES = {"LGL": "logical", "INT": "integer", "REAL": "double", "STR": "charac
 
 
 def read_csv(
-    file: File,
+    file: File = "The text",
     *,
+    text: str | None = None,
     sep: str | None = ",",
     dec: str = ".",
     header: bool | None = True,
@@ -53,6 +54,8 @@ def read_csv(
     Parameters
     ----------
     file : path
+    text : str
+        The table itself, in place of a file.
     sep : str or None
         None separates the fields at any white space, as ``read.table`` does.
     dec, header, row_names, col_names, check_names, na, skip, comment, strip, factors
@@ -68,7 +71,8 @@ def read_csv(
         Warn if a value is missing. A script asks for that if it was checked against R only on
         complete data, since pandas takes a comparison with a missing value to be false.
     """
-    lines = Path(file).read_text(encoding=encoding).split("\n")[int(skip) :]
+    content = Path(file).read_text(encoding=encoding) if text is None else text
+    lines = content.split("\n")[int(skip) :]
     if sep is None:
         rows = [[m[1] or m[2] or m[4] or "" for m in _WORD.finditer(x) if not m[3]] for x in lines]
     else:

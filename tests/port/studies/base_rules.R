@@ -12,6 +12,8 @@ print(names(d))
 print(read.csv("wide.csv", header = FALSE, skip = 1))
 print(read.csv2("semicolons.csv"))
 print(read.table("spaces.txt"))
+print(read.table(text = "a b\n1 x\n2.5 y", header = TRUE))
+print(readLines("long.csv")[2])
 print(read.csv("long.csv", stringsAsFactors = TRUE))
 print(read.delim("long.csv", sep = ",", na.strings = "s1"))
 

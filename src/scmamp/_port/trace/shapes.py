@@ -69,6 +69,7 @@ class Shape:
 
 
 UNKNOWN, NULL = Shape("unknown"), Shape("null")
+FRAME = Shape("frame", has_column_names=True)
 #: What a mirrored function passes to one of the study's: a NumPy array.
 ARRAY = Shape("vector", "double", classes=("ndarray",))
 

@@ -4,16 +4,18 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from scmamp._port.trace.shapes import UNKNOWN, Shape
+from scmamp._port.trace.shapes import FRAME, UNKNOWN
 from scmamp._port.trace.syntax import Node
 from scmamp._port.translate.code import (
     Code,
     NoRule,
     call,
     marked,
+    method,
     py,
     scalar,
     shifted,
+    single,
     vector,
     whole,
 )
@@ -22,7 +24,6 @@ from scmamp._port.translate.rules.table import Dots, Effect, Site, rule
 
 SCMAMP_DATA = ("data.gh.2008", "data.gh.2010", "data.blum.2015", "data.kcv.example")
 
-_FRAME = Shape("frame", has_column_names=True)
 #: How each of R's readers departs from read.csv.
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "read.csv": {},
@@ -123,9 +124,16 @@ def _text_columns(site: Site, label: str, node: Node) -> dict[str, Any] | None:
 
 @rule(*_DEFAULTS)
 def table(
-    site: Site, file: Node, header: Code | None = None, sep: Code | None = None, dots: Dots = ()
+    site: Site,
+    file: Node | None = None,
+    header: Code | None = None,
+    sep: Code | None = None,
+    dots: Dots = (),
+    text: Code | None = None,
 ) -> Code:
-    options = _DEFAULTS[site.name] | {"encoding": _encoding(site)}
+    if file is not None and file.is_call("textConnection"):
+        text, file = site.value(file[0]), None
+    options = _DEFAULTS[site.name] | {"encoding": _encoding(site), "text": text and single(text)}
     if header is not None:
         options["header"] = None if header.is_constant and header.constant is True else header
     if sep is not None:
@@ -136,10 +144,13 @@ def table(
     return _read(site, file, options)
 
 
-def _read(site: Site, file: Node, options: dict[str, Any]) -> Code:
+def _read(site: Site, file: Node | None, options: dict[str, Any]) -> Code:
     is_complete = site.node.shape is not None and not any(c.gaps for c in site.seen.fields.values())
-    tree = marked(call("r.read_csv", path_of(site, file), **options), read_complete=is_complete)
-    return Code(tree, _FRAME)
+    tree = marked(
+        call("r.read_csv", *([path_of(site, file)] if file else []), **options),
+        read_complete=is_complete,
+    )
+    return Code(tree, FRAME)
 
 
 @rule(*(f"readr::{name}" for name in _TIDY_DEFAULTS))
@@ -173,6 +184,12 @@ def fast_table(
     known = {"sep": "sep", "header": "header", **_OPTIONS}
     options |= _options(site, dots, known, lambda label, node: _text_columns(site, label, node))
     return _read(site, path, options)
+
+
+@rule("readLines")
+def lines(site: Site, con: Node, warn: Node | None = None) -> Code:
+    content = method(path_of(site, con), "read_text", encoding=_encoding(site) or "utf-8")
+    return vector(py("{}.splitlines()", content), "character", plain=True)
 
 
 @rule("readRDS", "readr::read_rds")
@@ -294,5 +311,5 @@ def workbook(site: Site, path: Node, sheet: Code | None = None, skip: Code | Non
         "pd.read_excel", path_of(site, path), sheet_name=chosen, skiprows=skip, engine="calamine"
     )
     if site.name == "read.xlsx":
-        return Code(py("{}.rename(columns=lambda name: str(name).replace(' ', '.'))", tree), _FRAME)
-    return Code(py("{}.rename(columns=str)", tree), _FRAME)
+        return Code(py("{}.rename(columns=lambda name: str(name).replace(' ', '.'))", tree), FRAME)
+    return Code(py("{}.rename(columns=str)", tree), FRAME)

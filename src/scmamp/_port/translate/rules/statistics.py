@@ -1,8 +1,7 @@
-"""The calls of mirrored functions, whichever those are, and rstatix's wrappers around them."""
+"""The calls of mirrored functions, whichever those are."""
 
 import ast
 import inspect
-from typing import Any
 
 from scmamp._port.trace.shapes import ARRAY, Shape
 from scmamp._port.trace.syntax import Node
@@ -13,7 +12,6 @@ from scmamp._port.translate.code import (
     cells,
     literal,
     marked,
-    method,
     py,
     single,
     source_of,
@@ -21,7 +19,6 @@ from scmamp._port.translate.code import (
 )
 from scmamp._port.translate.context import Context, Remark
 from scmamp._port.translate.rules.formulas import model
-from scmamp._port.translate.rules.masking import of_table, table_variable
 from scmamp._port.translate.rules.reading import path_of
 from scmamp._port.translate.rules.table import Dots, Site, match_arguments, rule
 from scmamp._port.translate.same_numbers import options_like_r
@@ -283,110 +280,3 @@ def with_r_labels(table: Shape, trees: dict[str, ast.expr]) -> dict[str, ast.exp
     if "print_row_names" in trees and source_of(trees["print_row_names"]) == "False":
         return {}
     return {"table": py("{}.rename(index=lambda row: row + 1)", trees["table"])}
-
-
-# rstatix ---------------------------------------------------------------------------------------
-
-
-def _tidied(site: Site, data: Code, rows: ast.expr) -> Code:
-    """The rows that an expression of the table ``d`` gives, for each group of `data`."""
-    tree = method(
-        data.expect("frame"),
-        "pipe",
-        py("r.by_group"),
-        list(data.shape.groups),
-        of_table(site, rows),
-    )
-    return Code(
-        marked(tree, is_statistic=True), Shape("frame", classes=("tbl_df",), has_column_names=True)
-    )
-
-
-def _of_result(test: ast.expr, columns: dict[str, Any]) -> ast.expr:
-    """A row whose `columns` are expressions of ``test``."""
-    return py("r.bind_rows(*[{} for test in [{}]])", columns, test)
-
-
-@rule("rstatix::shapiro_test", watch="first")
-def shapiro(site: Site, data: Code, dots: Dots) -> Code:
-    names = sorted(node.name for _, node in dots)
-    if data.kind != "frame" or not names or not set(names) <= set(data.shape.fields):
-        raise NoRule("its columns are not given by name")
-    d = table_variable(site, data)
-    test = py("rstats.shapiro_test({}[name])", d)
-    row = {"variable": py("name"), "statistic": py("test.statistic"), "p": py("test.p_value")}
-    rows = py("r.bind_rows(*[{} for name in {} for test in [{}]])", row, names, test)
-    return _tidied(site, data, rows)
-
-
-def _model_of_groups(site: Site, data: Code, formula: Node) -> tuple[ast.expr, ast.expr]:
-    if not formula.is_call("~"):
-        raise NoRule("its formula is computed")
-    return model(site, formula, table_variable(site, data.expect("frame")), None)
-
-
-@rule("rstatix::friedman_test", "rstatix::kruskal_test", watch="first")
-def omnibus(site: Site, data: Code, formula: Node) -> Code:
-    text, table = _model_of_groups(site, data, formula)
-    is_blocked = site.name == "friedman_test"
-    count = (
-        py("{}[{}].nunique()", table, formula[1][1].name) if is_blocked else py("len({})", table)
-    )
-    row = {
-        ".y.": formula[0].name,
-        "n": count,
-        "statistic": py("test.statistic"),
-        "df": py("test.parameter.item()"),
-        "p": py("test.p_value" if is_blocked else "r.signif(test.p_value, 3)"),
-        "method": "Friedman test" if is_blocked else "Kruskal-Wallis",
-    }
-    return _tidied(site, data, _of_result(call(f"rstats.{site.name}", text, data=table), row))
-
-
-@rule("rstatix::levene_test", watch="first")
-def levene(site: Site, data: Code, formula: Node, center: Node | None = None) -> Code:
-    text, table = _model_of_groups(site, data, formula)
-    test = call("rstats.leveneTest", text, data=table, center=center and center.name)
-    row = {
-        "df1": py("test['Df'].iloc[0]"),
-        "df2": py("test['Df'].iloc[1]"),
-        "statistic": py("test['F value'].iloc[0]"),
-        "p": py("test.p_value"),
-    }
-    return _tidied(site, data, _of_result(test, row))
-
-
-@rule("rstatix::wilcox_test", "rstatix::pairwise_wilcox_test", watch="first")
-def wilcoxon(
-    site: Site, data: Code, formula: Node, dots: Dots, p_adjust_method: Code | None = None
-) -> Code:
-    if not formula.is_call("~") or any(side.kind != "name" for side in formula.children):
-        raise NoRule("its formula holds more than two names")
-    if any(label not in ("paired", "alternative", "exact", "mu") for label, _ in dots):
-        raise NoRule("there is no rule for one of its options")
-    options = {label: site.value(node) for label, node in dots}
-    mirror = by_r_name()["stats::wilcox.test"]
-    options |= {k: Code(literal(v)) for k, v in options_like_r(mirror, [], options).items()}
-    test = py("lambda x, y: {}", call("rstats.wilcox_test", py("x"), py("y"), **options))
-    d = table_variable(site, data.expect("frame"))
-    rows = call(
-        "r.pairwise_table",
-        d,
-        formula[0].name,
-        formula[1].name,
-        test,
-        adjust=p_adjust_method,
-        always_adjust=site.name.startswith("pairwise") or None,
-        collate=site.context.collation(data),
-    )
-    return _tidied(site, data, rows)
-
-
-@rule("rstatix::add_significance")
-def with_stars(site: Site, data: Code, p_col: Code | None = None) -> Code:
-    known = (
-        name for name in ("p.adj", "p", "p.value") if name in data.expect("frame").shape.fields
-    )
-    name = p_col.constant if p_col else next(known, "p")
-    marks = of_table(site, py("r.stars({}[{}])", table_variable(site, data), name))
-    return data.having(method(data, "assign", **{f"{name}.signif": marks}))

@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from typing import Any
 
-from scmamp._port.trace.shapes import NULL, Shape, wider_type
+from scmamp._port.trace.shapes import FRAME, NULL, Shape, wider_type
 from scmamp._port.trace.syntax import Node
 from scmamp._port.translate.code import (
     Code,
@@ -29,8 +29,6 @@ from scmamp._port.translate.rules.masking import (
 from scmamp._port.translate.rules.table import Dots, Effect, Site, rule, rule_for
 from scmamp._port.translate.rules.vectors import statistic_name
 from scmamp._rlang.text import r_name
-
-_FRAME = Shape("frame", has_column_names=True)
 
 
 @rule("nrow", "NROW", "ncol", "NCOL")
@@ -152,7 +150,7 @@ def _frame_of(parts: list[tuple[str, Code]], check_names: Any) -> Code:
     fields = {label: replace(code.shape, kind="vector") for label, code in parts if label}
     for _, code in parts:
         fields |= code.shape.fields if code.kind == "frame" else {}
-    shape = replace(_FRAME, fields=fields)
+    shape = replace(FRAME, fields=fields)
     gathered = _gathered(parts)
     sizes = {code.shape.size[0] for _, code in parts if code.kind != "scalar"}
     is_plain = all(
@@ -187,7 +185,7 @@ def data_frame(
                 parts[place] = label, code.having(tree, kind="vector", type="factor")
     if not parts:
         empty = [label for label, _ in dots]
-        return Code(call("pd.DataFrame", columns=empty or None), _FRAME)
+        return Code(call("pd.DataFrame", columns=empty or None), FRAME)
     frame = _frame_of(parts, None if check_names is None else check_names.constant)
     if row_names is None:
         return frame
@@ -217,7 +215,7 @@ def as_frame(site: Site, x: Node, dots: Dots) -> Code:
             if value.shape.has_column_names
             else py("{}.rename(columns=lambda j: f'V{{j + 1}}')", value)
         )
-        return Code(tree, replace(_FRAME, named=value.shape.named))
+        return Code(tree, replace(FRAME, named=value.shape.named))
     if "table" in value.shape.classes:
         raise NoRule("it lists the cells of a table of counts")
     return _frame_of(_parts(site, [("", x)], True), None if value.kind == "list" else False)
@@ -244,9 +242,9 @@ def bind(site: Site, dots: Dots, stringsAsFactors: Node | None = None) -> Code:
     has_frame = site.seen.kind == "frame" or any(site.value(n).kind == "frame" for _, n in dots)
     parts = _parts(site, dots, has_frame and site.name == "cbind")
     if has_frame and site.name == "cbind":
-        return Code(call("r.data_frame", *_gathered(parts), check_names=False), _FRAME)
+        return Code(call("r.data_frame", *_gathered(parts), check_names=False), FRAME)
     if has_frame:
-        model = next((code.shape for _, code in parts if code.kind == "frame"), _FRAME)
+        model = next((code.shape for _, code in parts if code.kind == "frame"), FRAME)
         return Code(
             call("r.bind_rows", *(code for _, code in parts)), replace(model, size=(None, None))
         )
@@ -269,7 +267,7 @@ def call_with(site: Site, what: Node, args: Code) -> Code:
         return vector(call("r.c", args), args.shape.item.type)
     if has_frames or name == "data.frame":
         return Code(
-            call("r.data_frame", given, check_names=None if name == "data.frame" else False), _FRAME
+            call("r.data_frame", given, check_names=None if name == "data.frame" else False), FRAME
         )
     return Code(call(f"r.{name}", given), Shape("matrix", args.shape.item.type))
 
@@ -361,7 +359,7 @@ def aggregate(
         complete = py("{}.dropna()", used)
         parts = py("{}.drop(columns={})", complete, keys), py("{}[{}]", complete, keys)
         return Code(
-            call("r.aggregate", *parts, summary, collate=site.context.collation(table)), _FRAME
+            call("r.aggregate", *parts, summary, collate=site.context.collation(table)), FRAME
         )
     values, groups = site.value(x), site.value(second)
     if groups.kind == "list" and not groups.shape.named:
@@ -375,7 +373,7 @@ def aggregate(
         call(
             "r.aggregate", table_or_column, groups, summary, collate=site.context.collation(groups)
         ),
-        _FRAME,
+        FRAME,
     )
 
 
@@ -401,7 +399,7 @@ def triangle(site: Site, x: Code, diag: Code | None = None) -> Code:
 @rule("stack")
 def stack(site: Site, x: Code) -> Code:
     long = call("r.gather", x.expect("frame"), names_to="ind", values_to="values", as_factor=True)
-    return Code(py("{}[['values', 'ind']]", long), _FRAME)
+    return Code(py("{}[['values', 'ind']]", long), FRAME)
 
 
 @rule("is.data.frame", "is.matrix")
@@ -424,7 +422,7 @@ def combinations(site: Site, dots: Dots, stringsAsFactors: Code | None = None) -
         raise NoRule("its columns are factors or have no names")
     names = [label for label, _ in dots]
     grid = call("pd.MultiIndex.from_product", site.values(dots)[::-1], names=names[::-1])
-    return Code(py("{}.to_frame(index=False)[{}]", grid, names), _FRAME)
+    return Code(py("{}.to_frame(index=False)[{}]", grid, names), FRAME)
 
 
 @rule("sweep")
@@ -446,4 +444,4 @@ def widened(
         raise NoRule("there is no rule for this way of reshaping")
     wide = call("r.spread", data, timevar, values[0], sort=False)
     template = "{0}.rename(columns=lambda name: name if name == {1} else {2} + name)"
-    return Code(py(template, wide, idvar, f"{values[0]}."), _FRAME)
+    return Code(py(template, wide, idvar, f"{values[0]}."), FRAME)

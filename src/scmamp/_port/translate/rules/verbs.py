@@ -1,4 +1,4 @@
-"""The common verbs of dplyr, tidyr, tibble and reshape2.
+"""The common verbs of dplyr and tibble.
 
 Python holds a grouped table as a plain one. Its shape tells the later verbs its groups.
 """
@@ -6,14 +6,13 @@ Python holds a grouped table as a plain one. Its shape tells the later verbs its
 import ast
 from dataclasses import replace
 
-from scmamp._port.trace.shapes import UNKNOWN, Shape
+from scmamp._port.trace.shapes import FRAME, UNKNOWN, Shape
 from scmamp._port.trace.syntax import Node
 from scmamp._port.translate.code import (
     Code,
     NoRule,
     as_series,
     call,
-    literal,
     method,
     py,
     scalar,
@@ -30,9 +29,7 @@ from scmamp._port.translate.rules.masking import (
     with_table,
 )
 from scmamp._port.translate.rules.table import Dots, Site, rule
-from scmamp._port.translate.rules.tables import stacked, summed_names
-
-_FRAME = Shape("frame", has_column_names=True)
+from scmamp._port.translate.rules.tables import stacked
 
 
 def renumbered(x: Code) -> Code:
@@ -40,13 +37,13 @@ def renumbered(x: Code) -> Code:
     return x if x.shape.named else x.having(py("{}.reset_index(drop=True)", x))
 
 
-def _name(node: Node) -> str:
+def given_name(node: Node) -> str:
     if node.kind != "name" and not (node.kind == "constant" and node.type == "character"):
         raise NoRule("a column is not given by its name")
     return node.name or str(node.value)
 
 
-def _column(site: Site, x: Code, node: Node) -> Code:
+def one_column(site: Site, x: Code, node: Node) -> Code:
     """The name of one column, which is given bare, as text, or in a variable."""
     if node.kind == "name" and node.name in x.shape.fields:
         return scalar(node.name, "character")
@@ -71,13 +68,17 @@ def select(site: Site, data: Code, dots: Dots) -> Code:
 def rename(site: Site, data: Code, dots: Dots) -> Code:
     if not dots:
         return data
-    return data.having(method(data, "rename", columns={_name(node): label for label, node in dots}))
+    return data.having(
+        method(data, "rename", columns={given_name(node): label for label, node in dots})
+    )
 
 
 @rule("dplyr::pull", watch="first")
 def pull(site: Site, data: Code, var: Node | None = None) -> Code:
     tree = (
-        py("{}.iloc[:, -1]", data) if var is None else py("{}[{}]", data, _column(site, data, var))
+        py("{}.iloc[:, -1]", data)
+        if var is None
+        else py("{}[{}]", data, one_column(site, data, var))
     )
     shape = data.shape.fields.get(var.name if var else "", Shape("vector"))
     return Code(tree, shape, stray=data.shape.named)
@@ -89,7 +90,7 @@ def group_by(site: Site, data: Code, dots: Dots) -> Code:
         raise NoRule("it groups by a computed column")
     tree = py("{}.reset_index(drop=True)", data) if data.shape.named else data.tree
     return data.expect("frame").having(
-        tree, groups=tuple(_name(node) for _, node in dots), classes=("tbl_df",)
+        tree, groups=tuple(given_name(node) for _, node in dots), classes=("tbl_df",)
     )
 
 
@@ -201,16 +202,16 @@ def _each_summarised(site: Site, data: Code, columns: ast.expr, function: Node, 
     )
     groups = list(data.expect("frame").shape.groups)
     row = py("{{key: {} for key, values in {} if key not in {}}}", summary, columns, groups)
-    return Code(method(data, "pipe", py("r.by_group"), groups, of_table(site, row)), _FRAME)
+    return Code(method(data, "pipe", py("r.by_group"), groups, of_table(site, row)), FRAME)
 
 
 @rule("dplyr::count", watch="first")
 def count(site: Site, x: Code, dots: Dots) -> Code:
     if any(label for label, _ in dots):
         raise NoRule("there is no rule for one of its options")
-    groups = [*x.shape.groups, *(_name(node) for _, node in dots)]
+    groups = [*x.shape.groups, *(given_name(node) for _, node in dots)]
     sizes = of_table(site, {"n": py("len({})", table_variable(site, x))})
-    return Code(method(x, "pipe", py("r.by_group"), groups, sizes), _FRAME)
+    return Code(method(x, "pipe", py("r.by_group"), groups, sizes), FRAME)
 
 
 def _current_table(site: Site) -> Code:
@@ -307,7 +308,7 @@ def extremes(
         d,
         "nlargest" if site.name == "slice_max" else "nsmallest",
         whole(n) if n else 1,
-        _name(order_by),
+        given_name(order_by),
         keep=keep,
     )
     rows = call("r.by_group", d, list(data.shape.groups), of_table(site, best))
@@ -316,7 +317,7 @@ def extremes(
 
 @rule("tidyr::drop_na", watch="first")
 def complete(site: Site, data: Code, dots: Dots) -> Code:
-    columns = [_name(node) for _, node in dots] or None
+    columns = [given_name(node) for _, node in dots] or None
     return renumbered(data.having(method(data.expect("frame"), "dropna", subset=columns)))
 
 
@@ -345,7 +346,7 @@ def bind_rows(site: Site, dots: Dots) -> Code:
 def bind_columns(site: Site, dots: Dots) -> Code:
     return Code(
         call("r.data_frame", *(c.expect("frame") for c in site.values(dots)), check_names=False),
-        _FRAME,
+        FRAME,
     )
 
 
@@ -364,198 +365,6 @@ def from_row_names(site: Site, data: Code, var: Code | None = None) -> Code:
     if not data.expect("frame").shape.named:
         raise NoRule("the rows have no names")
     return data.having(py("{}.rename_axis({}).reset_index()", data, var or "rowname"), named=False)
-
-
-@rule("tidyr::spread", watch="first")
-def spread(site: Site, data: Code, key: Node, value: Node, fill: Code | None = None) -> Code:
-    names = _column(site, data, key), _column(site, data, value)
-    tree = method(
-        data.expect("frame"),
-        "pipe",
-        py("r.spread"),
-        *names,
-        fill=fill,
-        collate=site.context.collation(data),
-    )
-    return Code(tree, _FRAME)
-
-
-@rule("tidyr::pivot_wider", watch="first")
-def pivot_wider(
-    site: Site,
-    data: Code,
-    dots: Dots,
-    id_cols: Node | None = None,
-    names_from: Node | None = None,
-    values_from: Node | None = None,
-    values_fill: Code | None = None,
-    values_fn: Node | None = None,
-) -> Code:
-    if dots or names_from is None or values_from is None:
-        raise NoRule("there is no rule for these arguments")
-    ids, is_negative = column_names(site, data, [("", id_cols)]) if id_cols else (None, False)
-    if is_negative or (ids is not None and not isinstance(ids, ast.List)):
-        raise NoRule("its identifying columns are not listed")
-    keys = (
-        [_name(node) for node in names_from.children]
-        if names_from.is_call("c")
-        else _column(site, data, names_from)
-    )
-    function = site.context.function(values_fn, Shape("vector", "double"))[0] if values_fn else None
-    given = py("r.spread"), keys, _column(site, data, values_from).expect("scalar")
-    tree = method(
-        data.expect("frame"),
-        "pipe",
-        *given,
-        ids=ids,
-        fill=values_fill,
-        function=function,
-        sort=False,
-    )
-    return Code(tree, replace(_FRAME, classes=("tbl_df",)))
-
-
-@rule("reshape2::dcast", "data.table::dcast")
-def cast(
-    site: Site,
-    data: Code,
-    formula: Node,
-    fun_aggregate: Node | None = None,
-    fill: Code | None = None,
-    value_var: Code | None = None,
-) -> Code:
-    if not formula.is_call("~"):
-        raise NoRule("its formula is computed")
-    columns = list(data.expect("frame").shape.fields)
-    values = value_var or literal("value" if "value" in columns else columns[-1])
-    function = (
-        site.context.function(fun_aggregate, Shape("vector", "double"))[0]
-        if fun_aggregate
-        else None
-    )
-    collate = False if "data.table" in data.shape.classes else site.context.collation(data)
-    keys = summed_names(formula[1])
-    tree = call(
-        "r.spread",
-        data,
-        keys[0] if len(keys) == 1 else keys,
-        values,
-        ids=summed_names(formula[0]),
-        fill=fill,
-        function=function,
-        collate=collate,
-    )
-    return Code(tree, replace(_FRAME, classes=data.shape.classes))
-
-
-def _longer(site: Site, data: Code, dots: Dots, **options: object) -> Code:
-    d = table_variable(site, data.expect("frame"))
-    names, is_negative = column_names(site, data, dots) if dots else (literal([]), True)
-    columns = py("{}.columns.drop({})", d, names) if is_negative else names
-    return Code(with_table(site, data, call("r.gather", d, columns, **options)), _FRAME)
-
-
-@rule("tidyr::gather", watch="first")
-def gather(
-    site: Site,
-    data: Code,
-    key: Node | None = None,
-    value: Node | None = None,
-    dots: Dots = (),
-    factor_key: Code | None = None,
-) -> Code:
-    names = {
-        "names_to": _name(key) if key else "key",
-        "values_to": _name(value) if value else "value",
-    }
-    return _longer(site, data, dots, **names, as_factor=factor_key)
-
-
-@rule("tidyr::pivot_longer", watch="first")
-def pivot_longer(
-    site: Site, data: Code, cols: Node, names_to: Code | None = None, values_to: Code | None = None
-) -> Code:
-    names = (names_to or scalar("name", "character")).expect("scalar")
-    return _longer(site, data, [("", cols)], names_to=names, values_to=values_to, by_row=True)
-
-
-@rule("reshape2::melt", "data.table::melt")
-def melt(
-    site: Site,
-    data: Code,
-    id_vars: Code | None = None,
-    measure_vars: Code | None = None,
-    variable_name: Code | None = None,
-    value_name: Code | None = None,
-) -> Code:
-    d = table_variable(site, data.expect("frame"))
-
-    def names(code: Code) -> ast.expr:
-        listed = (
-            literal([code])
-            if code.kind == "scalar"
-            else py("list({})", code)
-            if not code.plain
-            else code.tree
-        )
-        return (
-            listed
-            if code.shape.type == "character"
-            else py("[{}.columns[j - 1] for j in {}]", d, listed)
-        )
-
-    columns = names(measure_vars) if measure_vars else None
-    table = py("{}[[*{}, *{}]]", d, names(id_vars), columns) if id_vars and columns else d.tree
-    if id_vars and not measure_vars:
-        columns = py("{}.columns.drop({})", d, names(id_vars))
-    tree = call(
-        "r.gather",
-        table,
-        *filter(None, [columns]),
-        names_to=variable_name,
-        values_to=value_name,
-        as_factor=True,
-    )
-    return Code(with_table(site, data, tree), _FRAME)
-
-
-@rule("tidyr::unite", watch="first")
-def unite(site: Site, data: Code, col: Node, dots: Dots, sep: Code | None = None) -> Code:
-    names, d = [_name(node) for _, node in dots], table_variable(site, data.expect("frame"))
-    joined = call("r.paste", *(py("{}[{}]", d, name) for name in names), sep=sep or "_")
-    first = min(names, key=list(data.shape.fields).index)
-    tree = method(data, "assign", **{first: of_table(site, py("{}.to_numpy()", joined))})
-    others = [name for name in names if name != first]
-    return Code(
-        py("{}.drop(columns={}).rename(columns={})", tree, others, {first: _name(col)}), _FRAME
-    )
-
-
-@rule("tidyr::separate", watch="first")
-def separate(
-    site: Site, data: Code, col: Node, into: Code, sep: Code | None = None, fill: Node | None = None
-) -> Code:
-    name, d = _name(col), table_variable(site, data.expect("frame"))
-    if fill is not None and fill.value == "left":
-        raise NoRule("it fills from the left")
-    pieces = call(
-        "r.strsplit", call("r.as_character", py("{}[{}]", d, name)), sep or "[^[:alnum:]]+"
-    )
-    parts = py(
-        "pd.DataFrame(map(list, {0}), {1}.index)"
-        ".reindex(columns=range(len({2}))).set_axis({2}, axis=1)",
-        pieces,
-        d,
-        into,
-    )
-    before, after = (
-        py("{0}.loc[:, :{1}].iloc[:, :-1]", d, name),
-        py("{0}.loc[:, {1}:].iloc[:, 1:]", d, name),
-    )
-    return Code(
-        method(data, "pipe", of_table(site, call("pd.concat", [before, parts, after], axis=1))),
-        _FRAME,
-    )
 
 
 @rule("dplyr::slice", "dplyr::slice_head", watch="first")
