@@ -87,6 +87,14 @@ MISREAD = {
     "a setting in blocks": (TRUE.assign(noise=np.repeat([0.1, 0.2], 6)), "'noise' looks like"),
     "the best known": (TRUE.assign(BKS=TRUE.max(axis=1)), "'BKS' looks like the optimum"),
     "an unnamed mean": (TRUE.assign(x=TRUE.mean(axis=1).round(3)), "'x' looks like a summary"),
+    "a difference": (TRUE.assign(x=(TRUE.SVM - TRUE.NB).round(3)), "'x' looks like the difference"),
+    "a ratio": (TRUE.assign(x=TRUE.SVM / TRUE.NB), "'x' looks like the difference or ratio"),
+    "a long table with a result and a time": (
+        LONG.rename(columns={"model": "y"}).assign(
+            jobs=np.tile(COUNTS, 4), z=LONG.auc, time=COUNTS.repeat(4) / 7
+        )[["dataset", "jobs", "y", "z", "time"]],
+        "results in column 'z'",
+    ),
     "a total": (TRUE.assign(Total=TRUE.sum(axis=1)), "'Total' looks like a summary"),
     "spreads": (TRUE.join(TRUE.add_suffix("_std") / 50), "each look like a spread"),
     "a time": (TRUE.assign(runtime=COUNTS / 7), "'runtime' looks like another metric"),
@@ -214,6 +222,7 @@ def test_a_balanced_column_of_numbers_is_a_setting():
 
 def test_the_metric_that_was_tuned_for_is_a_setting():
     table = repeated(LONG.assign(recall=LONG.auc / 2), tuning_metric=["auc", "recall"])
+    table["validation_score"] = table.auc + 0.01
     table["auc"] -= (table.tuning_metric == "recall") / 100
     assert followed(table, "differ in column 'tuning_metric'", **ROLES).scores.size == 96
 
@@ -229,6 +238,13 @@ def test_two_suites_may_share_a_problems_name():
     with pytest.warns(InputWarning, match=r"pass problem=\['dataset', 'suite'\]"):
         read_results(table, stop=True, **ROLES)
     assert len(read_results(table, **ROLES | {"problem": ["dataset", "suite"]})[0].scores) == 13
+
+
+def test_a_setting_may_have_fewer_runs_than_another():
+    table = repeated(LONG, seed=range(4))
+    table["start"] = np.where(table.seed == 0, "greedy", "random")
+    with pytest.warns(InputWarning, match="differ in column 'start'"):
+        read_results(table, stop=True, **ROLES)
 
 
 def test_advice_keeps_the_condition_that_was_given():
@@ -355,6 +371,11 @@ def test_a_corner_cell_may_name_the_header():
 def test_models_in_rows_with_two_metrics_for_each_problem():
     table = TRUE.T.add_suffix("_acc").join(TRUE.T.add_suffix("_time") * 9).rename_axis("model")
     np.testing.assert_array_equal(followed(table, "another metric").scores, TRUE)
+
+
+def test_an_algorithm_like_another_is_no_difference_from_a_perfect_one():
+    table = pd.DataFrame({"Exact": 0.0, "A": TRUE.SVM, "B": TRUE.SVM + COUNTS / 1e7})
+    assert read_results(table, decreasing=False)[0].reading.doubts == ()
 
 
 def test_an_algorithm_midway_between_two_others_is_no_mean():

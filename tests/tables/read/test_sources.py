@@ -162,6 +162,13 @@ def test_the_largest_sheet_is_suggested(tmp_path, command):
     assert len(result["data"]["problems"]) == 3
 
 
+def test_no_sheet_is_suggested_among_equals(tmp_path, command):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for name in ("10D", "30D"):
+            TABLE.to_excel(book, sheet_name=name)
+    assert "scmamp compare" not in command.error(tmp_path / "a.xlsx")
+
+
 def test_a_pointer_of_git_lfs():
     with pytest.raises(ValueError, match="git lfs pull"):
         readTable(io.StringIO("version https://git-lfs.github.com/spec/v1\nsize 1\n"))

@@ -73,12 +73,12 @@ def _choose(book: CalamineWorkbook, form: Format) -> str:
     numbers = {title: _count_numbers(book.get_sheet_by_name(title), form) for title in visible}
     tables = [title for title in visible if numbers[title]]
     if len(tables) > 1:
-        largest = max(tables, key=numbers.__getitem__)
-        raise Unreadable(
-            f"It has several tables: {listing(tables)}. Choose one with {option('sheet')}. The one "
-            f"with the most numbers is {largest!r}.",
-            {"sheet": largest},
-        )
+        message = f"It has several tables: {listing(tables)}. Choose one with {option('sheet')}."
+        *smaller, largest = sorted(tables, key=numbers.__getitem__)
+        # Only the results beside their summary leave little doubt which one is wanted.
+        if len(smaller) == 1 and numbers[largest] >= 2 * numbers[smaller[0]]:
+            raise Unreadable(f"{message} The larger is {largest!r}.", {"sheet": largest})
+        raise Unreadable(message)
     return (tables or visible)[0]
 
 

@@ -1,7 +1,7 @@
 """Columns of a wide table that are read as algorithms, but look like something else."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -98,6 +98,8 @@ def _judge_by_content(
         return None if is_slow else Verdict(_DESCRIPTION, strong=False)
     if j in (core[0], core[-1]) and _is_mean_of(columns, j, [i for i in core if i != j]):
         return Verdict(_SUMMARY, strong=True)
+    if j == core[-1] and _compares_two(columns, j, core[:-1]):
+        return Verdict("the difference or ratio of two others", strong=True)
     return Verdict(_ID, strong=False) if step == 1 or (step and fractional) else None
 
 
@@ -186,6 +188,19 @@ def _is_mean_of(columns: Scales, j: int, others: list[int]) -> bool:
         means = results.mean(axis=1)
         movement = (results - means[:, None]).std(axis=0).min()
         return bool(np.abs(column - means).max() < 0.1 * movement and movement > 1e-9 * means.std())
+
+
+def _compares_two(columns: Scales, j: int, others: list[int]) -> bool:
+    """Whether a column keeps to the difference or ratio of two others, but to neither of them."""
+    column = columns.values[:, j]
+    if len(others) > 12 or len(np.unique(column)) < 5:
+        return False
+    with np.errstate(all="ignore"):
+        for a, b in permutations(columns.values[:, others].T, 2):
+            slack = 0.02 * min(column.std(), (column - a).std())
+            if any(np.abs(column - derived).max() < slack for derived in (a - b, a / b)):
+                return True
+    return False
 
 
 def _beside_descriptions(columns: Scales, found: dict[int, Verdict]) -> list[int]:

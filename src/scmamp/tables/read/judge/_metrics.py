@@ -78,11 +78,12 @@ def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
     labels = distinct(raw.columns[column])[1]
     if len(labels) < 2 or not names.are_metrics(raw.names[column], labels):
         return False
-    # If each metric has a column of its own, and no column is a result that could be in any of
-    # them, the labels are a setting, such as the metric for which a model was tuned.
+    # If each metric has a column of its own, the labels are a setting, such as the metric for
+    # which a model was tuned, unless the results may be in a column that holds any of them.
     others = [name for j, name in enumerate(raw.names) if j != column]
-    with_column = [label for label in labels[:50] if any(n.startswith(label) for n in others)]
-    return len(set(with_column) - {""}) < 2 or any(map(names.names_any_result, others))
+    with_column = [text for text in labels[:50] if text and any(text in name for name in others)]
+    results = request.names("value") or others
+    return len(with_column) < 2 or any(map(names.names_any_result, results))
 
 
 def separating(raw: RawTable, column: int, request: Request) -> Remedy:

@@ -79,7 +79,8 @@ def _numbers_are_metrics(survey: Survey, *, has_grid: bool) -> bool:
     # Initials, such as GD and CE, are algorithms too.
     kinds = {names.metric_in(h) for h in headers if names.names_metric(h) and len(h) > 2}
     if not survey.algorithms:
-        return has_grid and len(kinds) > 1
+        varying = [j for j in survey.results if not survey.is_fixed_by_problem(j)]
+        return has_grid and len(kinds) >= (1 if len(varying) == 2 else 2)
     measures = len(kinds) + any(map(names.names_spread, headers))
     return bool(survey.problems) or (has_grid and measures >= min(2, len(headers) / 2))
 
@@ -101,7 +102,7 @@ def _rank_as_value(survey: Survey, column: int) -> tuple[bool, bool, bool, float
     name = survey.raw.names[column]
     word = names.metric_in(name)
     is_poor = survey.share_of_numbers(column) < 0.7
-    is_flat = survey.share_of_commonest(column) > 0.5
+    is_flat = survey.share_of_commonest(column) > 0.5 or survey.is_fixed_by_problem(column)
     is_aside = names.names_spread(name) or (word != "time" and "train" in names.words(name))
     # A column with an unknown name is likelier to be the result than a time is.
     place = names.METRICS.index(word) if word else names.METRICS.index("time") - 0.5

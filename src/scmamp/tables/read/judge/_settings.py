@@ -27,7 +27,7 @@ def doubt_means(part: Part, averaged: list[int]) -> Iterator[Doubt]:
         yield from stages
         return
     yield from _doubt_folds(part)
-    yield from _doubt_averaged(part, averaged) if averaged else _doubt_namesakes(part)
+    yield from _doubt_averaged(part, averaged) if averaged else _doubt_uneven(part)
 
 
 def _doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
@@ -52,24 +52,26 @@ def _doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
             yield Doubt(_averaged_as_runs(raw, j), remedy, strong)
 
 
-def _doubt_namesakes(part: Part) -> Iterator[Doubt]:
-    """Rows of one mean that nothing names as runs, and that only a column of text tells apart.
+def _doubt_uneven(part: Part) -> Iterator[Doubt]:
+    """A column of text that tells apart the rows of a mean, though not in an even design.
 
-    Such a column need not follow an even design: two suites may each have a problem F1, and each
-    algorithm may have its own settings. It may also be a remark on each run, so this only warns.
+    Two suites may each have a problem F1, each algorithm may have its own settings, and one
+    setting may have ten runs and another one. It may also be a remark, so this only warns.
     """
     layout, raw, rows = part.layout, part.layout.raw, len(part.cells)
-    if part.counts.max() < 2 or layout.fold:
+    unused = [j for j in layout.unused if not names.names_runs(raw.names[j])]
+    text = [j for j in unused if is_text(raw.columns[j], part.request.form)]
+    if not text or part.counts.max() < 2 or layout.fold:
         return
     known = combined([part.cells, *(codes_of(raw.columns[j]) for j in design.named_runs(part))])
-    if (means := count_combinations(known)) == rows:
-        return
-    for j in layout.unused:
-        if not is_text(raw.columns[j], part.request.form):
-            continue
+    means, named_rows = count_combinations(part.cells), count_combinations(known)
+    for j in text:
         codes, is_variant = codes_of(raw.columns[j]), names.names_variants(raw.names[j])
-        is_rare = rows < 1.5 * means and count_distinct(codes) <= rows / 2
-        if (is_variant or is_rare) and count_combinations(known, codes) == rows:
+        labels = count_distinct(codes)
+        in_all_means = 1 < labels <= 4 and count_combinations(part.cells, codes) == means * labels
+        explains_repeats = named_rows < rows == count_combinations(known, codes)
+        repeats_are_few = rows < 1.5 * named_rows and labels <= rows / 2
+        if in_all_means or (explains_repeats and (is_variant or repeats_are_few)):
             role = "algorithm" if is_variant and layout.is_long else "problem"
             yield Doubt(_averaged_as_runs(raw, j), _adding(layout, role, j))
             return

@@ -106,6 +106,10 @@ class Survey:
         a, b, pairs = self.count(first), self.count(second), self.count(first, second)
         return pairs > max(a * b / 2, a, b) or pairs >= 2 * max(a, b)
 
+    def is_fixed_by_problem(self, column: int) -> bool:
+        """Whether a column is the same in all rows of each problem, as the problem's size is."""
+        return bool(self.problems) and not self.splits(column, self.problems[:1])
+
     def is_whole(self, column: int) -> bool:
         return "".join(self.raw.sample(column)).isdigit()
 
