@@ -197,7 +197,8 @@ def _compares_two(columns: Scales, j: int, others: list[int]) -> bool:
         return False
     with np.errstate(all="ignore"):
         for a, b in permutations(columns.values[:, others].T, 2):
-            slack = 0.02 * min(column.std(), (column - a).std())
+            # Medians, since one huge row would otherwise leave room for anything in the rest.
+            slack = 0.05 * min(np.median(np.abs(x - np.median(x))) for x in (column, column - a))
             if any(np.abs(column - derived).max() < slack for derived in (a - b, a / b)):
                 return True
     return False
