@@ -155,8 +155,18 @@ class TestFrozen:
         'x <- scan("results/recall.csv", "", sep = ",")\nt.test(as.numeric(x[c(7, 8, 12)]))',
         'x <- read.csv("results/recall.csv")\ninvisible(rapply(x[2:3], t.test))',
         'x <- read.csv("results/recall.csv")$SVM\nt.test(globalenv()$x)',
+        'x <- read.csv("results/recall.csv")$SVM\ndelayedAssign("y", x)\nt.test(y)',
+        'set.seed(1)\nx <- runif(sum(read.csv("results/recall.csv")$SVM))\nt.test(rt(5, 3))',
     ],
-    ids=["assign", "get", "unknown reader", "calls inside", "environment"],
+    ids=[
+        "assign",
+        "get",
+        "unknown reader",
+        "calls inside",
+        "environment",
+        "unknown effect",
+        "random draws",
+    ],
 )
 def test_hidden_inputs_are_guarded_too(port, tmp_path, source):
     ported = port(tmp_path / "first", "s.R", source, BEFORE)

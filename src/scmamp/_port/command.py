@@ -110,7 +110,7 @@ def _why_stopped(run: Run) -> str | None:
         if place is None
         else f" at line {place.first}" + ("" if is_main else f" of {place.file}")
     )
-    sentences = [f"R stopped{where}: {error.rstrip().rstrip('.')}."]
+    sentences = [f"R stopped{where}: {' '.join(error.split()).rstrip('.')}."]
     if missing:
         sentences.append(
             f"The study looks for {missing}, and no one file near it has that name. "

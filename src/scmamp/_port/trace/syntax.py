@@ -47,6 +47,8 @@ class Node:
     started: int = 0
     ended: int = 0
     kept: int = 0
+    #: Whether it drew random numbers after a seed was set.
+    drew: bool = False
     #: Whether R would print its value.
     visible: bool = False
     #: The package of the function; "own" for one of the study's, and empty if R has none.

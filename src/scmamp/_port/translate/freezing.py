@@ -79,6 +79,8 @@ class Freezer:
         is_dynamic = any(
             n.is_call(*DYNAMIC, *_REACHING) or n.name == ".GlobalEnv" for n in own + reached
         )
+        # A draw depends on how many came before it, which any of the data can decide.
+        is_dynamic |= any(part.drew for part in own)
         if is_dynamic or node.id in context.lessons.unfreezable:
             names = [*(names if is_dynamic else ()), *sorted(self.existing)]
         if any(n.kind == "name" and not context.scope.owner(n.name) for n in own):

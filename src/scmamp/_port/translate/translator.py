@@ -16,7 +16,7 @@ from scmamp._port.translate.code import (
     statement,
     usual_form,
 )
-from scmamp._port.translate.context import Lessons, Remark, Scope
+from scmamp._port.translate.context import IN_PLACE, Lessons, Remark, Scope
 from scmamp._port.translate.expressions import ran, result_shape
 from scmamp._port.translate.files import Files
 from scmamp._port.translate.rules.applying import items
@@ -65,11 +65,24 @@ class Translator(Statements):
             guards = [self.guard(one.node, "it failed in R")] if self._made_calls(one.node) else []
             return [note(f"This failed in R: {one.node.text}"), *guards]
         try:
-            return self.statement(one.node, goal)
+            made = self.statement(one.node, goal)
+            if self._has_hidden_effect(one, made):
+                raise NoRule("it makes variables that its code does not assign")
+            return made
         except NoRule as reason:
             if self.scope is not self.top:
                 raise
             return self._frozen_whole(one, str(reason))
+
+    def _has_hidden_effect(self, one: Statement, made: list[ast.stmt]) -> bool:
+        parts = [*one.node.walk(), *self.freezer.reached(one.node)]
+        assigned = {part[0].root.name for part in parts if part.is_call(*ASSIGNING)}
+        assigned |= {part[0].value for part in parts if part.is_call("for")}
+        assigned |= {part.root.name for part in parts if part.is_call("[", *IN_PLACE)}
+        in_python = {
+            t.id for s in made for t in getattr(s, "targets", ()) if isinstance(t, ast.Name)
+        }
+        return any(self.names[name] not in in_python for name in one.changes.keys() - assigned)
 
     def _made_calls(self, node: Node) -> bool:
         return any(

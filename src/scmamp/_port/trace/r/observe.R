@@ -14,9 +14,11 @@ see <- function(id, code) {
   if (node$started > MOST_RUNS) return(code)
   caller <- parent.frame()
   look_up(node$before, caller)
+  state <- globalenv()$.Random.seed
   result <- if (node$name %in% unmakeable) made_or_not(node, withVisible(code), caller)
             else withVisible(code)
   value <- result$value
+  if (!is.null(seeded) && !identical(state, globalenv()$.Random.seed)) node$drew <- TRUE
   if (length(node$spellings)) value <- respelled(value, node)
   look_up(node$variables, caller)
   if (!node$ended) node$package <- package_of(node$f, caller)
@@ -144,7 +146,8 @@ save_observations <- function() {
     if (length(node$values)) save_as(lapply(node$values, data_in), paste0("node-", node$id, ".rds"))
     writeLines(useBytes = TRUE, con = records, paste0(json_object(
       record = '"node"', id = node$id, started = node$started, ended = node$ended,
-      kept = length(node$values), watched = flag(node$watched), visible = flag(node$visible),
+      kept = length(node$values), watched = flag(node$watched), drew = flag(node$drew),
+      visible = flag(node$visible),
       package = if (length(node$package)) quoted(node$package),
       unmade = if (length(node$unmade)) quoted(node$unmade),
       shapes = json_array(node$shapes)), ","))

@@ -87,7 +87,8 @@ def mirrored(site: Site, mirror: Mirror) -> Code:
     if site.name == "writeTabular" and "table" in given:
         trees |= with_r_labels(site.value(given["table"]).shape, trees)
     is_drawn = mirror.is_plot and mirror.r_name not in _DRAWN_LATER.split()
-    if is_drawn:
+    has_axes = mirror.package != "scmamp"  # Such a plot lays out its own margins.
+    if is_drawn and not has_axes:
         trees["ax"] = py("figures.page()")
     where = [trees[name] for name in ("directory", "fname_pattern", "names") if name in trees]
     extra = [trees.pop(name) for name in list(trees) if name.isdigit()]
@@ -100,7 +101,9 @@ def mirrored(site: Site, mirror: Mirror) -> Code:
     tree = call(python_name(mirror.function), *positional, *extra, *passed_on, **trees)
     tree.keywords += [ast.keyword(None, py("kwargs"))] * len(passed_on)
     if mirror.is_plot:
-        return Code(marked(tree, is_statistic=True), Shape("plot", classes=("drawn",) * is_drawn))
+        plot = marked(tree, is_statistic=True)
+        plot = call("figures.add", plot) if is_drawn and has_axes else plot
+        return Code(plot, Shape("plot", classes=("drawn",) * is_drawn))
     shape = _result_shape(mirror)
     if site.name in ("readComparisonDir", "readExperimentDir") and site.context.run.collates:
         sorted_like_r = call("r.in_file_order", marked(tree, is_statistic=True), *where)
