@@ -1,5 +1,7 @@
 """P-values and summaries that would give a false picture, and those of grouped results."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,6 +35,18 @@ def test_one_sided_p_values_join_nothing(source):
     with pytest.raises(ValueError, match=r"In the diagram 'x'.*one direction only"):
         scmamp.plotRankingPanel({"x": (p, RANKS)})
     assert drawn.texts(scmamp.plotPvalues(p), "note")[0].startswith("One-sided p-values")
+
+
+@pytest.mark.parametrize("plot", JOINING)
+def test_one_sided_p_values_made_by_hand_give_themselves_away(plot):
+    data = APART - [0, 0, 16]
+    p = pd.DataFrame(np.nan, data.columns, data.columns)
+    for x, y in permutations(data, 2):
+        p.loc[x, y] = stats.ttest_rel(data[x], data[y], alternative="greater").pvalue
+    with pytest.raises(ValueError, match="is one-sided: it has two p-values that add up to 1"):
+        plot(p, RANKS)
+    with pytest.warns(scmamp.InputWarning, match="looks one-sided"):
+        plot(p.where(np.triu(p.notna())), RANKS)
 
 
 def test_one_sided_p_values_against_a_control_say_so():

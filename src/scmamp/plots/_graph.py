@@ -81,7 +81,7 @@ def drawAlgorithmGraph(
     """
     p = as_pvalues(pvalue_matrix, "pvalue_matrix", mean_value)
     names, values = as_summary(mean_value, "mean_value", p)
-    alike = p.alike(as_alpha(alpha), names)
+    alike = p.alike(as_alpha(alpha), names, values)
     _check_layout(layout, alpha)
     if order_of(mean_value, names) != names:
         GRAPH_RELABELLED.note()

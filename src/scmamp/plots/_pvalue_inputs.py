@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import listing, quote
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.cells import check_p_values
 from scmamp._core.inputs import as_table, default_names, is_numbered
 from scmamp._core.results import Result
@@ -17,6 +17,7 @@ from scmamp._core.vectors import as_vector
 _ONE_GROUP = "For grouped results, plot one group at a time: select its rows with .loc."
 ONE_SIDED = "One-sided p-values ({!r}): grey does not rule out a difference in the other direction"
 NO_DIFFERENCE = "no significant difference from it"
+_NEARLY_ONE = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +47,24 @@ class PValues:
             )
         return int(missing[0])
 
-    def alike(self, alpha: float, names: Sequence[str]) -> Bools:
+    def alike(self, alpha: float, names: Sequence[str], summary: Floats) -> Bools:
         """The k x k matrix of the tested pairs that do not differ. As in R, p = alpha differs."""
         p, k = self.values, len(names)
         if (control := self.control) is not None:
             alike = np.zeros((k, k), dtype=bool)
             alike[control] = alike[:, control] = p[0] > alpha
             return alike
-        return self.of_all_pairs(alpha, names) > alpha
+        p = self.of_all_pairs(alpha, names)
+        low, high = summary.argmin(), summary.argmax()
+        # One triangle of one-sided p-values has no asymmetry to give it away. But a two-sided
+        # test hardly ever finds the two ends the most alike, unless a correction caps it at 1.
+        if _NEARLY_ONE < p[low, high] < 1 and np.nanmin(p) < _NEARLY_ONE:
+            warn(
+                f"{self.argument} looks one-sided: {quote(names[low])} and {quote(names[high])} "
+                "are the furthest apart, yet their p-value is nearly 1. If so, joining them is "
+                "false. Give one two-sided p-value for each pair."
+            )
+        return p > alpha
 
     def of_all_pairs(self, alpha: float, names: Sequence[str]) -> Floats:
         """The full k x k matrix, which must give each pair one two-sided verdict."""
@@ -63,8 +74,11 @@ class PValues:
                 "large p-value can hide a clear difference. Plot a two-sided test."
             )
         p = np.where(np.isnan(self.values), self.values.T, self.values)
+        off_diagonal = ~np.eye(len(p), dtype=bool)
+        are_tails = np.allclose((p + p.T)[off_diagonal], 1, atol=0.01)
         faults = {
             "has no p-value": np.triu(np.isnan(p), 1),
+            "is one-sided: it has two p-values that add up to 1": are_tails & (abs(p - p.T) > 0.01),
             "has two p-values that disagree on significance": (p > alpha) ^ (p > alpha).T,
         }
         for fault, where in faults.items():

@@ -209,7 +209,7 @@ def ranking_diagram(
         values, descending = len(values) + 1 - values, False
     elif descending:
         differences.SUMMARY_READ_AS_RANKS.note()
-    alike, marked = p.alike(alpha, names), as_highlight(highlight, names)
+    alike, marked = p.alike(alpha, names, values), as_highlight(highlight, names)
     shown: dict[str, Any] = {"ranks": ranks, "descending": descending, "claim": p.claim}
     diagram = _diagram(names, values, alike, p.control, marked, **shown)
     if len(diagram.groups) > 1:
