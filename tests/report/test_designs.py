@@ -1,5 +1,7 @@
 """Long tables, groups, metrics, runs, and the folds of one problem."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -82,7 +84,8 @@ def test_each_metric_has_its_own_analysis_and_direction(experiment, words):
         "speed": ("C",),
         "error": ("A",),
     }
-    assert (found.metric, found.best) == ("speed", ("C",))
+    with pytest.warns(scmamp.InputWarning, match="describes only 'speed'"):
+        assert (found.metric, found.best) == ("speed", ("C",))
     assert "by speed (higher is better) and error (lower is better)" in found.methods
     assert "C ranks first for speed. A ranks first for error." in words(found)
     assert [part["metric"] for part in found.to_dict()["metrics"]] == ["speed", "error"]
@@ -90,6 +93,63 @@ def test_each_metric_has_its_own_analysis_and_direction(experiment, words):
     by_column = scmamp.compare(stacked, value="result", metric="measure", **options)
     for name, part in found.metrics.items():
         assert by_column.metrics[name].pairs.equals(part.pairs)
+
+
+def test_a_conclusion_of_the_first_metric_does_not_pass_for_all(experiment, tmp_path):
+    found = scmamp.compare(experiment, value=["speed", "error"], minimize="error", **LONG)
+    for name in ("summary", "pairs", "mean_ranks", "significant", "could_be_best"):
+        with pytest.warns(scmamp.InputWarning, match=r"\.metrics\['speed'\]"):
+            getattr(found, name)
+    with collecting() as warned:
+        assert pickle.loads(pickle.dumps(found))._repr_html_() == found._repr_html_()
+        found.save(tmp_path, figures=["panel"])
+    assert not warned
+
+
+def test_one_rope_for_several_metrics(experiment):
+    options = {"problem": LONG["problem"], "algorithm": "solver", "minimize": "error", "nsim": 500}
+    first_run = experiment.query("run == 0").drop(columns="run")
+    with pytest.warns(scmamp.InputWarning, match="rope=0.2 is applied to every metric"):
+        scmamp.compare(first_run, value=["speed", "error"], rope=0.2, **options)
+
+
+def test_the_methods_describe_each_metric_that_was_treated_differently(experiment):
+    stacked = experiment.melt(list(experiment)[:4], ["speed", "error"], "measure", "result")
+    stacked = stacked.query("measure == 'speed' or (solver != 'A' and run < 3)")
+    found = scmamp.compare(stacked, value="result", metric="measure", minimize="error", **LONG)
+    assert "We compared 2 to 3 algorithms" in found.methods
+    assert "For error, an algorithm's result on a problem is the mean of 3 runs" in found.methods
+    general, special = found.methods.split("For error, the tests were as follows.")
+    assert "Iman-Davenport" in general
+    assert special.startswith(" We tested the difference at the 0.05 level with Wilcoxon's")
+
+
+def test_the_methods_tell_missing_results_from_infinite_ones(experiment):
+    experiment.loc[:2, "speed"] = np.nan
+    options = {"value": "speed", "missing": "worst", **LONG}
+    methods = scmamp.compare(experiment, **options).methods
+    assert "Results with a missing run (1) were ranked last. " in methods
+    experiment.loc[7, "speed"] = -np.inf
+    assert "and an infinite result counts" in scmamp.compare(experiment, **options).methods
+
+
+def test_the_overview_agrees_with_its_table_and_the_tests(words):
+    """A wins more often, by a little. B wins by more, which Wilcoxon's test favours."""
+    half = pd.DataFrame({"A": [1] * 12 + [0] * 10, "B": [0.99] * 12 + [*range(1, 11)]})
+    data = pd.concat([half.assign(suite="x"), half.assign(suite="y")])
+    text = words(scmamp.compare(data.set_axis([f"p{i}" for i in range(44)]), group_by="suite"))
+    assert "B leads for every group" in text
+    assert "No comparison is significant for suite x and suite y." in text
+    assert "may not have the best rank" in text
+    with pytest.raises(ValueError, match=r"also taken as the problems' labels.*repeated='keep'"):
+        scmamp.compare(data.reset_index(drop=True), group_by="suite")
+
+
+def test_the_groups_of_a_metric_can_be_told_apart_in_a_list(experiment, words):
+    options = {"minimize": "error", "group_by": "dimension", "control": "C", **LONG}
+    text = words(scmamp.compare(experiment, value=["speed", "error"], **options))
+    assert "first for speed, speed (dimension 10), speed (dimension 30) and error (" in text
+    assert "both comparisons with C are significant" in text
 
 
 def test_problems_with_different_metrics_are_ranked_each_in_its_direction(case, words):

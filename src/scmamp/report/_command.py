@@ -9,6 +9,7 @@ from typing import Any
 import scmamp
 from scmamp._alerts import collecting
 from scmamp.report._compare import read_and_compare
+from scmamp.report._result import as_analysis
 from scmamp.report._save import check_folder, save_report
 from scmamp.report.render._json import dumps
 from scmamp.report.render._look import as_look
@@ -43,7 +44,7 @@ def compare_command(
         record = found.to_dict() | {"input": source, "verification": checks}
     if out is not None:
         with collecting() as warned:
-            save_report(found, out, look, record, log)
+            save_report(as_analysis(found), out, look, record, log)
         asides += warned
 
     print(dumps(record) if as_json else found, flush=True)

@@ -5,6 +5,7 @@ from dataclasses import fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.files import as_path
 from scmamp._core.results import Result, result
 from scmamp._core.widths import Width
@@ -18,6 +19,10 @@ from scmamp.report.render._references import with_references
 
 if TYPE_CHECKING:
     from scmamp.plots._picture import Axes
+
+#: With several metrics, a reader could take these for conclusions about them all. The properties,
+#: such as `best`, and the plot read them too.
+_CONCLUSIONS = frozenset(("summary", "omnibus", "pairs", "corrected_pval", "contrasts", "bayes"))
 
 
 @result
@@ -78,13 +83,24 @@ class Comparison(Analysis, Result):
     groups : dict or None
         The comparison within each group, by the group's label as text.
     metrics : dict or None
-        The comparison of each metric by its name, if there are several.
+        The comparison of each metric by its name, if there are several. The other fields then
+        describe the first, and reading its conclusions from them gives a warning.
     """
+
+    if not TYPE_CHECKING:  # A type checker would take this to mean that any attribute exists.
+
+        def __getattribute__(self, name: str) -> Any:
+            if name in _CONCLUSIONS and self.metrics:
+                warn(
+                    f"This describes only {quote(self.metric)}, the first of the metrics "
+                    f"{listing(self.metrics)}. Choose one, as in .metrics[{quote(self.metric)}]."
+                )
+            return super().__getattribute__(name)
 
     @property
     def methods(self) -> str:
         """A paragraph for a paper's methods section, followed by its references."""
-        return with_references(methods_paragraph(self))
+        return with_references(methods_paragraph(as_analysis(self)))
 
     def plot(
         self,
@@ -137,17 +153,22 @@ class Comparison(Analysis, Result):
             "iqm". By default, all that suit the data.
         """
         look = as_look(width, prefix, highlight, best, linewidth, figures)
-        save_report(self, as_path(folder, "folder"), look, self.to_dict())
+        save_report(as_analysis(self), as_path(folder, "folder"), look, self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
         """The content of results.json."""
-        return _json.record(self)
+        return _json.record(as_analysis(self))
 
     def __repr__(self) -> str:
-        return _text.summary(self)
+        return _text.summary(as_analysis(self))
 
     def _repr_html_(self) -> str:
-        return _html.fragment(self)
+        return _html.fragment(as_analysis(self))
+
+
+def as_analysis(found: Comparison) -> Analysis:
+    """The plain record, which a report of all metrics can read without being warned."""
+    return Analysis(**vars(found))
 
 
 def as_comparison(found: Analysis, notes: Sequence[str] = ()) -> Comparison:

@@ -36,6 +36,11 @@ def analyse(metrics: Sequence[Results], request: Request) -> Analysis:
         return _with_groups(metrics[0], request, request.metric_name or metrics[0].reading.metric)
     if request.metric_name is not None:
         warn(f"{option('metric_name')} has no effect: each of the metrics keeps its own name.")
+    if request.rope:
+        warn(
+            f"{option('rope', request.rope)} is applied to every metric, each in its own units. "
+            "Unless they share a scale, compare each metric on its own, with a rope that suits it."
+        )
     parts = [_with_groups(results, request, results.reading.metric) for results in metrics]
     return replace(parts[0], metrics={str(part.metric): part for part in parts})
 
@@ -63,9 +68,16 @@ def _with_groups(results: Results, request: Request, metric: str | None) -> Anal
     members = {label: (results.groups == label).to_numpy() for label in _in_order(results.groups)}
     lone = [label for label, chosen in members.items() if chosen.sum() < 2]
     if len(lone) == len(members):
+        remedy = "Choose a column that several problems share."
+        if results.reading.problem_columns == (results.groups.name,):
+            remedy = (
+                "That column was also taken as the problems' labels. Name all the columns that "
+                f"tell the problems apart with {option('problem')}, or pass "
+                f"{option('repeated', 'keep')} if each row is a problem."
+            )
         raise ValueError(
             f"{option('group_by', results.groups.name)} leaves one problem in each group, but a "
-            "comparison needs at least 2. Choose a column that several problems share."
+            f"comparison needs at least 2. {remedy}"
         )
     if lone:
         note = f"Groups of one problem count only among all problems together: {listing(lone)}."

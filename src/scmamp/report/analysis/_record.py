@@ -59,7 +59,7 @@ class Analysis:
 
         Of two algorithms, the one that the test favours is the best.
         """
-        if len(self.summary) == 2 and self.settings.test in PAIR_TESTS:
+        if is_single_test(self):
             (lead,) = leads(self.pairs, self.settings)
             if lead == 0:
                 return tuple(self.scores.columns)
@@ -85,3 +85,8 @@ class Analysis:
         """The rows of `pairs` on which max-T gives another verdict than the chosen test."""
         second = self.pairs.get("verdict_max_t", self.pairs["verdict"])
         return self.pairs[self.pairs["verdict"] != second]
+
+
+def is_single_test(found: Analysis) -> bool:
+    """Whether one test of two algorithms is the whole comparison."""
+    return len(found.summary) == 2 and found.settings.test in PAIR_TESTS

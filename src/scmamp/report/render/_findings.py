@@ -9,13 +9,21 @@ from scmamp.frequentist._max_t import WESTFALL_YOUNG
 from scmamp.frequentist._omnibus import RankTestResult
 from scmamp.frequentist._pairwise import WilcoxonResult
 from scmamp.report.analysis._pairs import NOT_SIGNIFICANT
-from scmamp.report.analysis._record import Analysis
+from scmamp.report.analysis._record import Analysis, is_single_test
 from scmamp.report.analysis._settings import PAIR_TESTS
 from scmamp.report.analysis._tests import AnyPairResult
 from scmamp.report.render._numbers import measurements, p_clause
 from scmamp.report.render._procedures import CORRECTIONS, words_for
 from scmamp.report.render._uncertainty import dependence_on_method, possible_winners
-from scmamp.report.render._words import capital, confidence, extent, names, rows, what_is_better
+from scmamp.report.render._words import (
+    capital,
+    confidence,
+    extent,
+    names,
+    rows,
+    share,
+    what_is_better,
+)
 
 _SIGNIFICANCE = {
     "better": "significantly better than",
@@ -32,7 +40,7 @@ _NO_PROOF = "This does not show that they are equal."
 
 def findings(found: Analysis) -> list[str]:
     """Short paragraphs. The first gives the best algorithm and the direction."""
-    if len(found.summary) == 2 and found.settings.test in PAIR_TESTS:
+    if is_single_test(found):
         paragraphs = _two_algorithms(found)
     else:
         margin = " ".join(filter(None, [possible_winners(found), _closest_rival(found)]))
@@ -75,7 +83,7 @@ def _leader(found: Analysis) -> str:
         measure = f"{words_for(found).rank} ({found.mean_ranks.iloc[0]:.2f})"
     setting = f"on {extent(found)}, where {what_is_better(found)}."
     if len(best) == k:
-        return f"All {k} algorithms have the same {measure} {setting}"
+        return f"{capital(share(k, k))} algorithms have the same {measure} {setting}"
     verb = "has" if len(best) == 1 else "share"
     return f"{names(best)} {verb} the best {measure} of the {k} algorithms {setting}"
 
@@ -178,8 +186,7 @@ def _post_hoc(found: Analysis) -> Iterator[str]:
         return
     if len(pairs) > 1:
         verb = "is" if number == 1 else "are"
-        share = "all" if number == len(pairs) else f"{number:,} of the"
-        yield f"{opening} {share} {len(pairs):,} {family} {verb} significant{level}."
+        yield f"{opening} {share(number, len(pairs))} {family} {verb} significant{level}."
     yield from _standing(pairs, _SIGNIFICANCE)
     if note := reversals(found):
         yield note
@@ -187,11 +194,9 @@ def _post_hoc(found: Analysis) -> Iterator[str]:
 
 def _bayes(found: Analysis, test: str, pairs: pd.DataFrame) -> Iterator[str]:
     settings, decided = found.settings, int((pairs["verdict"] != "undecided").sum())
-    share = "all" if decided == len(pairs) else f"{decided or 'none'} of the"
-    pairs_decided = f"{share} {len(pairs)} pairs"
-    outcome = (
-        f"decides {pairs_decided}" if len(pairs) > 1 else "decides" if decided else "cannot decide"
-    )
+    outcome = "decides" if decided else "cannot decide"
+    if len(pairs) > 1:
+        outcome = f"decides {share(decided, len(pairs))} pairs"
     yield (
         f"Counting differences of up to {settings.rope:g} as negligible, the Bayesian {test} "
         f"test {outcome} with a probability of at least {1 - settings.alpha:.12g}."

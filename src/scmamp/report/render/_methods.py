@@ -4,12 +4,12 @@ import scmamp
 from scmamp.frequentist._max_t import WESTFALL_YOUNG, MaxTResult
 from scmamp.frequentist._omnibus import RankTestResult
 from scmamp.report.analysis._bayes import BayesianComparison
-from scmamp.report.analysis._record import Analysis
+from scmamp.report.analysis._record import Analysis, is_single_test
 from scmamp.report.analysis._runs import BOOTSTRAP_DRAWS
 from scmamp.report.analysis._second_opinion import second_test
-from scmamp.report.analysis._settings import PAIR_TESTS, Settings
+from scmamp.report.analysis._settings import Settings
 from scmamp.report.render._overview import coverage
-from scmamp.report.render._parts import each_metric
+from scmamp.report.render._parts import Part, each_metric, parts
 from scmamp.report.render._procedures import CORRECTIONS, MAX_T_SCORES, words_for
 from scmamp.report.render._references import Prose, cite
 from scmamp.report.render._words import (
@@ -31,15 +31,14 @@ _BAYESIAN_WORKS = {
 
 def methods_paragraph(found: Analysis) -> Prose:
     settings = found.settings
-    two = len(found.summary) == 2 and settings.test in PAIR_TESTS
     return [
         _design(found),
-        _averaging(found),
+        *_averagings(found),
         *(_gaps(whole, by_metric=bool(found.metrics)) for whole in each_metric(found)),
         _ties(found),
-        *(_single_test(found) if two else [*_omnibus(found), *_pair_tests(found)]),
+        *_procedures(found),
         f" {coverage(found)}" if found.groups or found.metrics else "",
-        *([] if two else _max_t(found)),
+        *([] if is_single_test(found) else _max_t(found)),
         *_effects(found),
         *_runs(found),
         *([] if found.bayes is None else _bayes(found.bayes, settings)),
@@ -51,7 +50,9 @@ def methods_paragraph(found: Analysis) -> Prose:
 
 
 def _design(found: Analysis) -> str:
-    text = f"We compared {len(found.summary)} algorithms"
+    sizes = {len(whole.summary) for whole in each_metric(found)}
+    number = f"{min(sizes)} to {max(sizes)}" if len(sizes) > 1 else len(found.summary)
+    text = f"We compared {number} algorithms"
     if found.metrics:
         same = len({extent(whole) for whole in each_metric(found)}) == 1
         metrics = [
@@ -69,6 +70,14 @@ def _design(found: Analysis) -> str:
     return text
 
 
+def _averagings(found: Analysis) -> Prose:
+    """What was averaged: once if that holds for every metric, and else for each."""
+    texts = {whole.metric: _averaging(whole) for whole in each_metric(found)}
+    if len(set(texts.values())) == 1:
+        return [f" {capital(text)}."] if (text := texts[found.metric]) else []
+    return [f" For {metric}, {text}." for metric, text in texts.items() if text]
+
+
 def _averaging(found: Analysis) -> str:
     if found.one_problem or (found.runs is None and not found.n_folds):
         return ""
@@ -79,7 +88,7 @@ def _averaging(found: Analysis) -> str:
         number = f"{most}" if fewest == most else f"{fewest} to {most}"
     columns = () if found.reading is None else found.reading.run_columns
     kind = "folds" if any("fold" in str(name).lower() for name in columns) else "runs"
-    return f" An algorithm's result on a problem is the mean of {number} {kind}."
+    return f"an algorithm's result on a problem is the mean of {number} {kind}"
 
 
 def _gaps(found: Analysis, by_metric: bool) -> str:
@@ -88,13 +97,15 @@ def _gaps(found: Analysis, by_metric: bool) -> str:
     if dropped:
         were = "problem was" if dropped == 1 else "problems were"
         sentences.append(f"a further {dropped} {were} left out for missing results")
+    ranked_last = reading.n_missing if reading is not None and reading.missing == "worst" else 0
     if found.one_problem and reading is not None and reading.runs[1] > len(found.scores):
         sentences.append("the folds with a missing or infinite result were left out")
-    elif reading is not None and reading.missing == "worst" and reading.n_missing:
-        sentences.append(f"missing results ({reading.n_missing:,}) were ranked last, as ties")
+    elif ranked_last:
+        what = "missing results" if found.runs is None else "results with a missing run"
+        sentences.append(f"{what} ({ranked_last:,}) were ranked last")
     elif found.runs is not None and (gaps := int(found.runs.isna().to_numpy().sum())):
         sentences.append(f"the means leave out {count(gaps, 'missing run')}")
-    if "failures" in found.summary and found.summary["failures"].any():
+    if "failures" in found.summary and found.summary["failures"].sum() > ranked_last:
         sentences.append("an infinite result counts as worse than any finite one")
     if not sentences:
         # A group has no record of the reading, and so cannot tell.
@@ -110,6 +121,30 @@ def _ties(found: Analysis) -> str:
     exactly = found.settings.r_compat or found.kendall_w is None
     rounding = "" if exactly else ", or differ only by floating-point rounding,"
     return f" Results that are equal{rounding} are ties and share their mean rank."
+
+
+def _procedures(found: Analysis) -> Prose:
+    """The tests of the whole, and then those of each part that was tested in another way.
+
+    The defaults depend on the number of algorithms, and on whether the problems share a metric.
+    """
+
+    def kind(each: Analysis) -> tuple[object, ...]:
+        return each.settings.test, each.settings.correct, len(each.pairs), each.one_problem
+
+    others: dict[tuple[object, ...], list[Part]] = {}
+    for part in parts(found):
+        if kind(part.found) != kind(found):
+            others.setdefault(kind(part.found), []).append(part)
+    prose = _tests(found)
+    for alike in others.values():
+        subjects = names(part.subject for part in alike)
+        prose += [f" For {subjects}, the tests were as follows.", *_tests(alike[0].found)]
+    return prose
+
+
+def _tests(found: Analysis) -> Prose:
+    return _single_test(found) if is_single_test(found) else [*_omnibus(found), *_pair_tests(found)]
 
 
 def _single_test(found: Analysis) -> Prose:

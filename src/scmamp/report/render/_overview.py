@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from scmamp.report.analysis._pairs import NOT_SIGNIFICANT
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.render._numbers import fixed
 from scmamp.report.render._parts import Part
@@ -15,11 +16,20 @@ def findings(found: Analysis, parts: list[Part]) -> list[str]:
     leaders: dict[tuple[str, ...], list[str]] = {}
     for part in parts:
         leaders.setdefault(part.found.best, []).append(part.subject)
+
+    def where(subjects: list[str]) -> str:
+        return names(subjects) if len(subjects) < len(parts) else _every(found)
+
+    one, several = ("ranks first", "rank first") if _go_by_rank(parts) else ("leads", "lead")
     sentences = [
-        f"{names(best)} {'ranks' if len(best) == 1 else 'rank'} first for "
-        f"{names(titles) if len(titles) < len(parts) else _every(found)}."
-        for best, titles in leaders.items()
+        f"{names(best)} {one if len(best) == 1 else several} for {where(subjects)}."
+        for best, subjects in leaders.items()
     ]
+    undecided = [
+        part.subject for part in parts if (part.found.pairs["verdict"] == NOT_SIGNIFICANT).all()
+    ]
+    if undecided:
+        sentences.append(f"No comparison is significant for {where(undecided)}.")
     return [" ".join(sentences), coverage(found)]
 
 
@@ -48,7 +58,17 @@ def table(found: Analysis, parts: list[Part]) -> Table:
         f"The {words_for(found).rank}s for each {_kind(found)}. A smaller rank is better, and the "
         "best algorithm of each is in bold."
     )
+    if not _go_by_rank(parts):
+        caption += " That is the one which the test favours, and it may not have the best rank."
     return Table("ranks", caption, [Column(head, list(ranks.index), numeric=False), *columns])
+
+
+def _go_by_rank(parts: list[Part]) -> bool:
+    """Whether each part's best have its best mean rank. Means and signed ranks may disagree."""
+    return all(
+        part.found.mean_ranks[list(part.found.best)].max() == part.found.mean_ranks.min()
+        for part in parts
+    )
 
 
 def _kind(found: Analysis) -> str:

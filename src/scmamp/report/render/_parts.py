@@ -45,7 +45,8 @@ def _titled(found: Analysis) -> Iterator[tuple[str, Analysis, bool]]:
         metric = str(whole.metric) if found.metrics else ""
         yield metric or ("All problems" if whole.groups else ""), whole, False
         for label, group in (whole.groups or {}).items():
-            yield ", ".join(filter(None, [metric, f"{whole.group_by} {label}"])), group, True
+            title = f"{whole.group_by} {label}"
+            yield f"{metric} ({title})" if metric else title, group, True
 
 
 def _key(title: str, taken: set[str]) -> str:

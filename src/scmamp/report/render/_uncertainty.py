@@ -8,7 +8,7 @@ from scmamp.frequentist._max_t import WESTFALL_YOUNG
 from scmamp.report.analysis._pairs import NOT_SIGNIFICANT
 from scmamp.report.analysis._record import Analysis
 from scmamp.report.render._numbers import p_clause
-from scmamp.report.render._words import confidence, names
+from scmamp.report.render._words import confidence, names, share
 
 
 def possible_winners(found: Analysis) -> str:
@@ -34,9 +34,9 @@ def dependence_on_method(found: Analysis) -> Iterator[str]:
         check = "random sign flips"
     if disputed.empty:
         if total > 1:
-            yield f"A check by {check} gives the same verdict on all {total:,} pairs."
+            yield f"A check by {check} gives the same verdict on {share(total, total)} pairs."
         return
-    where = "" if total == 1 else f" for {len(disputed):,} of the {total:,} pairs"
+    where = "" if total == 1 else f" for {share(len(disputed), total)} pairs"
     yield f"The verdict depends on the method{where}."
     opening = f"A check by {check}"
     unconfirmed = disputed["verdict_max_t"] == NOT_SIGNIFICANT

@@ -20,6 +20,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def share(number: int, total: int) -> str:
+    """``3 of the 6``, ``none of the 6``, ``all 6`` or ``both``, to stand before a plural."""
+    if number < total:
+        return f"{f'{number:,}' if number else 'none'} of the {total:,}"
+    return "both" if total == 2 else f"all {total:,}"
+
+
 def capital(text: str) -> str:
     """`text` as the start of a sentence."""
     return text[:1].upper() + text[1:]
