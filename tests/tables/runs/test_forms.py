@@ -113,3 +113,14 @@ def test_a_long_table_goes_on_in_further_floats_of_a_column(typeset):
     assert "Table 2: Mean" in text
     assert all(f"{value:.2e}" in text for value in table.center.to_numpy().ravel())
     assert PROBLEMS[1] in text
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_caption_explains_a_mark_that_goes_against_the_means(sign):
+    """A has the lower error in all runs but one, which gives it the worse mean."""
+    errors = pd.DataFrame({"A": [0.1] * 11 + [100], "B": np.linspace(1, 2, 12)}, ["f"] * 12)
+    table = runsTable(sign * errors, "B", decreasing=sign < 0)
+    assert (table.marks.loc["f", "A"], table.best.loc["f", "B"]) == ("+", True)
+    assert table.caption.endswith("so 1 mark goes against the order of the means.")
+    by_median = runsTable(sign * errors, "B", decreasing=sign < 0, summary="median")
+    assert "against the order" not in by_median.caption

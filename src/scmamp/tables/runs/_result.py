@@ -88,6 +88,22 @@ class RunsTable(Result):
             f"of each problem in bold. The marks compare with {control}: + is significantly "
             f"better, \N{MINUS SIGN} is significantly worse, and = is neither (two-sided Wilcoxon "
             f"{test} at the {self.alpha:g} level, {holm}). The last row counts them."
+            f"{self._reversals()}"
+        )
+
+    def _reversals(self) -> str:
+        """A sentence on the marks that point the other way than the numbers beside them."""
+        better, _, worse = MARKS
+        gaps = self.center[self.marks.columns].sub(self.center[self.control], axis=0)
+        lead = gaps.to_numpy() * (1 if self.decreasing else -1)
+        marks = self.marks.to_numpy()
+        number = (((marks == better) & (lead < 0)) | ((marks == worse) & (lead > 0))).sum()
+        if not number:
+            return ""
+        goes = "mark goes" if number == 1 else "marks go"
+        return (
+            f" The test looks at the ranks of all runs, so {number} {goes} against the order of "
+            f"the {self.summary}s."
         )
 
     def to_latex(
