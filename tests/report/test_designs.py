@@ -240,3 +240,10 @@ def test_dimensions_in_the_index_are_not_taken_for_folds(experiment):
     with pytest.warns(scmamp.InputWarning, match="dimension"):
         found = scmamp.compare(table)
     assert any("dimension" in doubt for doubt in found.reading.doubts)
+
+
+@pytest.mark.parametrize("slow_from", [3, 4])
+def test_a_slow_correction_says_what_it_is_doing(ladder, monkeypatch, capsys, slow_from):
+    monkeypatch.setattr("scmamp.report.analysis._tests._SLOW_BERGMANN", slow_from)
+    scmamp.compare(ladder(), progress=True)
+    assert ("Adjusting the p-values" in capsys.readouterr().err) == (slow_from == 3)

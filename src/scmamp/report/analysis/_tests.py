@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import scmamp
+from scmamp._core.progress import progress_bar
 from scmamp._core.results import HTest, extra, result
 from scmamp._kernels.pairs import pairs_of
 from scmamp.frequentist._max_t import DEFAULT_NSIM, WESTFALL_YOUNG, MaxTResult
@@ -15,6 +16,9 @@ from scmamp.frequentist._pairwise import WilcoxonResult
 from scmamp.report.analysis._data import Data
 from scmamp.report.analysis._request import Request
 from scmamp.report.analysis._settings import Settings
+
+#: From about this many algorithms, Bergmann and Hommel's correction keeps the user waiting.
+_SLOW_BERGMANN = 100
 
 
 @result
@@ -87,9 +91,10 @@ def _post_hoc(data: Data, settings: Settings, request: Request) -> Any:
         options |= {"seed": settings.seed, "nsim": nsim, "progress": request.progress}
     elif data.one_problem:
         options["rho"] = settings.rho
-    return scmamp.postHocTest(
-        data.scores, test=settings.test, alpha=settings.alpha, r_compat=settings.r_compat, **options
-    )
+    options |= {"test": settings.test, "alpha": settings.alpha, "r_compat": settings.r_compat}
+    is_slow = settings.correct == "bergmann" and data.scores.shape[1] >= _SLOW_BERGMANN
+    with progress_bar("Adjusting the p-values", None, is_slow and request.progress):
+        return scmamp.postHocTest(data.scores, **options)
 
 
 def _single_p(p: float, names: pd.Index, control: str | None) -> pd.DataFrame:
