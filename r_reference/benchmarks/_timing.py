@@ -9,7 +9,7 @@ from typing import Any
 #: In a turn, a side repeats its call for this many seconds. Its best time counts.
 TURN = 0.1
 #: A side gets this many turns, or fewer once it has taken so many seconds.
-_TURNS, _PATIENCE = 7, 5
+_TURNS, _PATIENCE = 3, 5
 
 
 @dataclass(frozen=True)

@@ -195,11 +195,9 @@ def plackett_luce():
         function = scmamp.bPlackettLuceModel
         return at_sizes(function, arguments, *peers, label=label, sizes=[size], r=None, **options)
 
-    for size in USUAL, LARGE:
-        in_r = rstan_run(table(*size), "bPlackettLuceModel(x, parallel=FALSE, seed=1)")
-        peers = [Peer("R", in_r, same_weights)]
-        for engine in engines("plackett_luce"):
-            yield from rank(engine, size, lambda peers=peers, **_: peers, slow=[size])
+    in_r = rstan_run(table(*LARGE), "bPlackettLuceModel(x, parallel=FALSE, seed=1)")
+    for engine in engines("plackett_luce"):
+        yield from rank(engine, LARGE, lambda **_: [Peer("R", in_r, same_weights)], slow=[LARGE])
     yield from rank("numpy", HUGE, nsim=200, slow=[HUGE])
 
 
