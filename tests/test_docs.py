@@ -107,3 +107,23 @@ def test_the_notebook_runs_without_a_warning_and_shows_its_figures(monkeypatch):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
+
+
+@pytest.mark.r("scmamp")
+@pytest.mark.usefixtures("scratch")
+def test_the_readmes_port_is_what_the_command_writes():
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    in_r, in_python = (
+        re.search(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
+        for language in ("r", "python")
+    )
+    assert Path("study.R").read_text(encoding="utf-8").endswith(in_r)
+    assert main(["port", "study.R", "--out", "ported"]) == 0
+    assert Path("ported/study.py").read_text(encoding="utf-8").endswith(in_python)
+
+
+def test_the_citation_and_the_changelog_are_of_this_version():
+    citation = (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert f"\nversion: {scmamp.__version__}\n" in citation
+    assert re.search(r"^## (.*)", changelog, re.MULTILINE)[1] == scmamp.__version__

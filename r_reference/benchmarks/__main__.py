@@ -3,6 +3,7 @@
 import argparse
 import gc
 import importlib
+import os
 import pkgutil
 import sys
 import warnings
@@ -20,7 +21,9 @@ def measure(row: Row, growth: bool) -> Measured:
     """A peer is timed further only once its first answer has been checked against ours."""
     gc.collect()
     gc.freeze()  # Some peers collect garbage in every call, and must not pay for ours.
+    before = os.times().children_user
     ours = Side(row.ours)
+    in_another_process = os.times().children_user > before
     peers = [(peer, _checked(peer, ours)) for peer in row.peers]
     larger = [Side(row.tenfold())] if growth and row.tenfold else []
     take_turns([ours, *larger, *(side for _, side in peers if isinstance(side, Side))])
@@ -28,7 +31,7 @@ def measure(row: Row, growth: bool) -> Measured:
         row,
         ours.seconds,
         [(peer, s.seconds / ours.seconds if isinstance(s, Side) else s) for peer, s in peers],
-        peak_bytes(row.ours),
+        None if in_another_process else peak_bytes(row.ours),
         larger[0].seconds / ours.seconds if larger else None,
     )
 

@@ -26,7 +26,8 @@ class Measured:
     seconds: float
     #: Each peer with its time over ours, or with the word that says why there is no ratio.
     ratios: Sequence[tuple[Peer, float | str]]
-    peak_bytes: int
+    #: None if the work was done in another process, whose memory is not seen.
+    peak_bytes: int | None
     #: Our time on ten times the rows, over `seconds`.
     growth: float | None
 
@@ -63,7 +64,7 @@ def line(found: Measured) -> str:
         found.row.size,
         _duration(found.seconds) + growth,
         "; ".join(f"{peer.name} {_verdict(peer, ratio)}" for peer, ratio in found.ratios),
-        _memory(found.peak_bytes),
+        "" if found.peak_bytes is None else _memory(found.peak_bytes),
     ]
     return f"| {' | '.join(cells)} |"
 

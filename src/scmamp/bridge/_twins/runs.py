@@ -37,7 +37,7 @@ def _numbers(table: RunsTable, arguments: Arguments) -> dict[str, Any]:
         "marks": np.select([marks == "+", marks == "=", marks == "-"], [1, 0, -1], np.nan),
         "best": table.best.to_numpy(),
         "mean.ranks": table.mean_ranks.to_numpy(),
-        "control": list(table.center.columns).index(table.control) + 1,
+        "control": column_position(table.center.columns, str(table.control), "control") + 1,
         "tally": table.tally.to_numpy(),
     }
 
