@@ -1,6 +1,7 @@
 """Repeated runs of several algorithms on several problems."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -73,12 +74,12 @@ def as_runs(data: TableLike, name: str = "data", *, min_columns: int = 2) -> Run
         )
     table = as_table(frame, name, min_rows=1, min_columns=min_columns, infinite=True)
     numbers_runs = table.rows.nlevels > 1 and table.rows.is_unique
-    rows = table.rows.droplevel(-1) if numbers_runs else table.rows
+    rows = cast(pd.MultiIndex, table.rows).droplevel(-1) if numbers_runs else table.rows
     problem, problems = rows.factorize(use_na_sentinel=False)
     run = pd.Series(problem).groupby(problem).cumcount().to_numpy()
     values = np.full((len(problems), run.max() + 1, len(table.columns)), np.nan)
     values[problem, run] = table.values
-    return Runs(values, problems.set_names(rows.names), table.columns)
+    return Runs(values, cast(pd.Index, problems).set_names(rows.names), table.columns)
 
 
 def _is_text(column: "pd.Series[float]") -> bool:

@@ -55,7 +55,7 @@ class PValues:
             alike[control] = alike[:, control] = p[0] > alpha
             return alike
         p = self.of_all_pairs(alpha, names)
-        low, high = summary.argmin(), summary.argmax()
+        low, high = int(summary.argmin()), int(summary.argmax())
         # One triangle of one-sided p-values has no asymmetry to give it away. But a two-sided
         # test hardly ever finds the two ends the most alike, unless a correction caps it at 1.
         if _NEARLY_ONE < p[low, high] < 1 and np.nanmin(p) < _NEARLY_ONE:

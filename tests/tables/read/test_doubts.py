@@ -407,3 +407,12 @@ def test_clean_tables_raise_no_doubt(seed):
         for values in tables:
             table = pd.DataFrame(values, PROBLEMS, random.choice(TRICKY, k, replace=False))
             assert read_results(table, decreasing=decreasing)[0].reading.doubts == ()
+
+
+def test_a_metric_whose_longer_name_may_mean_higher_is_better_only_warns(command, tmp_path):
+    path = tmp_path / "results.csv"
+    LONG.rename(columns={"auc": "survival_time"}).to_csv(path, index=False)
+    roles = "--problem", "dataset", "--algorithm", "model", "--value", "survival_time"
+    result = command.result(path, *roles)
+    assert result["best"] == ["SVM"]
+    assert "Lower is usually better in 'survival_time'" in str(result["reading"]["doubts"])

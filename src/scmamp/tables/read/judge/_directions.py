@@ -10,7 +10,7 @@ from scmamp._alerts import listing, quote
 from scmamp._core.arguments import suggestion
 from scmamp._core.types import Bools
 from scmamp._options import is_flag, option
-from scmamp.tables.read._names import higher_is_better
+from scmamp.tables.read._names import higher_is_better, without_metric
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy, Unreadable, holds_floats, texts_of
 from scmamp.tables.read._request import Request
@@ -37,7 +37,8 @@ def doubt_directions(parts: list[Part], request: Request, file: str) -> Iterator
     if wrong := [name for name in usual if usual[name] is False and _is_maximised(name, request)]:
         remedy = {"minimize": [*request.names("minimize"), *wrong]} if len(usual) > 1 else lower
         message = f"Lower is usually better in {listing(wrong)}, but the highest is ranked first."
-        yield Doubt(message, remedy, strong=True)
+        # Another word can turn a name round, as in "survival time" or "error reduction".
+        yield Doubt(message, remedy, strong=any(not without_metric(name) for name in wrong))
     if wrong := [name for name in usual if usual[name] and not _is_maximised(name, request)]:
         yield Doubt(
             f"Higher is usually better in {listing(wrong)}, but the lowest is ranked first."
