@@ -101,7 +101,7 @@ def capture(study: Study, folder: Path, known: Mapping[str, Any]) -> Run:
         # Meanwhile our own R loads the packages that the comparisons will need.
         code = study.script.read_bytes()
         for package in {mirror.package for mirror in by_r_name().values()}:
-            if re.search(rb"%b" % package.encode(), code):
+            if re.search(rb"\b%b\b" % package.encode(), code):
                 version(package)
         status = process.wait()
     return Run(folder, status)

@@ -47,6 +47,8 @@ _OPENING = [
 _EXCUSES = {
     "B023": "a function in a loop is called at once",
     "BLE001": "R's try catches every error",
+    "SIM102": "the study has these conditions one inside the other",
+    "SIM114": "the study has these branches apart",
     "S110": "R's try goes on after an error",
 }
 _ITEM = re.compile(r'(\s+)(-?[\d.e+-]+|"[^"\\]*"|np\.nan|True|False),')

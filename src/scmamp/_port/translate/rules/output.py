@@ -43,6 +43,8 @@ def shown(site: Site, code: Code, **options: Any) -> Effect:
     """What R's ``print`` does with a value."""
     if code.kind == "null" or "drawn" in code.shape.classes:
         return [] if isinstance(code.tree, ast.Name | ast.Constant) else [ast.Expr(code.tree)]
+    if "xtable" in code.shape.classes:
+        raise NoRule("its xtable is changed or kept before it is printed")
     if code.kind == "plot":
         site.context.last_plot = Code(py("figures.last"), code.shape)
         return output(call("figures.add", code), "figure")
