@@ -41,7 +41,8 @@ if $oldest; then
   create() { "python$(sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)" -m venv "$prefix"; }
   run() { PATH=$prefix/bin:$PATH "$@"; }
   # Each dependency, at the very version that is its lower bound.
-  wanted=(".[test]")
+  # Later releases of pyarrow need NumPy 2, without saying so.
+  wanted=(".[test]" "pyarrow==14.*")
   for pin in $(sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml); do
     wanted+=("$pin")
   done

@@ -64,4 +64,4 @@ jobs:
       - run: python -m pip install ".[lint,docs]"
       - run: ruff check . && ruff format --check . && lint-imports && mypy
       - run: sphinx-build -W --keep-going docs build/site
-      - run: tests/run.sh --oldest
+      - run: tests/run.sh --oldest -m "not slow"

@@ -7,6 +7,8 @@ from scipy import stats
 from r_reference import sbc
 from scmamp.bayes.samplers._moves import truncated_gamma, truncated_normal
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def rng():

@@ -154,6 +154,7 @@ def test_bad_input_is_refused(arguments, error, message):
         brief(**arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The differences have zero variance")
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(

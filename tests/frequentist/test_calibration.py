@@ -7,6 +7,8 @@ import pytest
 from r_reference.calibration import ALPHA, intervals, pools, small_tables
 from r_reference.calibration.formulas import TESTS, partial_null_rates, rates
 
+pytestmark = pytest.mark.slow
+
 TABLES = 500
 
 

@@ -15,8 +15,6 @@ from scmamp.bridge._compare import Verdict, compare
 from scmamp.bridge._session import evaluate
 from scmamp.bridge._values import strings
 
-pytestmark = pytest.mark.recorded("scmamp")
-
 
 def mismatches(function, **arguments):
     """What differs from R for no reason that the call itself noted."""
@@ -38,6 +36,7 @@ def random_table(seed):
     return pd.DataFrame(values.round(rng.randint(3)), columns=[f"é {j}$" for j in range(k)])
 
 
+@pytest.mark.recorded("scmamp")
 @pytest.mark.parametrize("seed", range(8))
 def test_rank_diagrams(seed, compared):
     data = random_table(seed)
@@ -50,6 +49,7 @@ def test_rank_diagrams(seed, compared):
     compared("scmamp")
 
 
+@pytest.mark.recorded("scmamp")
 @pytest.mark.parametrize("seed", range(3))
 def test_distributions(seed, compared):
     data = (random_table(seed).iloc[:, :3] ** 3).round(6)
@@ -58,6 +58,7 @@ def test_distributions(seed, compared):
     compared("scmamp")
 
 
+@pytest.mark.r("scmamp")
 def test_a_check_leaves_nothing_behind(tmp_path):
     state = "list(dev.list(), search())"
     home = evaluate("setwd(folder)", {"folder": strings([tmp_path])}).value
