@@ -1,4 +1,6 @@
 import multiprocessing
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -130,6 +132,20 @@ def test_other_processes_draw_the_same_digits(monkeypatch):
     shared = bAllPairs(three_algorithms_by_folds(), "hierarchical", **settings)
     pd.testing.assert_frame_equal(shared, alone, check_exact=True)
     assert multiprocessing.active_children() == []
+
+
+def test_a_script_without_a_main_guard_runs_once_and_its_workers_say_nothing(tmp_path):
+    three_algorithms_by_folds().to_pickle(tmp_path / "folds.pickle")
+    (tmp_path / "script.py").write_text(
+        "import sys, warnings, pandas, scmamp\n"
+        "warnings.simplefilter('ignore', scmamp.ConvergenceWarning)\n"
+        "folds = pandas.read_pickle(sys.argv[1])\n"
+        "print(len(scmamp.bAllPairs(folds, 'hierarchical', rho=0.2, engine='numpy', nsim=500)))\n",
+        encoding="utf-8",
+    )
+    command = [sys.executable, tmp_path / "script.py", tmp_path / "folds.pickle"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (done.stdout.strip(), done.stderr) == ("3", "")
 
 
 def test_pairs_that_share_their_variates_equal_calls_of_their_own():

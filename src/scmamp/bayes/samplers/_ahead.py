@@ -40,11 +40,11 @@ def offer(draw: Draw | None) -> None:
         raise _EndOfTrial(draw)
 
 
-def take(draw: Draw) -> Sample:
-    """The result of `draw`: a worker's, if one was asked for it."""
+def take(draw: Draw) -> Sample | None:
+    """The result of `draw`, if a worker was asked for it."""
     owed = _owed.get()
     ready = owed.pop(pickle.dumps(draw), None) if owed else None
-    return draw() if ready is None else ready.result()
+    return None if ready is None else ready.result()
 
 
 @contextlib.contextmanager

@@ -1,6 +1,6 @@
 """One way to sample a model, whichever engine does the work."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, ClassVar, Protocol
 
@@ -64,20 +64,24 @@ def sample(model: Model, run: Run) -> Sample:
             rng = run.rng("sampler")
             starts = [model.stan_start(rng) for _ in range(run.chains)]
             return _stan.sample(program, model.stan_data(), model.parameters, run, starts)
-    return _ahead.take(draw)
+    if drawn := _ahead.take(draw):
+        return drawn
+    with progress_bar("Sampling", run.iterations, run.progress) as bar:
+        return draw(bar.update)
 
 
-def _run_chains(model: Model, run: Run) -> Sample:
+def _run_chains(model: Model, run: Run, after_each: Callable[[], object] | None = None) -> Sample:
+    """A worker runs this too, so it shows no progress by itself."""
     chains = model.chains(run.chains, run.rng("sampler"))
     draws = {
         name: np.empty((run.chains, run.draws, *value.shape[1:]))
         for name, value in chains.state().items()
     }
-    with progress_bar("Sampling", run.iterations, run.progress) as bar:
-        for iteration in range(-run.warmup, run.draws * run.thin):
-            chains.advance(tuning=iteration < 0)
-            if iteration >= 0 and iteration % run.thin == 0:
-                for name, value in chains.state().items():
-                    draws[name][:, iteration // run.thin] = value
-            bar.update()
+    for iteration in range(-run.warmup, run.draws * run.thin):
+        chains.advance(tuning=iteration < 0)
+        if iteration >= 0 and iteration % run.thin == 0:
+            for name, value in chains.state().items():
+                draws[name][:, iteration // run.thin] = value
+        if after_each:
+            after_each()
     return Sample("numpy", draws, np.zeros((run.chains, run.draws), dtype=bool))
