@@ -7,7 +7,7 @@ import numpy as np
 
 import scmamp as s
 from r_reference.benchmarks._peers import Peer, close, in_r, posthocs, same_p, scipy
-from r_reference.benchmarks._rows import HUGE, USUAL, Row, at_sizes
+from r_reference.benchmarks._rows import HUGE, LARGE, USUAL, Row, at_sizes
 from r_reference.benchmarks._standard import with_standard_rows
 from r_reference.cases import Both, Case
 from r_reference.cases._frequentist_inputs import drawn, p_matrix
@@ -95,6 +95,9 @@ def of_tables():
     yield from at_sizes(s.anovaTest, table(), omnibus("f_oneway"))
     for function in (s.nemenyiTest, s.tukeyPost, s.contrastEstimationMatrix, s.postHocTable):
         yield from at_sizes(function, table(), sizes=[HUGE])
+    # R finds no critical difference for 20 algorithms.
+    yield from at_sizes(s.tukeyTest, table(), sizes=[USUAL])
+    yield from at_sizes(s.tukeyTest, table(), sizes=[LARGE], r=None)
     yield from at_sizes(s.customPost, table(test=MEAN_GAP), sizes=[USUAL])
     post_hoc = partial(at_sizes, s.postHocTest)
     yield from post_hoc(table(correct="holm"), siegel, label=", Holm")

@@ -170,6 +170,7 @@ def differences():
         (d.WILCOXON_HALVED, s.wilcoxonSignedTest, pair | right),
         (d.WILCOXON_HALVED, s.postHocTest, {"data": SMALL, "test": "wilcoxon"} | right),
         (d.TUKEY_QUANTILE, s.tukeyTest, {"data": SMALL} | right),
+        (d.TUKEY_QUANTILE_NOT_FOUND, s.tukeyTest, {"data": drawn(11, 20, seed=1)}),
         (d.TUKEY_ADJUSTED_TWICE, s.postHocTest, {"data": SMALL, "test": "tukey"} | right),
         (d.ROM_STEP_DOWN, s.adjustRom, {"pvalues": [0.03, 0.04, 0.045]} | right),
         (d.QUADE_STANDARD_ERROR, s.quadePost, {"data": SMOOTH} | right),

@@ -25,6 +25,16 @@ TUKEY_QUANTILE = Difference(
     here="The upper quantile is used.",
     fields=("statistic",),
 )
+TUKEY_QUANTILE_NOT_FOUND = Difference(
+    "tukey-quantile-not-found",
+    Kind.FAILS,
+    ("tukeyTest",),
+    in_r="From about 20 algorithms on, R's search for the lower quantile can fail, and its "
+    "critical difference is then NaN.",
+    here="The quantile is found.",
+    fields=("statistic",),
+    gaps_only=True,
+)
 TUKEY_ADJUSTED_TWICE = Difference(
     "tukey-adjusted-twice",
     Kind.WRONG,

@@ -10,7 +10,7 @@ from scmamp._core.arguments import as_alpha, as_count, as_flag, ignore
 from scmamp._core.inputs import Table, as_results
 from scmamp._core.results import HTest, NamedVector, extra, result
 from scmamp._core.types import Floats, TableLike
-from scmamp._differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE
+from scmamp._differences.frequentist import NEMENYI_DF, TUKEY_QUANTILE, TUKEY_QUANTILE_NOT_FOUND
 from scmamp._kernels.parametric import one_way, standardise, unit
 from scmamp._kernels.studentized_range import upper_quantile, upper_tail
 from scmamp.frequentist._means import one_way_values
@@ -199,6 +199,8 @@ def tukeyTest(
     (n, k), scale = table.values.shape, unit(table.values).item()
     layout = one_way(one_way_values(table.values, r_compat) / scale)
     tail = 1 - alpha if TUKEY_QUANTILE.follow_r(as_flag(r_compat, "r_compat")) else alpha
+    if r_compat:
+        TUKEY_QUANTILE_NOT_FOUND.note()
     pairs = family(k)
     return CriticalDifferenceResult(
         statistic=upper_quantile(tail, k, layout.df) * math.sqrt(layout.variance / n) * scale,

@@ -289,7 +289,9 @@ CHECKS = [
         "the definition of Tukey's test",
         """layout <- one.way(m, r.compat); k <- ncol(m); df <- layout$parameters[2]
         pairs <- pairs.of(k)
-        list(statistic = qtukey(if (r.compat) alpha else 1 - alpha, k, df) * layout$error,
+        level <- if (r.compat) alpha else 1 - alpha
+        q <- uniroot(function(q) ptukey(q, k, df) - level, c(0, 10), extendInt = "upX", tol = 1e-12)
+        list(statistic = q$root * layout$error,
              parameter = c(k, df),
              diff.matrix = as.square(abs(gaps.of(layout$means, pairs)), pairs, k))""",
         inputs=_table,
