@@ -118,13 +118,21 @@ class WalshAverages:
 
     def masses(self, weights: Floats) -> Floats:
         """The mass of each region for each row of `weights`, which need not sum to 1."""
-        sums = np.zeros((len(weights), weights.shape[1] + 1))
+        sums = np.empty((len(weights), weights.shape[1] + 1))
+        sums[:, 0] = 0
         np.cumsum(weights, axis=1, out=sums[:, 1:])
         total = sums[:, -1:]
         start, end = sums.take(self._rope_start, axis=1), sums.take(self._rope_end, axis=1)
-        partners = start, end - start, total - end
-        masses = np.array([np.einsum("ij,ij->i", weights, part) for part in partners])
+        # New arrays would cost more than the arithmetic, so each difference overwrites an old one.
+        left = _row_products(weights, start)
+        inside = _row_products(weights, np.subtract(end, start, out=start))
+        right = _row_products(weights, np.subtract(total, end, out=end))
+        masses = np.array([left, inside, right])
         return np.asarray((masses / masses.sum(axis=0)).T)
+
+
+def _row_products(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", a, b))
 
 
 def _count_partners(ordered: Floats, compare: np.ufunc, limit: float) -> Ints:

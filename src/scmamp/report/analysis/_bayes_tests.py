@@ -129,7 +129,8 @@ def _read(found: PairResult | None, settings: Settings) -> dict[str, Any]:
     if found is None:
         return {"verdict": "undecided"}
     regions = ["Right", "Rope", "Left"] if settings.decreasing else ["Left", "Rope", "Right"]
-    chances = dict(zip(_OUTCOMES, found.posterior_probabilities[regions], strict=True))
+    by_region = found.posterior_probabilities.to_dict()
+    chances = {outcome: by_region[name] for outcome, name in zip(_OUTCOMES, regions, strict=True)}
     likeliest = max(chances, key=chances.__getitem__)
     verdict = likeliest if chances[likeliest] >= 1 - settings.alpha else "undecided"
     row = {f"p_{name}": chance for name, chance in chances.items()}
