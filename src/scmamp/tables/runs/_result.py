@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from os import PathLike
 from typing import BinaryIO, Literal
 
+import numpy as np
 import pandas as pd
 
 from scmamp._core.files import write_whole
@@ -94,8 +95,11 @@ class RunsTable(Result):
     def _reversals(self) -> str:
         """A sentence on the marks that point the other way than the numbers beside them."""
         better, _, worse = MARKS
-        gaps = self.center[self.marks.columns].sub(self.center[self.control], axis=0)
-        lead = gaps.to_numpy() * (1 if self.decreasing else -1)
+        # In NumPy, since pandas' alignment changes the warning filters of the whole process.
+        others, control = self.center[self.marks.columns], self.center[[self.control]]
+        with np.errstate(invalid="ignore"):  # Two infinite results have no gap.
+            gaps = others.to_numpy() - control.to_numpy()
+        lead = gaps * (1 if self.decreasing else -1)
         marks = self.marks.to_numpy()
         number = (((marks == better) & (lead < 0)) | ((marks == worse) & (lead > 0))).sum()
         if not number:
