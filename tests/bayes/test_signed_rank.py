@@ -91,6 +91,7 @@ def test_fractions_give_the_draws_of_percentages(seed):
 
 
 @pytest.mark.recorded("scmamp")
+@pytest.mark.r
 def test_verify_compares_every_draw_unless_numpys_generator_is_asked_for():
     given = {
         "x": [9, 8, 7, 9, 6, 8],
