@@ -25,6 +25,7 @@ DRAWS = {
     "sample(2^31 - 1, 50, TRUE)": lambda stream: stream.sample(2**31 - 1, 50, replace=True) + 1,
     "sample(2e7, 2e4)": lambda stream: stream.sample(20_000_000, 20_000) + 1,
     "replicate(4000, sample(20))": lambda stream: stream.permutations(20, 4000).ravel() + 1,
+    "replicate(60, sample(2560))": lambda stream: stream.permutations(2560, 60).ravel() + 1,
 }
 
 
@@ -51,6 +52,15 @@ def test_calls_can_follow_one_another(seed):
     ours = [stream.rnorm(2), stream.sample(5, 2) + 1, stream.rgamma(2, 1), stream.rexp(2)]
     source = f"set.seed({seed}); c(rnorm(2), sample(5, 2), rgamma(2, 1), rexp(2))"
     assert np.concatenate(ours) == pytest.approx(evaluate(source).value.values, rel=1e-14)
+
+
+@pytest.mark.parametrize("n", [0, 1, 128, 129, 256, 257, 1000, 2**15, 2**15 + 1])
+def test_permutations_are_successive_samples(n):
+    together, singly = RStream(n), RStream(n)
+    count = 5 if n > 1000 else 200
+    expected = [singly.sample(n) for _ in range(count)]
+    np.testing.assert_array_equal(together.permutations(n, count), expected)
+    assert together.runif(1) == singly.runif(1)
 
 
 def test_the_size_of_the_calls_changes_nothing():

@@ -5,19 +5,19 @@ method takes as many uniform numbers as R's function does, so calls can follow o
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from operator import length_hint
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from scmamp._rlang import sampling
 from scmamp._rlang.variates import Floats, Lookahead, normal_quantile
 
 #: R's seeds are its integers, whose lowest 32-bit value stands for NA.
 LARGEST_SEED = 2**31 - 1
 #: Positions of the stream that are worked on at a time: few enough for the processor's cache.
-_BLOCK = 2**16
+_BLOCK = 2**17
 #: Above this population, R draws a small sample with replacement and redraws the repeats.
 _LARGEST_POOL = 10**7
 
@@ -38,7 +38,7 @@ class RStream:
             "bit_generator": "MT19937",
             "state": {"key": np.array(words[51:], dtype=np.uint32), "pos": 624},
         }
-        self._unused: Floats = np.empty(0)
+        self._unused = np.empty(0, dtype=np.uint32)
 
     def runif(self, n: int, min: float = 0, max: float = 1) -> Floats:
         """``runif(n, min, max)``. As in R, a constant takes nothing from the stream."""
@@ -60,7 +60,7 @@ class RStream:
             found, position = ahead.follow(ahead.exponentials, 0, n - done)
             draws[done : done + len(found)] = found
             done += len(found)
-            self._take(position)
+            self._skip(position)
         return (1 / rate) * draws
 
     def rgamma(self, n: int, shape: float | Sequence[float] | Floats, scale: float = 1) -> Floats:
@@ -98,16 +98,23 @@ class RStream:
 
     def permutations(self, n: int, count: int) -> NDArray[np.intp]:
         """The results of `count` calls of ``sample(n)`` as rows, in less time."""
-        picks = np.empty((count, n), dtype=np.intp)
+        # A pick takes its value out of the pool, and the pool's last value fills the gap. All
+        # permutations take that step at once, each with a column of the pools.
+        places = np.empty((n, count), dtype=np.intp)
         step = max(1, _BLOCK // max(n, 1))
         for start in range(0, count, step):
-            rows = picks[start : start + step]
-            rows.flat = self._below([*range(n, 0, -1)] * len(rows))
-        pools, every = np.tile(np.arange(n), (count, 1)), np.arange(count)
-        for i, positions in enumerate(picks.T.copy()):
-            picks[:, i] = pools[every, positions]
-            pools[every, positions] = pools[:, n - 1 - i]
-        return picks
+            rows = min(step, count - start)
+            picks, used = sampling.countdowns(self._pieces(rows * n, n), n, rows)
+            self._skip(used)
+            places[:, start : start + rows] = picks.T
+        places *= count
+        places += np.arange(count)
+        pools = np.repeat(np.arange(n, dtype=np.min_scalar_type(n)), count)
+        chosen = np.empty((n, count), dtype=pools.dtype)
+        for taken, picked, last in zip(chosen, places, pools.reshape(n, count)[::-1], strict=True):
+            taken[:] = pools[picked]
+            pools[picked] = last
+        return chosen.T.astype(np.intp, order="C")
 
     def _gammas(self, shapes: Floats) -> Floats:
         """Follow the stream from draw to draw, through what each position would give."""
@@ -118,47 +125,45 @@ class RStream:
         for run_end in run_ends:
             while done < run_end:
                 if position >= ahead.size:
-                    self._take(position)
+                    self._skip(position)
                     ahead, position = self._look_ahead(4 * (len(shapes) - done)), 0
                 found, position = ahead.gammas(float(shapes[done]), position, run_end - done)
                 draws[done : done + len(found)] = found
                 done += len(found)
-        self._take(position)
+        self._skip(position)
         return draws
 
     def _below(self, limits: Sequence[int]) -> list[int]:
-        """For each limit, a whole number below it: as many bits as it needs, until they fit.
-
-        A uniform number gives 16 bits, and R takes one more whenever it needs 16 or more.
-        """
-        # At least half of the tries succeed, so this supply runs out less often than 1 in 1e40.
-        supply = (3 * len(limits) + 256) * (2 if max(limits, default=0) > 2**15 else 1)
-        pieces: Iterator[int] = iter((self._peek(supply) * 2**16).astype(np.intp).tolist())
-        chosen = []
-        for limit in limits:
-            mask = (1 << (limit - 1).bit_length()) - 1
-            for piece in pieces:
-                number = (piece if mask < 0xFFFF else piece << 16 | next(pieces)) & mask
-                if number < limit:
-                    chosen.append(number)
-                    break
-        self._take(supply - length_hint(pieces))
+        """For each limit, a whole number below it."""
+        chosen, used = sampling.below(self._pieces(len(limits), max(limits, default=0)), limits)
+        self._skip(used)
         return chosen
+
+    def _pieces(self, count: int, limit: int) -> sampling.Pieces:
+        """The leading 16 bits of enough uniform numbers for `count` draws below the limit."""
+        return (self._peek(sampling.most_pieces(count, limit)) >> 16).view(np.int32)
 
     def _look_ahead(self, wanted: int) -> Lookahead:
         size = min(wanted + 1, _BLOCK)
-        return Lookahead(self._peek(size + Lookahead.MARGIN), size)
+        return Lookahead(_as_uniforms(self._peek(size + Lookahead.MARGIN)), size)
 
-    def _peek(self, n: int) -> Floats:
-        """The next uniform numbers, which stay in the stream."""
+    def _peek(self, n: int) -> NDArray[np.uint32]:
+        """The generator's next words, which stay in the stream."""
         if n > len(self._unused):
-            words: Any = self._twister.random_raw(max(n - len(self._unused), 1024))
-            # R never gives 0: it puts half of 1 / (2^32 - 1), as it has that number, in its place.
-            fresh = np.maximum(words.view(np.int64) * 2.0**-32, 2.328306437080797e-10 / 2)
-            self._unused = np.concatenate([self._unused, fresh])
+            fresh: Any = self._twister.random_raw(max(n - len(self._unused), 1024))
+            self._unused = np.concatenate([self._unused, fresh], dtype=np.uint32)
         return self._unused[:n]
 
-    def _take(self, n: int) -> Floats:
-        taken = self._peek(n)
+    def _skip(self, n: int) -> None:
+        self._peek(n)
         self._unused = self._unused[n:]
-        return taken
+
+    def _take(self, n: int) -> Floats:
+        uniforms = _as_uniforms(self._peek(n))
+        self._skip(n)
+        return uniforms
+
+
+def _as_uniforms(words: NDArray[np.uint32]) -> Floats:
+    """R never gives 0: it puts half of 1 / (2^32 - 1), as it has that number, in its place."""
+    return np.asarray(np.maximum(words * 2.0**-32, 2.328306437080797e-10 / 2))
