@@ -1,5 +1,6 @@
 """Kolmogorov's and Smirnov's statistics, and their null distributions."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -73,26 +74,27 @@ class TwoSamples:
     def exact_p(self) -> float:
         """The share of the splits of these values that reach the statistic, ties included.
 
-        This follows the chance of each count of first values as the values pass, and collects what
-        reaches the bound (Schröer and Trenkler 1995). So a small p keeps its digits.
+        A split is a path that steps through the values of both samples. This counts the paths that
+        keep within the bounds (Schröer and Trenkler 1995), in whole numbers, so a small p keeps its
+        digits.
         """
         m, n, observed = self.m, self.n, self._observed
-        compared = set(self.passed.tolist())
-        fewest, chances, reached = 0, [1.0], 0.0
-        for passed in range(1, m + n + 1):
-            left, rising, following = m + n - passed + 1, 0.0, []
-            for count, chance in enumerate(chances, fewest):
-                following.append(rising + chance * (left - m + count) / left)
-                rising = chance * (m - count) / left
-            following.append(rising)
-            low, high = max(0, passed - n), min(passed, m)
-            if passed in compared:
-                high = min(high, (passed * m + observed - 1) // (m + n))
-                low = max(low, (passed * m - observed) // (m + n) + 1) if self.two_sided else low
-            start, stop = max(0, low - fewest), max(0, low - fewest, high + 1 - fewest)
-            reached += sum(following[:start]) + sum(following[stop:])
-            fewest, chances = fewest + start, following[start:stop]
-        return min(1.0, reached)
+        if observed == 0:
+            return 1.0
+        if m == n and not self.tied:
+            return _equal_sizes_p(observed // n, n, self.two_sided)
+        # After each distinct value, the most and the fewest values of the first sample so far.
+        passed, counts = self.passed, np.arange(m + 1)
+        most = (passed * m + observed - 1) // (m + n)
+        fewest = (passed * m - observed) // (m + n) + 1 if self.two_sided else 0 * passed
+        # So for each count of the first sample, those of the second have a range.
+        starts = np.append(0, passed - most).clip(0)[most.searchsorted(counts)]
+        stops = np.append(passed - fewest, n)[fewest.searchsorted(counts, "right")] + 1
+        paths = [1] + [0] * n
+        for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
+            paths[start:stop] = itertools.accumulate(paths[start:stop])
+        splits = math.comb(m + n, m)
+        return (splits - paths[n]) / splits
 
     def reached_in(self, uniforms: Floats) -> int:
         """How many random splits reach the statistic, given a row of uniform numbers for each.
@@ -114,6 +116,15 @@ class TwoSamples:
         """m * n times how far the first distribution function lies above the second, or from it."""
         above = of_first * self.n - (passed - of_first) * self.m
         return np.abs(above) if self.two_sided else above
+
+
+def _equal_sizes_p(lead: int, n: int, two_sided: bool) -> float:
+    """The chance that one of two untied samples leads by so many (Gnedenko and Korolyuk 1951)."""
+    steps = np.arange(n)
+    reflections = np.cumprod((n - steps) / (n + 1 + steps))[lead - 1 :: lead].tolist()
+    if not two_sided:
+        return float(reflections[0])
+    return min(1.0, 2 * float(sum(reflections[::2]) - sum(reflections[1::2])))
 
 
 def _hypergeometric(drawn: int, marked: Ints, total: int, uniforms: Floats) -> Ints:
