@@ -22,7 +22,7 @@ def test_whiskers_are_rs_aloud_or_the_confidence_interval():
     with pytest.warns(scmamp.RCompatWarning, match="3.29"):
         as_r = barPlot(TUKEY)
     for ax, z in [(as_r, 3.289707), (barPlot(TUKEY, r_compat=False), 1.959964)]:
-        assert drawn.lines(ax, "whisker")[0][:, 1] == pytest.approx(
+        assert drawn.pieces(ax, "whisker")[0][:, 1] == pytest.approx(
             [2.5 - z * error, 2.5 + z * error]
         )
         assert ax.get_ylabel() == f"Mean \N{PLUS-MINUS SIGN} {z:.2f} standard errors"
@@ -45,6 +45,14 @@ def test_a_many_to_one_test_claims_nothing_of_other_pairs():
     ax = plot(pmcmrplus.dunnettTest(GROUPS, alternative="greater"))
     assert marks(ax) == ["control", "", "*"]
     assert "one-sided" in ax.get_xlabel()
+
+
+def test_a_mark_stays_in_view_where_ylim_cuts_its_group_off(assert_legible):
+    ax = plot(pmcmrplus.dunnettTest(GROUPS, alternative="greater"), ylim=(5, 10))
+    assert_legible(ax)
+    for mark in ax.texts[::2]:
+        assert ax.bbox.contains(*mark.get_window_extent().min)
+        assert ax.bbox.contains(*mark.get_window_extent().max)
 
 
 def test_results_that_cannot_be_drawn():

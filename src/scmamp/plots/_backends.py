@@ -70,10 +70,12 @@ def _use_our_settings(backend: dict[str, Any]) -> None:
 
 
 def _drop_layout_tables(font_helpers: dict[str, Any]) -> None:
-    def options(**given: Any) -> Any:
-        chosen = subset.Options(**given)
-        chosen.drop_tables = [*chosen.drop_tables, *_LAYOUT_TABLES]
-        return chosen
+    def load_font(*arguments: Any, **options: Any) -> Any:
+        font = subset.load_font(*arguments, **options)
+        for table in _LAYOUT_TABLES:
+            if table in font:
+                del font[table]
+        return font
 
     subset: Any = font_helpers.get("subset")
-    font_helpers["subset"] = _Overlay(subset, Options=options)
+    font_helpers["subset"] = _Overlay(subset, load_font=load_font)

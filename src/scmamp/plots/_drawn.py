@@ -27,6 +27,12 @@ def lines(ax: Axes, *roles: str) -> list[Floats]:
     return [np.asarray(line.get_xydata()) for line in ax.lines if line.get_label() in labels]
 
 
+def pieces(ax: Axes, role: str) -> Floats:
+    """The two (x, y) ends of each piece of the one line that has this role."""
+    [points] = lines(ax, role)
+    return points.reshape(-1, 3, 2)[:, :2]
+
+
 def positions(ax: Axes) -> "pd.Series[float]":
     """Where each algorithm's stem meets the axis of a rank diagram."""
     return pd.Series([stem[0, 0] for stem in lines(ax, "stem")], index=texts(ax, "name"))

@@ -38,7 +38,20 @@ class PaperFigure(Figure):
             suffix = Path(fname).suffix[1:] if isinstance(fname, str | PathLike) else None
             file_format = kwargs.get("format") or suffix or mpl.rcParams["savefig.format"]
             kwargs["backend"] = backend_for(file_format.lower())
-        super().savefig(fname, **kwargs)
+        layout = self.get_layout_engine()
+        # With either setting, a figure that is told to have no layout takes matplotlib's own.
+        tight = mpl.rcParams["figure.autolayout"]
+        constrained = mpl.rcParams["figure.constrained_layout.use"]
+        if tight or constrained or not isinstance(layout, TightLayoutEngine):
+            super().savefig(fname, **kwargs)
+            return
+        # To lay a figure out, matplotlib would draw all of it once more before it draws the file.
+        layout.execute(self)
+        self.set_layout_engine(None)
+        try:
+            super().savefig(fname, **kwargs)
+        finally:
+            self.set_layout_engine(layout)
 
 
 class _GrowingLayout(TightLayoutEngine):
@@ -71,8 +84,12 @@ def blank_axes() -> Axes:
 
 
 def settle(ax: Axes) -> None:
-    """Fix the layout of a figure that will not change, so that saving draws it once, not twice."""
-    cast(Figure, ax.figure).set_layout_engine(None)
+    """Fix the layout of a figure that will not change, so that no saving has to repeat it."""
+    figure = cast(Figure, ax.figure)
+    layout = figure.get_layout_engine()
+    if layout is not None and not isinstance(layout, _GrowingLayout):
+        layout.execute(figure)
+    figure.set_layout_engine(None)
 
 
 def render(ax: Axes, kind: Literal["pdf", "png", "svg"], dpi: float = 200) -> bytes:
@@ -128,8 +145,9 @@ def resize(ax: Axes, width: float, height: float, *, margins: bool = False) -> N
     layout = TightLayoutEngine(pad=pad) if margins else _GrowingLayout(ax, pad)
     figure.set_layout_engine(layout)
     if margins:
-        for _ in range(2):  # The ticks depend on the layout, and the layout on the ticks.
-            layout.execute(figure)
+        # The ticks depend on the layout, and the layout on the ticks. So it takes two rounds, and
+        # the second comes when the figure is drawn or settled.
+        layout.execute(figure)
     else:
         side, end = MARGIN / width, MARGIN / height
         figure.subplots_adjust(left=side, right=1 - side, bottom=end, top=1 - end)

@@ -5,6 +5,8 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import ScaledTranslation
 from scipy import special
 
 from scmamp._alerts import quote
@@ -15,7 +17,7 @@ from scmamp._core.widths import Width
 from scmamp._differences.plots import BAR_WHISKERS, CONTROL_LETTERS
 from scmamp.plots._chart import SMALL, finish_chart
 from scmamp.plots._density import standard_deviation
-from scmamp.plots._figure import as_axes
+from scmamp.plots._figure import POINTS_PER_INCH, as_axes
 from scmamp.plots._fitting import Space
 from scmamp.plots._pvalue_inputs import as_pvalues
 from scmamp.plots._style import FONT_SIZE, LIGHT_BLUE, as_colour, ink
@@ -78,17 +80,15 @@ def plot(
     groups = _Groups.of(x, as_alpha(alpha))
     fills = _fills("plot", decoration, len(groups.names))
     space, ax = Space.of(ax, width), as_axes(ax)
-    for at, (sample, fill) in enumerate(zip(groups.samples, fills, strict=True)):
-        least, lower, median, upper, most = _five_numbers(sample)
-        ax.plot([at, at], [least, most], label="_whisker", zorder=0.8, **_whisker())
-        box = {"color": fill, "edgecolor": ink(), "linewidth": 0.7, "label": "_box"}
-        ax.bar(at, upper - lower, 0.6, lower, **box)
-        line = {"color": ink(), "linewidth": 1.6, "solid_capstyle": "butt", "label": "_median"}
-        ax.plot([at - 0.3, at + 0.3], [median, median], **line)
+    least, lower, medians, upper, most = np.transpose([*map(_five_numbers, groups.samples)])
+    _draw_whiskers(ax, least, most, zorder=0.8)
+    _draw_bars(ax, lower, upper - lower, 0.6, fills, "_box")
+    ends = np.arange(len(medians)) + np.array([[-0.3], [0.3]])
+    line = {"color": ink(), "linewidth": 1.6, "solid_capstyle": "butt", "label": "_median"}
+    ax.plot(_apart(*ends), _apart(medians, medians), **line)
     ax.use_sticky_edges = False
-    tops = [float(sample.max()) for sample in groups.samples]
     return groups.finish(
-        space, ax, tops, "Value", {"main": " ".join(x.method.split()), **decoration}
+        space, ax, most, "Value", {"main": " ".join(x.method.split()), **decoration}
     )
 
 
@@ -137,16 +137,12 @@ def barPlot(
     fills = _fills("barPlot", decoration, len(groups.names))
     as_r = BAR_WHISKERS.follow_r(as_flag(r_compat, "r_compat"))
     errors = float(-2 * special.ndtri(level) if as_r else -special.ndtri(level / 2))
-    space, ax, tops = Space.of(ax, width), as_axes(ax), []
-    for at, (sample, fill) in enumerate(zip(groups.samples, fills, strict=True)):
-        mean = sample.mean()
-        ax.bar(at, mean, 0.7, color=fill, edgecolor=ink(), linewidth=0.7, label="_bar")
-        # A single value has no standard error, and so no whisker.
-        reach = (
-            errors * standard_deviation(sample) / len(sample) ** 0.5 if len(sample) > 1 else np.nan
-        )
-        ax.plot([at, at], [mean - reach, mean + reach], label="_whisker", **_whisker())
-        tops.append(np.nanmax([0, mean, mean + abs(reach)]))
+    space, ax = Space.of(ax, width), as_axes(ax)
+    means = np.array([sample.mean() for sample in groups.samples])
+    reach = errors * np.array([*map(_standard_error, groups.samples)])
+    _draw_bars(ax, np.zeros(len(means)), means, 0.7, fills, "_bar")
+    _draw_whiskers(ax, means - reach, means + reach)
+    tops = np.maximum(0, means + np.nan_to_num(np.abs(reach)))
     label = f"Mean \N{PLUS-MINUS SIGN} {abs(errors):.2f} standard errors"
     return groups.finish(space, ax, tops, label, decoration)
 
@@ -155,11 +151,36 @@ def _five_numbers(sample: Floats) -> Floats:
     """The extremes, the median, and Tukey's hinges: the medians of the halves, which share it."""
     ordered, half = np.sort(sample), (len(sample) + 1) // 2
     parts = (ordered[:1], ordered[:half], ordered, ordered[-half:], ordered[-1:])
-    return np.array([np.median(part) for part in parts])
+    return np.array([(part[(len(part) - 1) // 2] + part[len(part) // 2]) / 2 for part in parts])
 
 
-def _whisker() -> dict[str, Any]:
-    return {"color": ink(), "linewidth": 0.8, "marker": "_", "markersize": 6}
+def _standard_error(sample: Floats) -> float:
+    """A single value has none, and so gets no whisker."""
+    return standard_deviation(sample) / len(sample) ** 0.5 if len(sample) > 1 else np.nan
+
+
+def _draw_bars(
+    ax: Axes, bottoms: Floats, heights: Floats, width: float, fills: list[str], label: str
+) -> None:
+    """What ``ax.bar`` draws, without its costly update of the limits for each bar."""
+    style: dict[str, Any] = {"edgecolor": ink(), "linewidth": 0.7, "label": label}
+    for at, (bottom, height, fill) in enumerate(zip(bottoms, heights, fills, strict=True)):
+        bar = Rectangle((at - width / 2, bottom), width, height, facecolor=fill, **style)
+        bar.sticky_edges.y.append(bottom)
+        bar.set_in_layout(False)
+        ax.add_artist(bar)
+    ax.update_datalim([(0, y) for y in (*bottoms, *(bottoms + heights))])
+
+
+def _draw_whiskers(ax: Axes, low: Floats, high: Floats, **style: Any) -> None:
+    places = np.arange(len(low), dtype=float)
+    style |= {"color": ink(), "linewidth": 0.8, "marker": "_", "markersize": 6}
+    ax.plot(_apart(places, places), _apart(low, high), label="_whisker", **style)
+
+
+def _apart(starts: Floats, ends: Floats) -> Floats:
+    """One coordinate of a line in many pieces, which is drawn much faster than many lines."""
+    return np.column_stack([starts, ends, np.full(len(starts), np.nan)]).ravel()
 
 
 def _fills(function: str, decoration: Decoration, count: int) -> list[str]:
@@ -204,22 +225,16 @@ class _Groups:
         side = f", one-sided ({p.side})" if p.side else ""
         return cls(p.names, samples, marks, f"* p < {alpha:g} against the control{side}")
 
-    def finish(
-        self, space: Space, ax: Axes, tops: list[float], y_label: str, decoration: Any
-    ) -> Axes:
+    def finish(self, space: Space, ax: Axes, tops: Floats, y_label: str, decoration: Any) -> Axes:
         """Write the marks and the names, and size the figure if it is ours."""
         k = len(self.names)
         mark_width = measure_all(self.marks, SMALL)[0]
         if space.is_ours and not space.is_limited:
             space = replace(space, width=max(250, 50 + k * max(1.8 * SMALL, mark_width + 2)))
         slot = (space.width - 50) / k
-        upright: dict[str, Any] = {"ha": "center", "va": "bottom", "size": SMALL, "label": "_mark"}
-        upright["rotation"] = 90 if mark_width > slot else 0
-        for at, (mark, top) in enumerate(zip(self.marks, tops, strict=True)):
-            style = literal(mark) | upright
-            ax.annotate(style.pop("text"), (at, top), (0, 3), textcoords="offset points", **style)
         ax.margins(y=0.12)
         ax.set(xlim=(-0.6, k - 0.4), ylim=decoration.get("ylim"))
+        self._write_marks(ax, tops, 90 if mark_width > slot else 0)
 
         name_width = measure_all(self.names, SMALL)[0]
         is_level = name_width + 2 < slot
@@ -233,3 +248,14 @@ class _Groups:
         x_label = "\n".join(filter(None, [decoration.get("xlab"), self.meaning]))
         height = 195 + (0 if is_level else 0.7 * name_width)
         return finish_chart(space, ax, (x_label, decoration.get("ylab", y_label)), height=height)
+
+    def _write_marks(self, ax: Axes, tops: Floats, rotation: float) -> None:
+        """Above each group. Where `ylim` cuts a group off, its mark stays in view."""
+        low, high = sorted(ax.get_ylim())
+        for at, (mark, top) in enumerate(zip(self.marks, tops, strict=True)):
+            side, points = ("top", -3) if top > high else ("bottom", 3)
+            shift = ScaledTranslation(0, points / POINTS_PER_INCH, ax.figure.dpi_scale_trans)
+            style = literal(mark)
+            style |= {"size": SMALL, "rotation": rotation, "label": "_mark"}
+            style |= {"ha": "center", "va": side, "transform": ax.transData + shift}
+            ax.text(at, min(max(top, low), high), style.pop("text"), **style)

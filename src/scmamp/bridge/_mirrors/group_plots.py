@@ -51,7 +51,7 @@ def _verdicts(ax: Any) -> dict[str, Any]:
 
 
 def _whiskers(ax: Any) -> Any:
-    return np.array([line[:, 1] for line in drawn.lines(ax, "whisker")]).T
+    return drawn.pieces(ax, "whisker")[:, :, 1].T
 
 
 def _bars(ax: Any, arguments: Arguments) -> dict[str, Any]:
@@ -63,7 +63,7 @@ def _bars(ax: Any, arguments: Arguments) -> dict[str, Any]:
 def _boxes(ax: Any, arguments: Arguments) -> dict[str, Any]:
     least, most = _whiskers(ax)
     lower, upper = np.array([box.get_bbox().intervaly for box in ax.patches]).T
-    medians = [line[0, 1] for line in drawn.lines(ax, "median")]
+    medians = drawn.pieces(ax, "median")[:, 0, 1]
     return _verdicts(ax) | {"five.numbers": np.column_stack([least, lower, medians, upper, most])}
 
 
