@@ -5,7 +5,7 @@ ascending order. They are not divided by their sums.
 """
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextvars import ContextVar
 
 import numpy as np
@@ -39,8 +39,7 @@ def sharing_variates() -> Iterator[None]:
 def numpy_weights(values: Floats, s: float, nsim: int, seed: int) -> Iterator[Floats]:
     """From NumPy's generator. The first of `values` is the prior's, and has the shape `s`."""
     place_of_prior = np.count_nonzero(values < values[0])
-    for exponentials, gammas in _variates(len(values), s, nsim, seed):
-        weights = exponentials.copy()
+    for weights, gammas in _variates(len(values), s, nsim, seed):
         weights[:, place_of_prior] = gammas
         yield weights
 
@@ -55,7 +54,8 @@ def r_weights(values: Floats, s: float, nsim: int, seed: int) -> Iterator[Floats
         yield stream.rgamma(rows * len(values), shapes).reshape(rows, -1)[:, ascending]
 
 
-def _variates(size: int, s: float, nsim: int, seed: int) -> Iterable[_Variates]:
+def _variates(size: int, s: float, nsim: int, seed: int) -> Iterator[_Variates]:
+    """The caller may overwrite the exponential variates."""
     rng = np.random.default_rng(seed)
     fresh = (
         (rng.standard_exponential((rows, size)), rng.standard_gamma(s, rows))
@@ -67,7 +67,7 @@ def _variates(size: int, s: float, nsim: int, seed: int) -> Iterable[_Variates]:
     if key not in shared:
         shared.clear()
         shared[key] = list(fresh)
-    return shared[key]
+    return ((exponentials.copy(), gammas) for exponentials, gammas in shared[key])
 
 
 def _chunk_sizes(total: int, most: int) -> list[int]:

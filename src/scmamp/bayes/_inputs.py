@@ -8,7 +8,6 @@ import pandas as pd
 
 from scmamp._alerts import warn
 from scmamp._core.arguments import as_number
-from scmamp._core.arguments import as_seed as as_seed
 from scmamp._core.types import Floats
 from scmamp._options import is_flag
 

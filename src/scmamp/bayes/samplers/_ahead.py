@@ -53,13 +53,15 @@ def working_ahead(calls: Sequence[Callable[[], object]]) -> Iterator[Callable[[i
 
     However the block ends, no worker is left.
     """
+    if len(calls) < _FEWEST_CALLS or multiprocessing.current_process().daemon:
+        yield lambda position: None
+        return
     # Unlike the workers of multiprocessing, loky's do not run the user's script again.
     import loky
 
     count = min(loky.cpu_count(), len(calls))
-    alone = count < 2 or len(calls) < _FEWEST_CALLS or multiprocessing.current_process().daemon
     owed: dict[bytes, Future[Sample]] = {}
-    tried = len(calls) if alone else 0
+    tried = len(calls) if count < 2 else 0
     pool: Any = None
 
     def prepare(position: int) -> None:
