@@ -12,7 +12,8 @@ from r_reference.benchmarks._timing import TURN, Timed
 from r_reference.cases import Case
 from scmamp.bridge._session import Outcome, evaluate, version
 
-#: The best time of `.timed`, less that of reading R's clock, and the value of `.checked`.
+#: The best time of `.timed`, less that of reading R's clock, and the value of `.checked`. The clock
+#: is timed three times, since one pause of the process would make the difference negative.
 _R_TIMER = f"""
 .best <- function(f, seconds) {{
   best <- Inf; deadline <- as.numeric(Sys.time()) + seconds
@@ -24,7 +25,7 @@ _R_TIMER = f"""
 }}
 .run <- .best(if (is.null(.timed)) .checked else .timed, {TURN})
 list(if (is.null(.timed)) .run[[1]] else .checked(),
-     .run[[2]] - .best(function() NULL, 0.002)[[2]])
+     .run[[2]] - min(replicate(3, .best(function() NULL, 0.002)[[2]])))
 """
 
 

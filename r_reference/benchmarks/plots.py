@@ -1,7 +1,6 @@
-"""From data to a PDF file, beside R and scikit-posthocs; and the whole of `compare`."""
+"""From data to a PDF file, beside R and scikit-posthocs."""
 
 import io
-import tempfile
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +15,7 @@ from scmamp._differences.plots import BARS_SHARE_LEVEL, QQ_LARGEST_DROPPED
 from scmamp.plots import _drawn
 from scmamp.plots._figure import blank_axes
 
-TITLE = "Plots and reports"
+TITLE = "Plots"
 #: Two of R's plots look up ggplot2 on the search path.
 TO_PDF = """library(ggplot2)
 file <- tempfile(); grDevices::pdf(file)
@@ -93,11 +92,6 @@ def growth(function, arguments, role):
     return Row(f"`{function.__name__}`", "80 algorithms", large, [peer])
 
 
-def report(data):
-    with tempfile.TemporaryDirectory() as folder:
-        s.compare(data).save(folder)
-
-
 def rows():
     both = USUAL, LARGE
     yield from plot(s.plotCD, table("results_matrix"), sizes=both)
@@ -116,5 +110,3 @@ def rows():
     yield from plot(s.plotBarycentric, weights, sizes=[(1000, 5)])
     for function in (s.pmcmrplus.plot, s.pmcmrplus.barPlot):
         yield from plot(function, result_of_tukey, sizes=[LARGE])
-    yield from at_sizes(s.compare, table("data"))
-    yield from at_sizes(s.compare, table("data"), label=" and `save`", sizes=both, run=report)

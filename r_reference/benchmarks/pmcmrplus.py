@@ -98,11 +98,19 @@ def of_samples():
     # At the larger size, R has no memory for the exact test, and takes minutes for 1000 draws.
     large = partial(at_sizes, sizes=[LARGE])
     yield from small(pm.flignerWolfeTest, label=", exact")
+    yield from large(pm.flignerWolfeTest, samples(), label=", exact", r=None)
     yield from large(pm.flignerWolfeTest, samples(dist="Normal"), label=", normal")
     yield from large(pm.mackWolfeTest, samples(nperm=10, seed=1), label=", 10 permutations")
     yield from at_sizes(pm.dunnettT3Test, samples(), sizes=[USUAL, LARGE], r=seeded, slow=[LARGE])
-    yield from small(pm.steelsKSampleTest)
-    yield from large(pm.steelsKSampleTest, samples(), r=None)  # R fails at this size.
+    # With 20 groups, R fails from 13 values each on.
+    yield from small(pm.steelsKSampleTest, sizes=[USUAL, (12, 20)])
+    yield from large(pm.steelsKSampleTest, samples(), r=None)
+    yield from large(pm.medianTest, samples())
+    simulated = samples(simulate_p_value=True, seed=1)
+    yield from large(pm.medianTest, simulated, label=", simulated")
+    for test in (pm.bwsAllPairsTest, pm.bwsManyOneTest):
+        yield from large(test, samples())
+        yield from large(test, samples(method="Murakami"), label=", Murakami")
     yield from large(pm.jonckheere_test, lambda n, k: by_group(samples()(n, k)))
     for test, peers in [
         (pm.kwAllPairsNemenyiTest, independent("posthoc_nemenyi", dist="tukey")),
@@ -131,7 +139,7 @@ def of_results():
             y = blocks()(n, k)["y"].rename(columns=lambda label: label.replace("-", ""))
             return {name: pm.frdAllPairsNemenyiTest(y)}
 
-        yield from at_sizes(function, result, sizes=[USUAL])
+        yield from at_sizes(function, result, sizes=[USUAL, LARGE])
 
 
 def rows():

@@ -1,7 +1,8 @@
-"""Whole jobs: the command in a fresh process, and `compare` on leaderboards."""
+"""Whole jobs: the command in a fresh process, and `compare` on tables of any size."""
 
 import importlib.util
 import json
+import tempfile
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 import scmamp as s
 from r_reference.benchmarks._jobs import in_new_process
 from r_reference.benchmarks._peers import Absent, Peer
-from r_reference.benchmarks._rows import USUAL, Row
+from r_reference.benchmarks._rows import LARGE, USUAL, Row, at_sizes
 from r_reference.cases._frequentist_inputs import drawn
 
 TITLE = "Whole comparisons"
@@ -68,7 +69,15 @@ def same_p_values(ours, theirs):
     return ours.corrected_pval.equals(theirs.corrected_pval)
 
 
+def saved(data):
+    with tempfile.TemporaryDirectory() as folder:
+        s.compare(data).save(folder)
+
+
 def rows():
+    compared = partial(at_sizes, s.compare, lambda n, k: {"data": drawn(n, k, seed=1)})
+    yield from compared()
+    yield from compared(label=" and `save`", sizes=[USUAL, LARGE], run=saved)
     small, command = table(*USUAL), "`scmamp compare --out`"
     peer = Peer("autorank", partial(autoranks_report, small), same_ranks, target=2)
     yield Row(command, "30 x 5", partial(our_report, small), [peer])
