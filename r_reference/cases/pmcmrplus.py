@@ -280,8 +280,8 @@ def rank_cases():
     yield case(pm.steelsKSampleTest, "nearly as large", runs([31] * 10, 3, step=0.1))
     for test in (pm.jonckheereTest, pm.cuzickTest, pm.chenTest, pm.bwsManyOneTest, pm.medianTest):
         yield case(test, "far tail", runs([40] * 4, 3, step=1.5))
-    for test in (pm.adKSampleTest, pm.adManyOneTest):
-        yield case(test, "far tail", runs([40] * 6, 3, step=0.3))
+    for test in (pm.adKSampleTest, pm.adManyOneTest, pm.adAllPairsTest):
+        yield case(test, "far tail", runs([40] * 6, 3, step=0.3), d.AD_TABLE)
     for test in (
         pm.adKSampleTest,
         pm.steelsKSampleTest,
@@ -371,6 +371,15 @@ def summary_cases():
     ):
         yield Case(pm.summaryGroup, test.__name__, {"x": in_both(test, y)})
     yield Case(pm.summary, "frdHouseTest", {"object": in_both(pm.frdHouseTest, y)})
+    doses = table(6, 11, 4, step=0.1).set_axis(list("abcdefghijk"), axis=1)
+    for alternative in ("greater", "less"):
+        house = in_both(pm.frdHouseTest, doses, alternative=alternative)
+        yield Case(pm.toTidy, f"frdHouseTest, {alternative}", {"mod": house})
+    # Many of these means and quartiles lie halfway between two printed values.
+    for test, rows in ((pm.lsdTest, 2), (pm.kwAllPairsDunnTest, 4)):
+        halves = table(rows, 40, 3, decimals=3, step=0).set_axis(range(40), axis=1).add_prefix("a")
+        given = {"x": in_both(test, halves), "alpha": 1e-9}
+        yield Case(pm.summaryGroup, f"halfway, {test.__name__}", given)
     yield Case(pm.summary, "chenTest", {"object": in_both(pm.chenTest, y)})
     yield Case(pm.toTidy, "chenTest", {"mod": in_both(pm.chenTest, y)}, differences.TIDY_METHOD)
     for alternative in ("two.sided", "greater", "less"):

@@ -45,9 +45,10 @@ def test_the_exact_bws_counts_are_those_of_all_orders(form, m, n):
             for first in itertools.combinations(range(m + n), m)
         ]
     )
-    for b in every:
-        expected = (every < b - 1e-9).sum(), (abs(every - b) < 1e-9).sum(), (every > b + 1e-9).sum()
-        assert bws.null_counts(b, m, n, form) == expected
+    gaps = every - every[:, None]
+    expected = np.sum([gaps < -1e-9, abs(gaps) < 1e-9, gaps > 1e-9], axis=2)
+    found = bws.null_counts(every, np.full(len(every), m), np.full(len(every), n), form)
+    np.testing.assert_array_equal(found, expected)
 
 
 def test_the_moments_of_counts_are_those_of_all_permutations():

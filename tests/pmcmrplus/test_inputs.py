@@ -203,7 +203,10 @@ def test_bad_values(call, message, y, long):
         (lambda y, d: pm.kruskalTest(d.v), "with their groups g"),
         (lambda y, d: pm.pageTest(y, r_compat="FALSE"), "True or False"),
         (lambda y, d: pm.get_pvalues(pm.friedmanTest(y)), "pairwise test, not HTestResult"),
-        (lambda y, d: pm.toTidy(pm.frdHouseTest(y, r_compat=False)), "critical values but no p"),
+        (
+            lambda y, d: pm.summaryGroup(pm.frdHouseTest(y, r_compat=False)),
+            "critical values but no p",
+        ),
     ],
 )
 def test_bad_types(call, message, y, long):

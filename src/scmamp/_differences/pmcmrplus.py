@@ -160,6 +160,15 @@ BWS_ROW_ORDER = Difference(
     here="The result is that of the sorted rows.",
     fields=_NUMBERS,
 )
+AD_TABLE = Difference(
+    "pmcmrplus-ad-table",
+    Kind.ACCIDENT,
+    _in("adKSampleTest", "adAllPairsTest", "adManyOneTest"),
+    in_r="The p-value is read from a simulated table of the statistic's limiting distribution. "
+    "That is good to 2% above 0.003, but below 0.00001 it can be off by powers of ten.",
+    here="The p-value is computed from that distribution.",
+    fields=("p.value",),
+)
 CONSTANT_PAIR = Difference(
     "pmcmrplus-constant-pair",
     Kind.FAILS,

@@ -16,7 +16,7 @@ Form: TypeAlias = Literal["BWS", "Murakami", "Neuhauser"]
 LARGEST_ENUMERATED = 11
 #: Statistics this close are equal but for rounding.
 ROUNDING = 1e-11
-_CELLS_AT_ONCE = 1 << 20
+_CELLS_AT_ONCE, _STATISTICS_AT_ONCE = 1 << 20, 1 << 10
 
 
 def two_sample(samples: list[Floats], pairs: Pairs, form: Form) -> Floats:
@@ -46,30 +46,44 @@ def k_sample(ranks: Floats, codes: Ints) -> Floats:
     sizes = np.bincount(codes)
     total = np.zeros(len(ranks))
     for group, size in enumerate(sizes.tolist()):
-        own = np.sort(ranks[:, codes == group])
-        total += _terms(own, np.arange(1, size + 1), size, len(codes), "Murakami").sum(axis=1)
+        means, divisors = _moments(np.arange(1, size + 1), size, len(codes), "Murakami")
+        gaps = ranks.take(np.flatnonzero(codes == group), axis=1)
+        gaps.sort()
+        gaps -= means
+        total += np.einsum("ij,ij,j->i", gaps, gaps, 1 / divisors)
     return total / len(sizes)
 
 
-def null_counts(statistic: float, m: int, n: int, form: Form) -> tuple[int, int, int]:
-    """How many orders of two untied samples give less than the statistic, as much, and more."""
-    less = at_most = total = 0
-    for head, tail in _halves(min(m, LARGEST_ENUMERATED), min(n, LARGEST_ENUMERATED), form):
-        less += int(tail.searchsorted(statistic - ROUNDING - head).sum())
-        at_most += int(tail.searchsorted(statistic + ROUNDING - head).sum())
-        total += len(head) * len(tail)
+def null_counts(statistics: Floats, m: Ints, n: Ints, form: Form) -> tuple[Ints, Ints, Ints]:
+    """How many orders of two untied samples give less than each statistic, as much, and more."""
+    m, n = np.minimum(m, LARGEST_ENUMERATED), np.minimum(n, LARGEST_ENUMERATED)
+    less, at_most, total = np.zeros((3, len(statistics)), dtype=np.intp)
+    for sizes in set(zip(m.tolist(), n.tolist(), strict=True)):
+        alike = np.flatnonzero((m == sizes[0]) & (n == sizes[1]))
+        for chosen in np.array_split(alike, math.ceil(len(alike) / _STATISTICS_AT_ONCE)):
+            low, high = statistics[chosen, None] - ROUNDING, statistics[chosen, None] + ROUNDING
+            for head, tail in _halves(*sizes, form):
+                less[chosen] += tail.searchsorted(low - head).sum(axis=1)
+                at_most[chosen] += tail.searchsorted(high - head).sum(axis=1)
+                total[chosen] += len(head) * len(tail)
     return less, at_most - less, total - at_most
 
 
 def _terms(ranks: Floats | Ints, places: Ints, size: int, count: int | Ints, form: Form) -> Floats:
     """What each value adds to its sample's part, from its joint rank and its place within."""
+    means, divisors = _moments(places, size, count, form)
+    gaps = ranks - means
+    return np.asarray(gaps * (np.abs(gaps) if form == "Neuhauser" else gaps) / divisors)
+
+
+def _moments(places: Ints, size: int, count: int | Ints, form: Form) -> tuple[Floats, Floats]:
+    """The joint rank to expect at each place of a sample, and its variance times the size."""
     share = places / (size + 1)
     if form == "Murakami":
-        gaps, scale = ranks - (count + 1) * share, (count + 1) / (size + 2)
+        means, scale = (count + 1) * share, (count + 1) / (size + 2)
     else:
-        gaps, scale = ranks - count / size * places, count / size
-    squares = gaps * (np.abs(gaps) if form == "Neuhauser" else gaps)
-    return np.asarray(squares / (size * share * (1 - share) * (count - size) * scale))
+        means, scale = np.asarray(count / size * places), count / size
+    return means, size * share * (1 - share) * (count - size) * scale
 
 
 @functools.lru_cache(maxsize=256)
@@ -82,7 +96,7 @@ def _halves(m: int, n: int, form: Form) -> list[tuple[Floats, Floats]]:
     middle = (m + n) // 2
     halves = []
     for taken in range(max(0, middle - n), min(m, middle) + 1):
-        head = _parts(0, middle, 0, taken, m, n, form)
+        head = np.sort(_parts(0, middle, 0, taken, m, n, form))  # Searches in order are quicker.
         halves.append((head, np.sort(_parts(middle, m + n, taken, m, m, n, form))))
     return halves
 

@@ -62,3 +62,18 @@ class OSRT(VariableFieldsResult):
 
     def __repr__(self) -> str:
         return self.summary().text
+
+    def _tidy(self) -> pd.DataFrame:
+        """The table of `scmamp.pmcmrplus.toTidy`."""
+        [control] = self.statistic.columns
+        return pd.DataFrame(
+            {
+                "group1": self.statistic.index,
+                "group2": control,
+                "statistic": self.statistic.to_numpy()[:, 0],
+                control: self.crit_value.to_numpy()[:, 0],
+                "alternative": self.alternative,
+                "method": self.method,
+                "distribution": self.dist,
+            }
+        )

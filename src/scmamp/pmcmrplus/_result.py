@@ -8,8 +8,10 @@ import pandas as pd
 from scmamp._core.printing import format_grid, format_p_table, star_legend, stars
 from scmamp._core.reports import VariableFieldsResult
 from scmamp._core.results import Deferred, NamedVector, Result, extra, result
+from scmamp._core.types import Ints
 from scmamp._kernels.decimals import round_as_r
 from scmamp._rlang.numbers import format_numbers, format_p_values
+from scmamp._rlang.text import locale_key
 
 
 @result
@@ -72,20 +74,20 @@ class PMCMR(VariableFieldsResult):
         """One line for each comparison: see `scmamp.pmcmrplus.summary`."""
         pairs = self._pairs()
         relation = {"greater": "<=", "less": ">="}.get(self.alternative or "", "==")
-        hypotheses = [
-            f"{a} - {b} {relation} 0" for a, b in zip(pairs.group1, pairs.group2, strict=True)
-        ]
-        marks = [stars(p) for p in pairs.p_value]
+        groups = zip(pairs["group1"].tolist(), pairs["group2"].tolist(), strict=True)
+        hypotheses = [f"{a} - {b} {relation} 0" for a, b in groups]
+        marks = [stars(p) for p in pairs["p_value"].tolist()]
         width = max(map(len, marks))
         columns = [
-            [f"{self.dist} value", *format_numbers(round_as_r(pairs.statistic, 3))],
-            [self._tail(), *format_p_values(pairs.p_value, 5)],
+            [f"{self.dist} value", *format_numbers(round_as_r(pairs["statistic"], 3))],
+            [self._tail(), *format_p_values(pairs["p_value"], 5)],
             ["", *(text.rjust(width) for text in marks)],
         ]
         grid = format_grid(hypotheses, columns)
         legend = star_legend(" ")
         text = "\n".join([*self._heading(), *self._settings(), "H0", grid, "---", legend])
-        return Summary(table=pairs[["statistic", "p_value"]].set_axis(hypotheses), text=text)
+        numbers = {name: pairs[name] for name in ("statistic", "p_value")}
+        return Summary(table=pd.DataFrame(numbers, hypotheses), text=text)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the table `model`, and not the private objects that would build it."""
@@ -106,15 +108,22 @@ class PMCMR(VariableFieldsResult):
         patterns = {"greater": "Pr(>{})", "less": "Pr(<{})"}
         return patterns.get(self.alternative or "", "Pr(>|{}|)").format(self.dist)
 
-    def _pairs(self) -> pd.DataFrame:
-        """The comparisons, column by column."""
+    def _pairs(self, *, by_label: bool = False) -> dict[str, Any]:
+        """The columns of a table of the comparisons. They come column by column, or sorted."""
         p = self.p_value
         columns, rows = np.triu_indices(p.shape[1], m=p.shape[0])
-        return pd.DataFrame(
-            {
-                "group1": p.index[rows],
-                "group2": p.columns[columns],
-                "statistic": self.statistic.to_numpy()[rows, columns],
-                "p_value": p.to_numpy()[rows, columns],
-            }
-        )
+        if by_label:
+            order = np.lexsort([_places(p.columns)[columns], _places(p.index)[rows]])
+            columns, rows = columns[order], rows[order]
+        return {
+            "group1": p.index[rows],
+            "group2": p.columns[columns],
+            "statistic": self.statistic.to_numpy()[rows, columns],
+            "p_value": p.to_numpy()[rows, columns],
+        }
+
+
+def _places(labels: pd.Index) -> Ints:
+    """Each label's place in R's usual order of text."""
+    keys = [locale_key(str(label)) for label in labels.tolist()]
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))

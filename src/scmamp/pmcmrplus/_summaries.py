@@ -8,11 +8,12 @@ import pandas as pd
 
 from scmamp._core import printing
 from scmamp._core.arguments import as_alpha
+from scmamp._core.types import Floats, Ints
 from scmamp._differences.pmcmrplus import HYPHENS, LETTER_NAMES, MODEL_LAYOUT, TIDY_METHOD
 from scmamp._kernels.decimals import round_as_r
+from scmamp._kernels.exact_means import exact_means
 from scmamp._kernels.letters import MOST_LETTERS, letter, letter_sets
 from scmamp._rlang.numbers import as_character
-from scmamp._rlang.text import locale_key
 from scmamp.pmcmrplus._osrt import OSRT
 from scmamp.pmcmrplus._result import PMCMR
 from scmamp.pmcmrplus._result import Summary as Summary  # Older pickles look for it here.
@@ -22,6 +23,7 @@ _OF_MEANS = re.compile(
     "Tukey's|Games|Scheffe|Least Significant|Tamhane|SNK|Duncan|test for unequal"
     "|normal scores|Quade"
 )
+_QUARTILES = {"median": 0.5, "Q25": 0.25, "Q75": 0.75}
 
 
 def summary(object: PMCMR | OSRT) -> Summary:
@@ -94,19 +96,21 @@ def summaryGroup(x: PMCMR, alpha: float = 0.05) -> Summary:
     return Summary(table=table, text="\n".join(lines))
 
 
-def toTidy(mod: PMCMR) -> pd.DataFrame:
+def toTidy(mod: PMCMR | OSRT) -> pd.DataFrame:
     """The comparisons as a table with one row each, sorted by label.
 
     Parameters
     ----------
-    mod : PMCMR
+    mod : PMCMR or OSRT
         The result of an all-pairs or many-to-one test.
 
     Returns
     -------
     DataFrame
         The columns are ``group1``, ``group2``, ``statistic``, ``p_value``, ``alternative``,
-        ``method``, ``distribution`` and ``p_adjust_method``.
+        ``method``, ``distribution`` and ``p_adjust_method``. An `OSRT` keeps the order of its
+        doses and has no adjustment. In place of ``p_value`` it has its critical values, in a column
+        that R calls ``ctr``.
 
     Examples
     --------
@@ -117,21 +121,18 @@ def toTidy(mod: PMCMR) -> pd.DataFrame:
     0      B      A      1.265    0.206
     1      C      A      2.530    0.023
     """
-    pairs = _checked(mod, "mod")._pairs()
-    keys = {name: locale_key(str(name)) for name in {*pairs.group1, *pairs.group2}}
-    labels = [(keys[a], keys[b]) for a, b in zip(pairs.group1, pairs.group2, strict=True)]
+    if isinstance(mod, OSRT):
+        return mod._tidy()
+    pairs = _checked(mod, "mod")._pairs(by_label=True)
     if re.search(r"\S[\t\n]+\S", mod.method):
         TIDY_METHOD.note()
-    return (
-        pairs.iloc[sorted(range(len(labels)), key=labels.__getitem__)]
-        .reset_index(drop=True)
-        .assign(
-            alternative=mod.alternative or "two.sided",
-            method=" ".join(mod.method.split()),
-            distribution=mod.dist,
-            p_adjust_method=mod.p_adjust_method,
-        )
-    )
+    settings = {
+        "alternative": mod.alternative or "two.sided",
+        "method": " ".join(mod.method.split()),
+        "distribution": mod.dist,
+        "p_adjust_method": mod.p_adjust_method,
+    }
+    return pd.DataFrame(pairs | settings)
 
 
 def describe_groups(x: PMCMR, alpha: float) -> pd.DataFrame:
@@ -162,11 +163,25 @@ def _checked(value: Any, name: str) -> PMCMR:
 
 
 def _describe(model: pd.DataFrame, *, by_means: bool) -> pd.DataFrame:
-    groups = model["x"].groupby(model["g"].cat.codes)
+    """The last bit counts: it decides how a mean or quartile that ends in a 5 is printed."""
+    values, codes = model["x"].to_numpy(), model["g"].cat.codes.to_numpy().astype(np.intp)
+    sizes = np.bincount(codes)
     if by_means:
-        return pd.DataFrame({"mean": groups.mean(), "sd": groups.std(), "n": groups.size()})
-    quartiles = {"Q25": groups.quantile(0.25), "Q75": groups.quantile(0.75)}
-    return pd.DataFrame({"median": groups.median(), **quartiles, "n": groups.size()})
+        spreads = model["x"].groupby(codes).std().to_numpy()
+        columns = {"mean": exact_means(values, codes, len(sizes)), "sd": spreads}
+    else:
+        ordered = values[np.lexsort([values, codes])]
+        columns = {name: _quantiles(ordered, sizes, share) for name, share in _QUARTILES.items()}
+    return pd.DataFrame({**columns, "n": sizes})
+
+
+def _quantiles(ordered: Floats, sizes: Ints, share: float) -> Floats:
+    """The quantile of each run of sorted values, as a weighted mean of its two neighbours."""
+    places = np.cumsum(sizes) - sizes + share * (sizes - 1)
+    low, high = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
+    with np.errstate(invalid="ignore"):  # An infinite value can have the weight 0.
+        between = (1 - places % 1) * low + places % 1 * high
+    return np.asarray(np.where(low == high, low, between))
 
 
 def _letters(p: pd.DataFrame, alpha: float) -> list[str]:

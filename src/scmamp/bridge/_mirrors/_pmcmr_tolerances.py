@@ -99,8 +99,10 @@ def steel(result: Any, arguments: Arguments) -> Tolerances:
 
 
 def anderson_darling(result: Any, arguments: Arguments) -> Tolerances:
+    """Further out than this allows, R's table is a known difference and no agreement."""
     reason = "R interpolates in a simulated table of the distribution that we compute."
-    return CLOSED | {"p.value": Tolerance(0.02, 3e-5 * _gain(result), reason)}
+    noise = np.minimum(3e-5 * _gain(result), 0.03 * np.asarray(result.p_value))
+    return CLOSED | {"p.value": Tolerance(0.02, noise, reason)}
 
 
 def bws_pairs(result: Any, arguments: Arguments) -> Tolerances:
@@ -109,16 +111,15 @@ def bws_pairs(result: Any, arguments: Arguments) -> Tolerances:
         return CLOSED | {"p.value": Tolerance(absolute=3e-7 * _gain(result), reason=reason)}
     if not arguments.get("r_compat", True):
         return CLOSED | {"p.value": Tolerance(absolute=1e-15 * _gain(result), reason=_FROM_ONE)}
-    sizes = result.model["g"].value_counts(sort=False).tolist()
+    sizes = result.model["g"].value_counts(sort=False).to_numpy()
     form: bws.Form = "Murakami" if result.alternative == "two.sided" else "Neuhauser"
     statistics = result.statistic.to_numpy()
-    counts = []
-    for row, column in np.argwhere(~np.isnan(statistics)):
-        m, n = sizes[column], sizes[row + 1]
-        if result.alternative == "greater":
-            m, n = n, m
-        counts.append(bws.null_counts(statistics[row, column], m, n, form))
-    half = max(equal / (less + equal + more) for less, equal, more in counts) / 2
+    rows, columns = np.nonzero(~np.isnan(statistics))
+    m, n = sizes[columns], sizes[rows + 1]
+    if result.alternative == "greater":
+        m, n = n, m
+    less, equal, more = bws.null_counts(statistics[rows, columns], m, n, form)
+    half = float(np.max(equal / (less + equal + more))) / 2
     reason = "Rounding decides how R counts the orders that give the observed statistic."
     return CLOSED | {"p.value": Tolerance(absolute=half * _gain(result) + 1e-14, reason=reason)}
 

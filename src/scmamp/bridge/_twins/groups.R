@@ -99,3 +99,38 @@ dose.p <- function(z, alternative, method) {
   }
   -expm1(count * log1p(-p))
 }
+
+# Scholz and Stephens (1987): the standardised statistic for mean ranks, to 5 digits.
+darling.t <- function(samples) {
+  if (length(unique(unlist(samples))) == 1) NaN else kSamples::ad.test(samples)$ad[2, 2]
+}
+
+# The chance that the limit of such a statistic exceeds t. The limit's moment generating function
+# is a power of 2 pi s / cos(pi z), and is inverted along a ray from the saddle point.
+darling.tail <- function(t, df) {
+  if (is.na(t)) return(t)
+  x <- df + t * sqrt(df * 2 * (pi^2 - 9) / 3)
+  if (x <= 0 || t < -10) return(1)
+  log.term <- function(s) {
+    z <- sqrt(1 / 4 + 2 * s + 0i) - 1
+    df / 2 * (log(4 * pi * s) + 1i * pi * z - log(1 + exp(2i * pi * z))) - s * x - log(s)
+  }
+  saddle <- optimize(function(s) Re(log.term(s)), c(0, 1), tol = 1e-9)
+  ray <- min(saddle$minimum, 1 - saddle$minimum) / sqrt(df) * exp(1.2i)
+  term <- function(u) Im(ray * exp(log.term(saddle$minimum + u * ray) - saddle$objective))
+  min(1, exp(saddle$objective) * integrate(term, 0, Inf, rel.tol = 1e-9)$value / pi)
+}
+
+darling.test <- function(t, df, method = "none") {
+  p.of <- function(t) adjusted(replace(t, TRUE, vapply(t, darling.tail, 0, df)), method)
+  found <- settled(t, p.of(t))
+  error <- p.of(t - 5e-5 * abs(t)) - p.of(t + 5e-5 * abs(t)) + 1e-8 * found$p.value + 1e-300
+  found$p.value <- give.or.take(found$p.value, error, "R rounds the statistic to 5 digits.")
+  found
+}
+
+darling.pairs <- function(x, g, columns, method) {
+  samples <- split(x, g); t <- pair.table(as.numeric(lengths(samples)), "+", columns)
+  for (i in which(!is.na(t))) t[i] <- darling.t(samples[c(row(t)[i] + 1, col(t)[i])])
+  darling.test(t, 1, method)
+}

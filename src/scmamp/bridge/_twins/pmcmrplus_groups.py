@@ -60,6 +60,11 @@ def _welch(function: Callable[..., Any], columns: str, side: str) -> Twin:
     )
 
 
+def _anderson_darling(function: Callable[..., Any], source: str) -> Twin:
+    basis = "the limiting distribution, which R's table gives only to 2% or worse"
+    return _twin(function, basis, source, covers=(d.AD_TABLE, d.NO_VARIANCE), needs=("kSamples",))
+
+
 _ALL_EQUAL = "the rule for values that are all equal"
 _IF_ALL_EQUAL = 'if (any(x != x[1])) cannot("The values are not all equal."); '
 _WITH_CELLS = (pm.goreTest, pm.chenJanTest)
@@ -179,6 +184,12 @@ CHECKS = [
         _IF_ALL_EQUAL + "list(statistic = 0, p.value = 1, parameter = nlevels(g) - 1)",
         covers=(d.NO_VARIANCE,),
     ),
+    _anderson_darling(
+        pm.adKSampleTest,
+        "c(darling.test(darling.t(split(x, g)), nlevels(g) - 1), parameter = nlevels(g) - 1)",
+    ),
+    _anderson_darling(pm.adAllPairsTest, "darling.pairs(x, g, nlevels(g) - 1, p.adjust.method)"),
+    _anderson_darling(pm.adManyOneTest, "darling.pairs(x, g, 1, p.adjust.method)"),
     _twin(
         pm.normalScoresManyOneTest,
         "the same test without an adjustment",

@@ -9,7 +9,7 @@ from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.types import Column, Floats, Ints, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import NO_VARIANCE
+from scmamp._differences.pmcmrplus import AD_TABLE, NO_VARIANCE
 from scmamp._kernels import anderson_darling
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp.pmcmrplus._contrasts import tallied
@@ -27,7 +27,7 @@ def adKSampleTest(
     """The k-sample Anderson-Darling test that all samples have one distribution.
 
     The p-value comes from the statistic's limiting distribution. R interpolates in a simulated
-    table of it, which is off by up to 2% above 0.001, and by more below.
+    table of it, which is off by up to 2% above 0.003, and by powers of ten far below.
 
     Parameters
     ----------
@@ -162,6 +162,8 @@ def _standardised(values: Floats, codes: Ints) -> float:
         )
     if len(table) == 1:
         NO_VARIANCE.note()
+    else:
+        AD_TABLE.note()
     return anderson_darling.standardised(table)
 
 

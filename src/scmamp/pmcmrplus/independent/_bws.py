@@ -6,7 +6,7 @@ import numpy as np
 
 from scmamp._alerts import listing, warn
 from scmamp._core.arguments import as_flag, as_seed, choose
-from scmamp._core.types import Alternative, Column, Floats, TableLike, VectorLike
+from scmamp._core.types import Alternative, Column, Floats, Ints, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._differences.pmcmrplus import BWS_ROW_ORDER, BWS_TAIL
@@ -222,12 +222,11 @@ def _pairwise(
 
 def _exact_p(b: Floats, plan: Plan[Samples], form: bws.Form, r_compat: bool) -> Floats:
     sizes, pairs = plan.design.sizes.astype(int), plan.family.pairs
-    first, second = sizes[pairs.first].tolist(), sizes[pairs.second].tolist()
+    first, second = sizes[pairs.first], sizes[pairs.second]
 
-    def shares(first: list[int], second: list[int]) -> tuple[Floats, Floats, Floats]:
+    def shares(first: Ints, second: Ints) -> tuple[Floats, Floats, Floats]:
         """Of the orders beyond each statistic, of those that give it, and of a single order."""
-        each = zip(b, first, second, strict=True)
-        less, equal, more = np.array([bws.null_counts(*pair, form) for pair in each]).T
+        less, equal, more = bws.null_counts(b, first, second, form)
         orders = less + equal + more
         return (less if plan.alternative == "less" else more) / orders, equal / orders, 1 / orders
 

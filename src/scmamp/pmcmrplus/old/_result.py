@@ -1,5 +1,6 @@
 """The result of PMCMR's pairwise tests, and its p-values as a vector."""
 
+import itertools
 from typing import Any, cast
 
 import numpy as np
@@ -37,13 +38,14 @@ class OldPMCMR(PMCMR):
     def summary(self) -> Summary:
         """One line for each comparison: see `scmamp.pmcmrplus.summary`."""
         pairs = self._pairs()
-        hypotheses = [f"{a}  =  {b}" for a, b in zip(pairs.group2, pairs.group1, strict=True)]
+        groups = zip(pairs["group2"], pairs["group1"], strict=True)
+        hypotheses = [f"{a}  =  {b}" for a, b in groups]
         columns = [
             ["H0", *hypotheses],
-            ["statistic", *format_numbers(pairs.statistic)],
-            ["p.value", *format_p_values(pairs.p_value, 2)],
+            ["statistic", *format_numbers(pairs["statistic"])],
+            ["p.value", *format_p_values(pairs["p_value"], 2)],
         ]
-        grid = format_grid([str(row) for row in range(1, len(pairs) + 1)], columns)
+        grid = format_grid([str(row) for row in range(1, len(hypotheses) + 1)], columns)
         text = "\n".join([*self._heading(), "", "", *self._settings(), grid])
         return Summary(table=super().summary().table, text=text)
 
@@ -93,6 +95,8 @@ def get_pvalues(object: Result) -> "pd.Series[float]":
         raise TypeError(
             f"object must be the result of a pairwise test, not {type(object).__name__}."
         )
-    columns, rows = np.nonzero(p.notna().to_numpy().T)
-    names = [f"{a}-{b}" for a, b in zip(p.columns[columns], p.index[rows], strict=True)]
-    return pd.Series(p.to_numpy()[rows, columns], names)
+    by_column, columns, rows = p.to_numpy(dtype=float).T, p.columns.tolist(), p.index.tolist()
+    known = ~np.isnan(by_column)
+    pairs = itertools.compress(itertools.product(columns, rows), known.ravel().tolist())
+    names = pd.Index([f"{a}-{b}" for a, b in pairs], dtype=str)
+    return pd.Series(by_column[known], names, copy=False)
