@@ -21,7 +21,7 @@ FUNCTIONS = [
 ]
 STATISTICS = ("frequentist", "bayes", "pmcmrplus", "rstats")
 #: These rearrange a result that is already there.
-VIEWS = {"summary", "summaryGroup", "toTidy", "get_pvalues"}
+VIEWS = {"anova", "summary", "summaryGroup", "toTidy", "get_pvalues"}
 
 
 def full_name(item):

@@ -41,6 +41,7 @@ from scmamp.report.analysis._bayes import BayesianComparison
 from scmamp.report.analysis._settings import Settings
 from scmamp.report.analysis._tests import AnyPairResult
 from scmamp.rstats._anova._results import (
+    AnovaTable,
     Aov,
     AovList,
     AovListSummary,
@@ -58,6 +59,7 @@ __all__ = [
     "OSRT",
     "PMCMR",
     "AnovaResult",
+    "AnovaTable",
     "AnyPairResult",
     "Aov",
     "AovList",

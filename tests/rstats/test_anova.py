@@ -9,7 +9,9 @@ from scipy import stats
 from r_reference.cases.rstats_models import ADDITIVE, BALANCED, EMPTY_CELL, experiment
 from scmamp import InputWarning, RCompatWarning
 from scmamp.bridge import verify
-from scmamp.rstats import TukeyHSD, aov, leveneTest, summary
+from scmamp.rstats import TukeyHSD, anova, aov, bartlett_test, leveneTest, summary
+
+WORKINGS = ("effects", "qr", "weights", "na_action", "call", "terms", "model")
 
 
 def test_one_way_is_scipy_s():
@@ -61,7 +63,59 @@ def test_a_perfect_fit_has_no_noise_in_its_tests():
     assert TukeyHSD(aov("y ~ a + s", ADDITIVE), "a")["a"]["p adj"].tolist() == [0, 0, 1]
 
 
+def test_means_weighted_by_their_runs_give_the_effects_of_the_runs():
+    runs = experiment(3, runs=3).drop([0, 1, 7, 30])
+    means = runs.groupby(["a", "s"], as_index=False)["y"].agg(["mean", "size"])
+    weighted = aov("mean ~ a + s", means, weights="size")
+    pd.testing.assert_series_equal(weighted.coefficients, aov("y ~ a + s", runs).coefficients)
+    assert weighted.weights.tolist() == means["size"].tolist()
+
+
+def test_a_row_of_weight_zero_does_not_count():
+    data = BALANCED.assign(y=BALANCED["y"].mask(BALANCED.index == 0, 1e200), n=range(24))
+    fit, without = aov("y ~ a + s", data, weights="n"), aov("y ~ a + s", data[1:], weights="n")
+    pd.testing.assert_frame_equal(anova(fit).table, anova(without).table)
+    pd.testing.assert_frame_equal(TukeyHSD(fit)["a"], TukeyHSD(without, r_compat=False)["a"])
+
+
+def test_tukey_s_test_of_two_weighted_means_is_the_f_test():
+    fit = aov("y ~ b", BALANCED, weights=range(1, 25))
+    expected = pytest.approx(anova(fit)["Pr(>F)"]["b"])
+    assert TukeyHSD(fit, r_compat=False)["b"]["p adj"].item() == expected
+    with pytest.warns(RCompatWarning, match="unweighted"):
+        assert TukeyHSD(fit)["b"]["p adj"].item() != expected
+
+
+def test_the_parts_of_a_term_add_up_to_it():
+    split = {"a": {"ga": 1, "pso": 2}, "size": {"linear": 1, "rest": [2, 3]}}
+    table = summary(aov("y ~ a * size", BALANCED), split=split).table[["Df", "Sum Sq"]]
+    parts = table[table.index.str.startswith("  a:size: ")]
+    assert parts["Df"].tolist() == [1, 1, 2, 2]
+    assert parts.sum().tolist() == pytest.approx(table.loc["a:size"].tolist())
+
+
+@pytest.mark.parametrize("formula", ["y ~ a - 1", "y ~ 0 + a", "y ~ -1 + a", "y ~ a + 0"])
+def test_a_test_of_groups_needs_no_intercept(formula):
+    expected = bartlett_test("y ~ a", BALANCED).p_value
+    assert bartlett_test(formula, BALANCED).p_value == expected
+    assert bartlett_test(aov(formula, BALANCED)).p_value == expected
+
+
+def test_the_workings_are_fields_too(monkeypatch):
+    fit = pickle.loads(pickle.dumps(aov("y ~ a + s", BALANCED)))
+    assert (fit["terms"], fit[2], fit["na.action"]) == (["a", "s"], fit.rank, None)
+    assert (fit["effects"][["aga", "apso"]] ** 2).sum() == pytest.approx(fit.table["Sum Sq"]["a"])
+    assert "qr" not in json.loads(json.dumps(fit.to_dict()))
+    monkeypatch.setattr("scmamp.rstats._anova._workings.MOST_ENTRIES", 100)
+    with pytest.warns(InputWarning, match="qr and effects are None"):
+        assert aov("y ~ a + s", BALANCED).qr is None
+
+
 def test_warnings():
+    with pytest.warns(InputWarning, match="row of 'a' tests whether all its means are 0"):
+        anova(aov("y ~ a - 1", BALANCED))
+    with pytest.warns(InputWarning, match="has weights.*ignores them"):
+        leveneTest(aov("y ~ a", BALANCED, weights="n"))
     with pytest.warns(InputWarning, match=r"one straight line.*factor\(id\)"):
         aov("y ~ a + id", BALANCED.assign(id=2 * BALANCED["n"]))
     with pytest.warns(InputWarning, match="means of 'a', 'b' cannot be adjusted"):
@@ -71,7 +125,8 @@ def test_warnings():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: aov("y ~ a * b", BALANCED),
+        lambda: aov("y ~ a * b", BALANCED, contrasts={"b": [1, -1]}, weights="n"),
+        lambda: anova(aov("y ~ a * b", BALANCED)),
         lambda: aov("y ~ a + Error(s/a)", BALANCED),
         lambda: aov("y ~ a + Error(s)", BALANCED)["(Intercept)"],
         lambda: summary(aov("y ~ a", BALANCED)),
@@ -82,7 +137,8 @@ def test_warnings():
 )
 def test_results_are_plain_data(make):
     copy, result = pickle.loads(pickle.dumps(make())), make()
-    assert list(json.loads(json.dumps(result.to_dict(), allow_nan=False))) == result.keys()
+    stored = list(json.loads(json.dumps(result.to_dict(), allow_nan=False)))
+    assert stored == [name for name in result.keys() if name not in WORKINGS]  # noqa: SIM118
     assert (str(copy), copy.to_dict()) == (str(result), result.to_dict())
     assert len(result) == len(list(result)) == len(result.keys())
 
@@ -113,7 +169,21 @@ def test_a_column_s_name_stays_a_name_in_r():
         (lambda d: aov("y ~ sise", d), "Did you mean 'size'"),
         (lambda d: aov("a ~ s", d), "'de'"),
         (lambda d: aov("y ~ y + a", d), "on both sides"),
-        (lambda d: aov("y ~ a - 1", d), "grand mean"),
+        (lambda d: aov("y ~ a + Error(s - 1)", d), "outside Error"),
+        (lambda d: aov("y ~ a + Error(s)", d, weights="n"), "takes no weights"),
+        (lambda d: aov("y ~ a", d, weights="c"), "must be 0, or positive"),
+        (lambda d: aov("y ~ a", d, weights="runs"), "Did you mean 'run'"),
+        (lambda d: aov("y ~ a", d, weights=[1, 2]), "2 values, but data has 24 rows"),
+        (lambda d: aov("y ~ a", d, weights=[0] * 24), "weights are above 0"),
+        (lambda d: aov("y ~ a", d, contrasts={"a": [1, -1]}), "a row of numbers for each level"),
+        (lambda d: aov("y ~ b", d, contrasts={"b": pd.Series({"v": 1, "u": 0})}), "in the order"),
+        (lambda d: aov("y ~ b", d, contrasts={"b": len}), "or a matrix"),
+        (lambda d: summary(aov("y ~ a", d), split=["a"]), "must be a dict"),
+        (lambda d: summary(aov("y ~ a", d), split={"s": [1]}), "Choose one of 'a'"),
+        (lambda d: summary(aov("y ~ a", d), split={"a": [3]}), "from 1 to 2"),
+        (lambda d: summary(aov("y ~ a", d), split={"a": [0]}), "at least 1"),
+        (lambda d: anova(d), "must be a result of aov"),
+        (lambda d: anova(aov("y ~ a + Error(s)", d)), "Use summary"),
         (lambda d: aov("y ~ a + 2", d), "2 is not a term"),
         (lambda d: aov("y ~ a + Error(s) + Error(b)", d), "only one Error"),
         (lambda d: aov("y ~ a + s", d[d.a == "de"]), "only the level 'de'"),

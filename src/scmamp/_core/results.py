@@ -83,10 +83,10 @@ class Result:
         return isinstance(key, str) and key.replace(".", "_") in names
 
     def __iter__(self) -> Iterator[Any]:
-        return (getattr(self, item.name) for item in fields(self))
+        return (getattr(self, name) for name in self.keys())
 
     def __len__(self) -> int:
-        return len(fields(self))
+        return len(self.keys())
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain Python values, ready for ``json.dumps``.

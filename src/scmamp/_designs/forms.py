@@ -17,6 +17,9 @@ from scmamp._designs.factors import Factor, as_factor
 from scmamp._designs.formulas import read_formula
 from scmamp._differences.pmcmrplus import MISSING_RUNS
 
+#: R's name for the column of a fit's data that holds its weights.
+WEIGHTS = "(weights)"
+
 
 @dataclass(frozen=True, eq=False)
 class LongForm:
@@ -31,12 +34,21 @@ class LongForm:
 class Fit(Protocol):
     """What `scmamp.rstats.aov` returns."""
 
-    formula: str
-    data: pd.DataFrame
+    @property
+    def formula(self) -> str: ...
+    @property
+    def data(self) -> pd.DataFrame: ...
 
 
 def is_fit(value: object) -> TypeGuard[Fit]:
     return isinstance(value, Result) and hasattr(value, "formula") and hasattr(value, "data")
+
+
+def unweighted(fit: Fit) -> tuple[str, pd.DataFrame]:
+    """The formula and the data of a fit, for a test that has no use for weights."""
+    if WEIGHTS in fit.data:
+        warn("The fit has weights. As in R, this test ignores them and counts every row once.")
+    return fit.formula, fit.data
 
 
 def read_samples(x: Any, g: Any, data: TableLike | None, options: dict[str, Any]) -> Samples:
@@ -49,7 +61,7 @@ def read_samples(x: Any, g: Any, data: TableLike | None, options: dict[str, Any]
                 f"This test compares the groups of one factor, but the fit is of {x.formula}. "
                 "rstats.TukeyHSD takes a fit with blocks or further factors."
             )
-        x, data = x.formula, x.data
+        x, data = unweighted(x)
     long = read_long_form({"x": x, "g": g}, data, options)
     if long is not None:
         return Samples(long.values, long.factors[0], long.form, long.names)

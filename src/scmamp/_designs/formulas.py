@@ -124,9 +124,16 @@ def level_names(levels: pd.Index) -> list[str]:
 
 
 def read_formula(
-    text: str, data: TableLike | None, subset: VectorLike | None, *shapes: str
+    text: str,
+    data: TableLike | None,
+    subset: VectorLike | None,
+    *shapes: str,
+    is_model: bool = False,
 ) -> Formula:
-    """Parse a formula that must look like one of `shapes`, such as ``"y ~ g | b"``."""
+    """Parse a formula that must look like one of `shapes`, such as ``"y ~ g | b"``.
+
+    Only for a model does it matter whether the formula has an intercept.
+    """
     if data is None and "~" in text:
         raise TypeError(f"The formula {text!r} needs data=, a table with those columns.")
     frame = pd.DataFrame() if data is None else as_frame(data)
@@ -135,7 +142,7 @@ def read_formula(
         case Call("~", (right,)) if shapes[0].startswith("~"):
             terms = operands(right, "+")
         case Call("~", (response, right)) if not shapes[0].startswith("~"):
-            terms = [response, *operands(right, "|")]
+            terms = [response, *operands(right if is_model else _groups_of(right), "|")]
     if len(terms) != 2 + shapes[0].count("|"):
         raise ValueError(
             f"{text!r} is not a formula of the form {' or '.join(map(repr, shapes))}. "
@@ -147,3 +154,11 @@ def read_formula(
             raise ValueError("subset must hold True or False for each row of data.")
         frame = frame[keep]
     return Formula(terms, frame)
+
+
+def _groups_of(right: Node) -> Node:
+    """The g of ``g - 1``, ``g + 0``, ``0 + g`` or ``-1 + g``."""
+    match right:
+        case Call("+" | "-", (groups, 0 | 1)) | Call("+", (0 | 1 | Call("-", (1,)), groups)):
+            return groups
+    return right

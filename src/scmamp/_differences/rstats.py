@@ -100,9 +100,26 @@ KENDALL_OVERFLOW = Difference(
 PERFECT_FIT = Difference(
     "rstats-perfect-fit",
     Kind.ACCIDENT,
-    ("rstats.aov", "rstats.summary", "rstats.TukeyHSD", "rstats.leveneTest"),
+    ("rstats.aov", "rstats.summary", "rstats.anova", "rstats.TukeyHSD", "rstats.leveneTest"),
     in_r="If a model leaves no residual variance, its tests divide by rounding noise.",
     here="An effect has an infinite statistic and p = 0. No effect has the statistic 0 and p = 1.",
+)
+SPLIT_PARTS = Difference(
+    "rstats-split-parts",
+    Kind.ACCIDENT,
+    ("rstats.summary",),
+    in_r="With split=, a part of an interaction can be empty or hold the wrong contrasts: if two "
+    "of its factors are split, if one is nested in another, or if they lie in different strata.",
+    here="A part holds every product of its factors' contrasts that can be estimated. An "
+    "interaction that is not made of those contrasts is not split.",
+)
+TUKEY_WEIGHTS = Difference(
+    "rstats-tukey-weights",
+    Kind.WRONG,
+    ("rstats.TukeyHSD",),
+    in_r="R compares weighted means, but takes their standard errors from the unweighted "
+    "residuals and the numbers of rows.",
+    here="The standard errors follow the weights.",
 )
 TUKEY_UNBALANCED = Difference(
     "rstats-tukey-unbalanced",
@@ -117,8 +134,9 @@ TUKEY_FAILS = Difference(
     "rstats-tukey-fails",
     Kind.FAILS,
     ("rstats.TukeyHSD",),
-    in_r="A factor whose name needs backquotes is an error, and so is a covariate in an unbalanced "
-    "design. A logical column is left out, and one residual degree of freedom gives NaN.",
+    in_r="A factor whose name needs backquotes is an error, and so are a weight of 0 and a "
+    "covariate in an unbalanced design. A logical column is left out, and one residual degree of "
+    "freedom gives NaN.",
     here="All of these work.",
 )
 FRIEDMANMC_P_VALUE = Difference(

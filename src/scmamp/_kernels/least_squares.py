@@ -7,7 +7,7 @@ import numpy as np
 from scmamp._kernels.arrays import Floats, Ints
 
 #: As in R, a column is redundant if the earlier ones leave less than this share of its length.
-_REDUNDANT = 1e-7
+REDUNDANT = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +56,28 @@ def rotate(design: Floats, others: Floats) -> tuple[Ints, Floats]:
     """
     width = design.shape[1]
     reduced = _triangle(np.concatenate([design.T, others.T]).T)
-    least = _REDUNDANT * np.linalg.norm(reduced[:, :width], axis=0)
+    least = REDUNDANT * np.linalg.norm(reduced[:, :width], axis=0)
     if len(reduced) >= width and (np.abs(reduced.diagonal()[:width]) > least).all():
         return np.arange(width), reduced
     kept = _independent(reduced[:, :width], least)
     basis = np.linalg.qr(reduced[:, kept], mode="complete")[0]
     return kept, basis.T @ reduced
+
+
+def reflect(columns: Floats, rank: int) -> tuple[Floats, Floats]:
+    """Householder's reflections for the first `rank` columns, applied to all, in LINPACK's form.
+
+    Each reflection's vector lies below the diagonal, and its first entry is in the second result.
+    """
+    compact, firsts = np.array(columns, order="F"), np.zeros(columns.shape[1])
+    for j in range(min(rank, len(compact) - 1)):  # A last single entry is left as it is.
+        column, rest = compact[j:, j], compact[j:, j + 1 :]
+        length = np.linalg.norm(column) * (-1 if column[0] < 0 else 1)
+        column /= length
+        column[0] += 1
+        rest -= np.outer(column @ rest / column[0], column).T
+        firsts[j], column[0] = column[0], -length
+    return compact, firsts
 
 
 def _triangle(columns: Floats) -> Floats:

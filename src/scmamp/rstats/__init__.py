@@ -2,7 +2,7 @@
 
 from scmamp._core.reports import HTestResult
 from scmamp.rstats._adjust import p_adjust
-from scmamp.rstats._anova._aov import aov, summary
+from scmamp.rstats._anova._aov import anova, aov, summary
 from scmamp.rstats._anova._tukey import TukeyHSD
 from scmamp.rstats._correlation import cor_test
 from scmamp.rstats._counts import binom_test, mcnemar_test
@@ -20,6 +20,7 @@ __all__ = [
     "HTestResult",
     "PairwiseHTest",
     "TukeyHSD",
+    "anova",
     "aov",
     "bartlett_test",
     "binom_test",

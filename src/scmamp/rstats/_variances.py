@@ -12,7 +12,7 @@ from scmamp._core.reports import HTestResult, omnibus_result
 from scmamp._core.results import extra, result
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._designs.designs import Samples
-from scmamp._designs.forms import read_samples
+from scmamp._designs.forms import read_samples, unweighted
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import note_scale
 from scmamp._differences.pmcmrplus import NO_VARIANCE
@@ -20,10 +20,8 @@ from scmamp._differences.rstats import PERFECT_FIT
 from scmamp._kernels.independent import describe, means_and_norms
 from scmamp._kernels.variances import bartlett, half_normal_scores
 from scmamp.rstats._anova._fit import NOISE
-from scmamp.rstats._anova._printing import format_anova
-from scmamp.rstats._anova._results import Aov, AovList
+from scmamp.rstats._anova._results import AnovaTable, Aov, AovList
 from scmamp.rstats._oneway import pooled_f_test
-from scmamp.rstats._parts import Parts
 from scmamp.rstats._samples import read_crossed, require_spread
 
 _HARMLESS = ("alpha", "alternative", "conf_level")
@@ -123,7 +121,7 @@ def fligner_test(
 
 
 @result
-class LeveneResult(Parts):
+class LeveneResult(AnovaTable):
     """The table of `leveneTest`. As in R, ``result["Pr(>F)"]`` is one of its columns.
 
     Attributes
@@ -136,17 +134,8 @@ class LeveneResult(Parts):
         The F value and its p-value. R has them only in the table.
     """
 
-    _r_class = ("anova", "data.frame")
-    table: pd.DataFrame
-    heading: str
     statistic: float = extra()
     p_value: float = extra()
-
-    def __repr__(self) -> str:
-        return f"{self.heading}\n{format_anova(self.table, digits=5)}"
-
-    def _parts(self) -> dict[str, Any]:
-        return {str(name): column for name, column in self.table.items()}
 
 
 def leveneTest(
@@ -217,7 +206,7 @@ def read_levene_samples(
 ) -> Samples:
     """The samples of a call of `leveneTest`. Takes its keys from `options`."""
     if isinstance(y, Aov | AovList):
-        y, data = y.formula, y.data
+        y, data = unweighted(y)
     return read_crossed(y, group, data, options, "*", ":")
 
 

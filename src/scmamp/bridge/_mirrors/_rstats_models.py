@@ -5,7 +5,9 @@ operators for terms and a few known functions, so no other text of the user's ca
 """
 
 import glob
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,17 +15,30 @@ import numpy as np
 import pandas as pd
 
 from scmamp._alerts import collecting
+from scmamp._designs.forms import WEIGHTS
+from scmamp._designs.formulas import term_name
 from scmamp._differences import Difference
 from scmamp._differences.pmcmrplus import LEVEL_ORDER
 from scmamp.bridge._compare import Tolerance, Tolerances
 from scmamp.bridge._convert import encode
 from scmamp.bridge._mirrors import Arguments, Mirror, RCall
 from scmamp.bridge._mirrors._range import ptukey_tolerance, qtukey_tolerance
-from scmamp.rstats._anova._model import read_model
-from scmamp.rstats._anova._results import Aov, AovList, AovListSummary, AovSummary, TukeyHSDResult
+from scmamp.bridge._values import RValue
+from scmamp.rstats._anova._model import Model, model_of, read_model
+from scmamp.rstats._anova._results import (
+    AnovaTable,
+    Aov,
+    AovList,
+    AovListSummary,
+    AovSummary,
+    TukeyHSDResult,
+)
+from scmamp.rstats._anova._split import read_split
+from scmamp.rstats._anova._terms import label
 
 _NOISE = "A part of the response that should be zero is rounding noise."
 _NO_EFFECTS = {"(Intercept)", "Residuals"}
+_OF_MODEL = ("data", "subset", "contrasts", "weights", "keep_order")
 
 #: Labels are compared without backquotes: a ported ``d$g`` needs them here, and has none in R.
 _BARE = """bare <- function(x) setNames(x, if (length(x)) gsub("`", "", names(x)))\n"""
@@ -35,11 +50,15 @@ estimates <- function(part) list(
   balanced = any(grepl("effects are balanced", utils::capture.output(print(part)))))
 if (inherits(fit, "aovlist")) bare(lapply(fit, estimates)) else c(estimates(fit), list(
   residuals = unname(fit$residuals), fitted.values = unname(fit$fitted.values),
-  assign = fit$assign, contrasts = as.character(unlist(fit$contrasts)),
+  assign = c(integer(), fit$assign),
+  contrasts = unname(vapply(fit$contrasts, function(x) if (is.matrix(x)) "matrix" else x, "")),
   xlevels = as.character(unlist(fit$xlevels))))"""
 TABLES = f"""{_BARE}tables <- {{call}}
-columns <- function(s) c(list(term = gsub("`", "", trimws(rownames(s[[1]])))), as.list(s[[1]]))
+columns <- function(s) c(
+  list(term = gsub("`", "", trimws(rownames(s[[1]])))), lapply(s[[1]], unname))
 if (inherits(tables, "summary.aovlist")) bare(lapply(tables, columns)) else columns(tables)"""
+ANOVA = """table <- {call}
+c(list(term = gsub("`", "", rownames(table))), as.list(table))"""
 PAIRS = """lapply({call}, function(m) c(list(pair = rownames(m)), as.list(as.data.frame(m))))"""
 
 
@@ -51,8 +70,11 @@ class AovMirror(Mirror):
 
     def r_call(self, arguments: Arguments) -> RCall:
         options = {name: value for name, value in arguments.items() if value is not None}
-        formula, data, subset = (options.pop(name, None) for name in ("formula", "data", "subset"))
-        fit = fit_in_r(formula, data, subset)
+        given = {name: options.pop(name) for name in _OF_MODEL if name in options}
+        with collecting():  # Our own call gives them.
+            model = read_model(arguments["formula"], given.pop("data"), **given)
+        del options["formula"]
+        fit = fit_in_r(model)
         call = super().r_call(options)
         source = call.source.replace("stats::aov(", fit.source[:-1] + ", " * bool(call.values))
         return RCall(source, fit.values | call.values)
@@ -69,22 +91,48 @@ class OfFitMirror(AovMirror):
     def r_call(self, arguments: Arguments) -> RCall:
         options = {name: value for name, value in arguments.items() if value is not None}
         ours = options.pop("x" if "x" in options else "object")
-        fit, call = fit_in_r(ours.formula, ours.data), Mirror.r_call(self, options)
+        model = model_of(ours)
+        if "split" in options:
+            options["split"] = split_in_r(options["split"], model)
+        fit, call = fit_in_r(model), Mirror.r_call(self, options)
         generic = f"{self.function.__name__}({fit.source}{', ' * bool(call.values)}"
         source = call.source.replace(f"{self.qualified_name}(", generic)
         return replace(call, source=source, values=fit.values | call.values)
 
 
-def fit_in_r(formula: str, data: Any, subset: Any = None) -> RCall:
+def fit_in_r(model: Model) -> RCall:
     """The call of ``aov``, with each factor's levels in our order."""
-    with collecting():  # Our own call gives them.
-        model = read_model(formula, data, subset)
     frame = model.data().reset_index(drop=True)
     for name in frame.select_dtypes(bool):  # R's TukeyHSD would not take these for factors.
         frame[name] = pd.Categorical.from_codes(
             frame[name].astype(int), pd.Index(["FALSE", "TRUE"])
         )
-    return RCall(f"aov(formula = {model.formula}, data = data)", {"data": encode(frame)})
+    formula, further = model.formula, {}
+    if model.keep_order:
+        formula = f'terms({formula}, specials = "Error", data = data, keep.order = TRUE)'
+    if WEIGHTS in frame:  # R looks for the variable among the columns first.
+        variable = next(name for name in _spare_names("weights") if name not in frame)
+        further["weights"] = variable, encode(frame.pop(WEIGHTS).to_numpy())
+    chosen = [n for n, v in model.variables.items() if v.contrasts != model.mentioned[n].contrasts]
+    if chosen:
+        contrasts = {term_name(name): model.contrasts[term_name(name)] for name in chosen}
+        further["contrasts"] = "contrasts", encode(contrasts, matrix=True)
+    listed = "".join(f", {name} = {variable}" for name, (variable, _) in further.items())
+    values: dict[str, Any] = {"data": encode(frame), **dict(further.values())}
+    return RCall(f"aov(formula = {formula}, data = data{listed})", values)
+
+
+def _spare_names(name: str) -> Iterator[str]:
+    return ("." * dots + name for dots in itertools.count())
+
+
+def split_in_r(split: Any, model: Model) -> RValue:
+    """`split` as R's list of lists."""
+    lists = {}
+    for term, parts in read_split(split, model.design).items():
+        vectors = {name: encode(positions + 1) for name, positions in parts.items()}
+        lists[label(model.design.terms[term])] = encode(vectors)
+    return encode(lists)
 
 
 def _bare(label: str) -> str:
@@ -105,16 +153,18 @@ def fit_view(fit: Aov | AovList, arguments: Arguments) -> Any:
         "residuals": fit.residuals.to_numpy(),
         "fitted.values": fit.fitted_values.to_numpy(),
         "assign": fit.assign,
-        "contrasts": list(fit.contrasts.values()),
+        "contrasts": [
+            kind if isinstance(kind, str) else "matrix" for kind in fit.contrasts.values()
+        ],
         "xlevels": [level for levels in fit.xlevels.values() for level in levels],
     }
 
 
-def tables_view(tables: AovSummary | AovListSummary, arguments: Arguments) -> Any:
-    """The counterpart of `TABLES`."""
+def tables_view(tables: AovSummary | AovListSummary | AnovaTable, arguments: Arguments) -> Any:
+    """The counterpart of `TABLES` and of `ANOVA`."""
     if isinstance(tables, AovListSummary):
         return {_bare(name): tables_view(part, arguments) for name, part in tables.strata.items()}
-    return columns_of(tables.table.rename(_bare), rows="term")
+    return columns_of(tables.table.rename(lambda name: _bare(name).strip()), rows="term")
 
 
 def pairs_view(result: TukeyHSDResult, arguments: Arguments) -> Any:

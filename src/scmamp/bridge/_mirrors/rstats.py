@@ -160,6 +160,16 @@ DECLARED = [
         view=models.tables_view,
     ),
     declare(
+        rstats.anova,
+        "stats",
+        _OTHER,
+        _ALL,
+        models.tables_tolerances,
+        mirror=models.OfFitMirror,
+        r_template=models.ANOVA,
+        view=models.tables_view,
+    ),
+    declare(
         rstats.TukeyHSD,
         "stats",
         _OTHER,

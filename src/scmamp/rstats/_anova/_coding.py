@@ -1,11 +1,15 @@
 """The columns that stand for a variable in a model, under R's names."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
+import pandas as pd
 
+from scmamp._alerts import listing, quote
+from scmamp._core.arguments import choose
 from scmamp._core.types import Floats
+from scmamp._designs.formulas import level_names
 
 Contrasts = Literal["contr.treatment", "contr.SAS", "contr.sum", "contr.helmert", "contr.poly"]
 
@@ -20,6 +24,25 @@ class Coding:
 
 def indicators(levels: list[str]) -> Coding:
     return Coding(np.eye(len(levels)), levels)
+
+
+def read_contrasts(given: Any, factor: str, levels: list[str]) -> str | Coding:
+    """The name of one of R's codings, or the user's own contrasts."""
+    if isinstance(given, str):
+        return str(choose(given, get_args(Contrasts), "contrasts"))
+    what = f"The contrasts of {quote(factor)}"
+    try:
+        table = pd.DataFrame(given)
+        rows = table.to_numpy(dtype=float, copy=True)
+    except (TypeError, ValueError):
+        raise TypeError(f'{what} must be a name such as "contr.sum", or a matrix.') from None
+    if len(rows) != len(levels) or not rows.size or not np.isfinite(rows).all():
+        raise ValueError(f"{what} need a row of numbers for each level: {listing(levels)}.")
+    labels = level_names(table.index)
+    if not isinstance(table.index, pd.RangeIndex) and labels != levels and {*labels} == {*levels}:
+        raise ValueError(f"{what} must have their rows in the order {listing(levels)}.")
+    names = table.columns + 1 if isinstance(table.columns, pd.RangeIndex) else table.columns
+    return Coding(rows, [str(name) for name in names])
 
 
 def contrasts_of(levels: list[str], kind: str) -> Coding:

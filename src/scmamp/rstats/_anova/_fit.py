@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,7 @@ _ABSENT = 1e-5
 class Cells:
     """The response about its mean, split into the cells' means and the spread within cells."""
 
+    #: In a model without an intercept it is taken as 0.
     mean: float
     deviations: Floats
     #: The root of each cell's count, by which its row is weighted.
@@ -39,19 +41,37 @@ class Cells:
 
     @classmethod
     def of(cls, model: Model) -> "Cells":
-        shifted = model.response - model.response[0]
-        centred = shifted - shifted.mean()
-        deviations = np.bincount(model.cell_of, centred) / model.counts
-        spread = float(np.ptp(model.response))
+        counted = model.weights > 0
+        values, weights = model.response[counted], model.weights[counted]
+        cell_of = model.cell_of[counted]
+        origin = values[0] if model.design.has_intercept else 0.0
+        shifted = values - origin
+        spread = float(np.abs(shifted).max())
         if spread and not 1e-130 < spread < 1e130:
             raise ValueError(
                 f"The response varies by about {spread:.0e}, so a float cannot hold its sums of "
                 "squares. Multiply it by a constant, which changes no test."
             )
-        within = float(np.linalg.norm(centred - deviations[model.cell_of]))
-        whole = float(np.linalg.norm(centred))
-        mean = float(model.response[0] + shifted.mean())
-        return cls(mean, deviations, np.sqrt(model.counts), within, NOISE * whole)
+        offset = (weights * shifted).sum() / weights.sum() if model.design.has_intercept else 0.0
+        centred, roots = shifted - offset, np.sqrt(weights)
+        sums = np.bincount(cell_of, weights * centred, len(model.counts))
+        deviations = sums / np.where(model.counts > 0, model.counts, 1)
+        within = float(np.linalg.norm(roots * (centred - deviations[cell_of])))
+        whole = float(np.linalg.norm(roots * centred))
+        return cls(float(origin + offset), deviations, np.sqrt(model.counts), within, NOISE * whole)
+
+    @property
+    def intercept_norm(self) -> float:
+        """The root of the mean's sum of squares."""
+        return abs(self.mean) * float(np.linalg.norm(self.weights))
+
+
+class Part(NamedTuple):
+    """Some of a term's effects, by their positions among all effects of a fit."""
+
+    term: int
+    name: str
+    effects: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,21 +111,30 @@ class Analysis:
         values[self.columns == 0] += mean
         return partial(_series, values, [names[j] for j in self.columns])
 
-    def table(self, intercept_norm: float) -> Callable[[], pd.DataFrame]:
+    def table(
+        self, intercept_norm: float, parts: Sequence[Part] = ()
+    ) -> Callable[[], pd.DataFrame]:
+        """A row for each term that has effects, followed by those of its `parts`."""
         terms, starts, dfs = np.unique(self.assign, return_index=True, return_counts=True)
         norms = np.abs(np.hypot.reduceat(self.fit.effects, starts))
         norms[terms == 0] = intercept_norm
-        norms[norms <= self.noise] = 0
         rows, tests = [label(self.design.terms[term]) for term in terms], {}
+        for part in reversed(parts):
+            below = int(np.searchsorted(terms, part.term)) + 1
+            rows.insert(below, f"  {rows[below - 1]}: {part.name}")
+            dfs = np.insert(dfs, below, len(part.effects))
+            norms = np.insert(norms, below, np.linalg.norm(self.fit.effects[part.effects]))
+        norms[norms <= self.noise] = 0
         if self.df:
             deviation = self.deviation
             with np.errstate(divide="ignore", invalid="ignore"):
-                f = np.where(norms > 0, (norms / deviation) ** 2 / dfs, 0.0)
+                f = np.where(norms > 0, (norms / deviation) ** 2, 0.0) / dfs
             p = special.fdtrc(dfs, self.df, f)
             tests = {"F value": np.append(f, np.nan), "Pr(>F)": np.append(p, np.nan)}
             rows, dfs = [*rows, "Residuals"], np.append(dfs, self.df)
             norms = np.append(norms, self.residual_norm if deviation else 0)
-        columns = {"Df": dfs, "Sum Sq": norms**2, "Mean Sq": norms**2 / dfs, **tests}
+        mean_squares = norms**2 / np.where(dfs > 0, dfs, np.nan)
+        columns = {"Df": dfs, "Sum Sq": norms**2, "Mean Sq": mean_squares, **tests}
         return partial(pd.DataFrame, np.column_stack(list(columns.values())), rows, list(columns))
 
 
@@ -115,7 +144,7 @@ def _series(values: Floats, names: list[str]) -> "pd.Series[float]":
 
 def analyse(model: Model, cells: Cells, matrix: Floats) -> Analysis:
     fit = least_squares.fit(matrix * cells.weights[:, None], cells.deviations * cells.weights)
-    norm, df = math.hypot(fit.residual_norm, cells.within_norm), len(model.response) - len(fit.kept)
+    norm, df = math.hypot(fit.residual_norm, cells.within_norm), model.size - len(fit.kept)
     return Analysis(model.design, np.arange(matrix.shape[1]), fit, norm, df, cells.noise)
 
 

@@ -18,6 +18,9 @@ def format_anova(table: pd.DataFrame, digits: int) -> str:
         present = ~np.isnan(values)
         cells = np.full(len(values), "", dtype=object)
         cells[present] = _cells(str(name), values[present], digits)
+        if table.index[-1] == "Residuals" and not table["Df"].iloc[-1]:  # R divides 0 by 0.
+            cells[:-1][~present[:-1]] = "NaN"
+            cells[-1] = "NaN" if name == "Mean Sq" else cells[-1]
         columns.append([str(name), *cells])
         if name == "Pr(>F)" and (values < 0.1).any():
             marks = [stars(p) if shown else "" for p, shown in zip(values, present, strict=True)]
@@ -42,6 +45,11 @@ def format_terms(table: pd.DataFrame, coefficients: "pd.Series[float]", balanced
             lines += [f"{lost} out of {len(coefficients)} effects not estimable"]
         lines += [f"Estimated effects {'are balanced' if balanced else 'may be unbalanced'}"]
     return "\n".join(lines)
+
+
+def format_call(formula: str, *, weighted: bool = False, keep_order: bool = False) -> str:
+    formula = f"terms({formula}, keep.order = TRUE)" if keep_order else formula
+    return f"aov(formula = {formula}, data = data{', weights = weights' * weighted})"
 
 
 def omitted_lines(count: int) -> list[str]:

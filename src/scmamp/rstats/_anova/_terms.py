@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from scmamp._designs.formulas import term_name
 from scmamp._rlang.syntax import Call, Name, Node, deparse, operands
 
 #: The variables of a main effect or an interaction. The intercept has none.
@@ -31,24 +32,43 @@ def variables_of(right: Node, others: list[str]) -> list[Node]:
     return list(dict.fromkeys(name for leaf in leaves for (name,) in _expand(leaf, others)))
 
 
-def terms_of(right: Node, others: list[str]) -> list[Term]:
-    """The intercept, the main effects and the interactions, in R's order. A dot means `others`."""
+def has_intercept(node: Node, so_far: bool = True, *, is_added: bool = True) -> bool:
+    """The last 0 or 1 decides: ``+ 0`` and ``- 1`` take the intercept out."""
+    match node:
+        case 0 | 1:
+            return (node == 1) == is_added
+        case Call("-", (operand,)):
+            return has_intercept(operand, so_far, is_added=not is_added)
+        case Call(operator, (left, right)) if operator in _OPERATORS[:-1]:
+            so_far = has_intercept(left, so_far, is_added=is_added)
+            return has_intercept(right, so_far, is_added=is_added != (operator == "-"))
+    return so_far
+
+
+def terms_of(right: Node, others: list[str], *, keep_order: bool = False) -> list[Term]:
+    """The intercept, the main effects and the interactions, in R's order. A dot means `others`.
+
+    The intercept holds the first place even if the model has none, since R counts terms from 1.
+    """
     order = variables_of(right, others)
     terms = [tuple(sorted(term, key=order.index)) for term in _expand(right, others)]
-    return [(), *sorted(terms, key=len)]
+    return [(), *(terms if keep_order else sorted(terms, key=len))]
 
 
 def label(term: Term) -> str:
     return ":".join(map(deparse, term)) or "(Intercept)"
 
 
+def plain_label(term: Term) -> str:
+    """A term's label without backquotes."""
+    return ":".join(map(term_name, term))
+
+
 def _expand(node: Node, others: list[str]) -> list[frozenset[Node]]:
     match node:
         case Name("."):
             return [frozenset([Name(name)]) for name in others]
-        case 0 | Call("-", (_, 1) | (1,)):
-            raise ValueError("aov always fits a grand mean: leave 0 and -1 out of the formula.")
-        case 1:
+        case 0 | 1 | Call("-", (0 | 1,)):
             return []
         case Call("^", (base, float(power))) if power >= 1 and power.is_integer():
             terms = factors = _expand(base, others)

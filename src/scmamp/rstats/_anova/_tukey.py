@@ -2,25 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import collecting, listing, quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.arguments import as_alpha, as_count, as_flag, choose
 from scmamp._core.columns import as_list
 from scmamp._core.types import Floats
 from scmamp._designs.factors import Factor
-from scmamp._designs.formulas import crossed, term_name
-from scmamp._differences.rstats import TUKEY_FAILS, TUKEY_UNBALANCED
+from scmamp._designs.formulas import crossed
+from scmamp._differences.rstats import TUKEY_FAILS, TUKEY_UNBALANCED, TUKEY_WEIGHTS
 from scmamp._kernels.pairs import pairs_of
 from scmamp._kernels.parametric import standardise
 from scmamp._kernels.studentized_range import upper_quantile, upper_tail
 from scmamp.rstats._anova._fit import Analysis, Cells, analyse
-from scmamp.rstats._anova._model import Model, read_model
+from scmamp.rstats._anova._model import Model, model_of
 from scmamp.rstats._anova._results import Aov, AovList, TukeyHSDResult
-from scmamp.rstats._anova._terms import Term, label
+from scmamp.rstats._anova._terms import Term, label, plain_label
 
 #: A term with this many levels has half a million pairs.
 _MOST_LEVELS = 1000
@@ -61,8 +62,9 @@ def TukeyHSD(
     conf_level : float
         The level at which the intervals of a term hold together.
     r_compat : bool
-        If True, the means of an unbalanced design with several terms are R's, with a warning. If
-        False, they are adjusted for all other terms, and have their own standard errors.
+        If True, the means of an unbalanced design with several terms are R's, and so are the
+        standard errors of a weighted fit, with a warning. If False, the means are adjusted for all
+        other terms, and have their own standard errors.
 
     Returns
     -------
@@ -89,14 +91,17 @@ def TukeyHSD(
     x = _checked(x)
     ordered, r_compat = as_flag(ordered, "ordered"), as_flag(r_compat, "r_compat")
     conf_level = as_alpha(conf_level, "conf_level")
-    with collecting():  # aov gave them.
-        model = read_model(x.formula, x.data)
+    model = model_of(x)
     matrix, cells = model.matrix(model.design), Cells.of(model)
     analysis = analyse(model, cells, matrix)
+    noise = cells.noise / math.sqrt(model.weights.mean())  # In the unit of the response.
     terms = _chosen_terms(model, analysis, which)
     has_covariate = not all(variable.contrasts for variable in model.variables.values())
     if analysis.df < 2 or has_covariate or any("`" in label(term) for term in model.design.terms):
         TUKEY_FAILS.note()
+    if not model.weights.all():  # R fails, so there is no number of its to repeat.
+        TUKEY_FAILS.note()
+        r_compat = False
     levels = {term: crossed([model.variables[name].factor for name in term], ":") for term in terms}
     means = {term: _sequential(model, analysis, matrix, term, levels[term]) for term in terms}
     adjusted = {term: _adjusted(model, analysis, term, means[term]) for term in terms}
@@ -108,15 +113,28 @@ def TukeyHSD(
     moved = {
         term: better
         for term, better in adjusted.items()
-        if better is not None and not _agree(means[term], better, cells.noise)
+        if better is not None and not _agree(means[term], better, noise)
     }
     if moved and not TUKEY_UNBALANCED.follow_r(r_compat):
         means |= moved
+    if np.ptp(model.weights) and TUKEY_WEIGHTS.follow_r(r_compat):
+        rows = replace(model, counts=np.bincount(model.cell_of).astype(float))
+        means = {term: _sequential(rows, analysis, matrix, term, levels[term]) for term in terms}
+        analysis = replace(analysis, residual_norm=float(np.linalg.norm(x.residuals)), noise=noise)
     tables = {
-        _name(term): _table(means[term], levels[term].levels, analysis, ordered, conf_level)
+        plain_label(term): _table(
+            means[term],
+            levels[term].levels,
+            analysis,
+            noise / math.sqrt(analysis.df),
+            ordered,
+            conf_level,
+        )
         for term in terms
     }
-    return TukeyHSDResult(tables=tables, conf_level=conf_level, ordered=ordered, formula=x.formula)
+    return TukeyHSDResult(
+        tables=tables, conf_level=conf_level, ordered=ordered, formula=x.formula, orig_call=x.call
+    )
 
 
 def _checked(x: object) -> Aov:
@@ -135,13 +153,11 @@ def _checked(x: object) -> Aov:
     return x
 
 
-def _name(term: Term) -> str:
-    return ":".join(map(term_name, term))
-
-
 def _chosen_terms(model: Model, analysis: Analysis, which: object) -> list[Term]:
-    fitted = [model.design.terms[i] for i in np.unique(analysis.assign)[1:]]
-    terms = {_name(t): t for t in fitted if all(model.variables[name].contrasts for name in t)}
+    fitted = [model.design.terms[i] for i in np.unique(analysis.assign) if i]
+    terms = {
+        plain_label(t): t for t in fitted if all(model.variables[name].contrasts for name in t)
+    }
     if not terms:
         raise ValueError(
             "The model has no factor whose levels could be compared. If a column of numbers labels "
@@ -150,13 +166,13 @@ def _chosen_terms(model: Model, analysis: Analysis, which: object) -> list[Term]
     chosen = []
     for item in terms if which is None else as_list(which):
         is_position = not isinstance(item, str) and as_count(item, "which") <= len(fitted)
-        name = _name(fitted[as_count(item, "which") - 1]) if is_position else item
+        name = plain_label(fitted[as_count(item, "which") - 1]) if is_position else item
         chosen.append(terms[choose(name, terms, "which")])
     for term in chosen:
         count = math.prod(len(model.variables[name].factor.levels) for name in term)
         if count > _MOST_LEVELS:
             raise ValueError(
-                f"{quote(_name(term))} has {count} levels, and TukeyHSD takes up to "
+                f"{quote(plain_label(term))} has {count} levels, and TukeyHSD takes up to "
                 f"{_MOST_LEVELS}. Choose the terms that you need with which=."
             )
     return chosen
@@ -202,13 +218,18 @@ def _agree(first: Means, second: Means, noise: float) -> bool:
 
 
 def _table(
-    means: Means, levels: pd.Index, analysis: Analysis, ordered: bool, conf_level: float
+    means: Means,
+    levels: pd.Index,
+    analysis: Analysis,
+    noise: float,
+    ordered: bool,
+    conf_level: float,
 ) -> pd.DataFrame:
     k, names = len(levels), levels.tolist()
     order = np.argsort(means.values, kind="stable") if ordered else np.arange(k)
     first, second = order[pairs_of(k).first], order[pairs_of(k).second]
     differences = means.differences()[second, first]
-    differences[np.abs(differences) <= analysis.noise / math.sqrt(analysis.df)] = 0
+    differences[np.abs(differences) <= noise] = 0
     errors = analysis.deviation * np.sqrt(means.variances()[second, first] / 2)
     margins = upper_quantile(1 - conf_level, k, analysis.df) * errors
     p = upper_tail(np.abs(standardise(differences, errors)), k, analysis.df)
