@@ -155,3 +155,26 @@ def test_calls_of_the_command_have_no_source(table, tmp_path, capsys):
 
 def test_the_advice_installs_rpy2_by_its_own_name():
     assert "`pip install rpy2`" in advice("rpy2")
+
+
+@pytest.mark.r("stats")
+def test_a_skipped_correction_does_not_pass_for_agreement(monkeypatch):
+    data = {"a": [*"AAAABBB"], "s": [*"pqrtqrt"], "y": [0, 9, 10, 11, 9.5, 10, 10.7]}
+    fit = rstats.aov("y ~ a + s", data)
+    assert verify(rstats.TukeyHSD, fit, "a", r_compat=False).verdict is Verdict.KNOWN_DIFFERENCE
+    monkeypatch.setattr("scmamp.rstats._anova._tukey._agree", lambda *means: True)
+    assert "a/diff" in mismatches(verify(rstats.TukeyHSD, fit, "a", r_compat=False).fields)
+
+
+@pytest.mark.r("PMCMRplus", "BWStest")
+@pytest.mark.parametrize(
+    ("function", "options"),
+    [
+        (pmcmrplus.quadeAllPairsTest, {}),
+        (pmcmrplus.bwsAllPairsTest, {}),
+        (pmcmrplus.flignerWolfeTest, {"alternative": "less"}),
+        (pmcmrplus.flignerWolfeTest, {"dist": "Normal"}),
+    ],
+)
+def test_a_correction_is_not_demanded_of_another_form_of_the_test(table, function, options):
+    assert verify(function, table, r_compat=False, **options).verdict is Verdict.AGREES

@@ -105,6 +105,8 @@ class _Evidence:
     checks: dict[str, FieldCheck] = field(default_factory=dict)
     #: Why checks could not be made.
     obstacles: list[str] = field(default_factory=list)
+    #: The corrections that the call was asked for, and found no need to make.
+    skipped: set[Difference] = field(default_factory=set)
 
     @property
     def mirror(self) -> Mirror:
@@ -133,6 +135,13 @@ class _Evidence:
                 self._consult(twin, repairs, covered)
         if repairs and self._can_tell(repaired):
             self._consult(Twin((), "", "{call}", covers=tuple(repaired)), repairs, repaired)
+        # A call that wrongly skips a correction agrees with R, so agreeing is not proof enough.
+        given = _with_defaults(self.mirror, self.call.arguments)
+        for twin in twins if is_corrected else ():
+            self.skipped = {d for d in twin.covers if d.kind in _BY_CHOICE} - self.met
+            covered = repaired | set(twin.covers)
+            if self.skipped and twin.suits(given) and self._can_tell(covered):
+                self._consult(twin, repairs, covered)
 
     def settle(self, check: FieldCheck) -> FieldCheck:
         """The verdict on a field that was compared with R's."""
@@ -177,7 +186,7 @@ class _Evidence:
 
     def _is_open(self, path: str, covered: set[Difference]) -> bool:
         """Whether a field needs a check, and one that puts `covered` right can make it."""
-        causes = set(touching(path, self.met))
+        causes = set(touching(path, self.met | self.skipped))
         return not _is_echo(path) and causes <= covered and (bool(causes) or not self.answered)
 
     def _consult(self, twin: Twin, repairs: list[Repair], covered: set[Difference]) -> None:

@@ -55,6 +55,9 @@ class Twin:
     _: KW_ONLY
     #: The differences that it puts right. Without any, it is the function's whole definition.
     covers: tuple[Difference, ...] = ()
+    #: With ``r_compat=False`` it also checks a call that met none of them, lest that call skipped a
+    #: correction. This says, from the arguments with their defaults, whether it suits such a call.
+    suits: Callable[[Arguments], bool] = lambda arguments: True
     #: From the arguments, with the defaults filled in, to R's variables. By default these are the
     #: arguments under R's names. It raises `CannotAsk` to decline a call.
     inputs: Callable[[Arguments], Arguments] | None = None

@@ -34,6 +34,7 @@ CHECKS = [
         z <- abs(pair.table(sums)) / sqrt(sum(seq_len(n)^2) * k * (k + 1) / 6)
         list(statistic = z, p.value = adjusted(2 * pnorm(-z), p.adjust.method))""",
         covers=(QUADE_NORMAL,),
+        suits=lambda arguments: arguments["dist"].startswith("N"),
         inputs=blocks,
         helpers=("designs.R",),
     ),

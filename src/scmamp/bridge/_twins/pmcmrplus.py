@@ -176,6 +176,7 @@ CHECKS = [
         z <- abs(pair.table(means)) / sqrt(sum(seq_len(n)^2) * k * (k + 1) / 6 / sum(weights)^2)
         list(statistic = z, p.value = adjusted(2 * pnorm(-z), p.adjust.method))""",
         covers=(d.QUADE_NORMAL,),
+        suits=lambda arguments: arguments["dist"].startswith("N"),
         inputs=blocks,
     ),
     _twin(

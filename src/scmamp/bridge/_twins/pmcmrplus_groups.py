@@ -50,6 +50,15 @@ def _numbers(result: Any, arguments: Arguments) -> dict[str, Any]:
     return {name: np.asarray(fields[name]) for name in ("statistic", "p.value")}
 
 
+def _is_exact_bws(arguments: Arguments) -> bool:
+    is_two_sided = arguments.get("alternative", "two.sided").startswith("t")
+    return not (is_two_sided and arguments["method"].startswith("B"))
+
+
+def _is_exact_upper_tail(arguments: Arguments) -> bool:
+    return bool(arguments["alternative"].startswith("g") and arguments["dist"].startswith("W"))
+
+
 def _welch(function: Callable[..., Any], columns: str, side: str) -> Twin:
     return _twin(
         function,
@@ -112,9 +121,10 @@ CHECKS = [
         "the exact distribution of the Mann-Whitney count",
         """control <- x[as.integer(g) == 1]; others <- x[as.integer(g) > 1]
         if (length(control) * length(others) > 30000) cannot("R would need too much memory.")
-        count <- count.below(control, others)
+        count <- ceiling(count.below(control, others))
         list(p.value = pwilcox(count - 1, length(others), length(control), lower.tail = FALSE))""",
         covers=(d.FLIGNER_WOLFE_TAIL,),
+        suits=_is_exact_upper_tail,
     ),
     _twin(
         pm.steelsKSampleTest,
@@ -147,6 +157,7 @@ CHECKS = [
         }
         list(p.value = adjusted(p, test$p.adjust.method))""",
         covers=(d.BWS_TAIL,),
+        suits=_is_exact_bws,
         inputs=None,
         view=_numbers,
         needs=("BWStest",),

@@ -60,6 +60,7 @@ CHECKS = [
           kruskal.test(x[!labels])
         test[c("statistic", "parameter", "p.value")]""",
         covers=(d.KRUSKAL_FACTOR,),
+        suits=lambda arguments: isinstance(arguments["x"], pd.DataFrame),
         inputs=lambda arguments: {"x": arguments["x"]},
     ),
     Twin(
@@ -212,6 +213,7 @@ CHECKS = [
         ends <- c(limit("greater", shifts), limit("less", rev(shifts)))
         list(conf.int = ifelse(is.na(ends), c(-Inf, Inf), ends))""",
         covers=(d.TIED_INTERVAL,),
+        suits=lambda arguments: False,  # The arguments do not show whether the interval is exact.
         inputs=_as_r_gets(rstats.wilcox_test),
         helpers=("rstats.R",),
     ),
