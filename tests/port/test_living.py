@@ -111,7 +111,7 @@ other <- read.csv("results/recall.csv")
 t.test(other$SVM, other$Forest)
 trend <- function(values) stats::runmed(values, 3) - mean(d$Baseline)
 for (name in c("SVM", "Forest")) print(t.test(trend(d[[name]]))$p.value)
-fit <- lm(SVM ~ Forest, d)
+fit <- glm(SVM ~ Forest, data = d)
 wilcox.test(residuals(fit))
 """
 
@@ -128,7 +128,7 @@ class TestFrozen:
         frozen = [(one["source"], one["code"]) for one in smoothed.record["frozen"]]
         assert frozen == [
             ("s.R:5", "stats::runmed(values, 3)"),
-            ("s.R:7", "lm(SVM ~ Forest, d)"),
+            ("s.R:7", "glm(SVM ~ Forest, data = d)"),
             ("s.R:8", "residuals(fit)"),
         ]
         assert "#   stats::runmed(values, 3)" in smoothed.text("study.py")

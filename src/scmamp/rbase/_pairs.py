@@ -28,14 +28,20 @@ def pairwise_table(
     adjust: str = "holm",
     always_adjust: bool = False,
     collate: bool = True,
+    reference: str | None = None,
 ) -> pd.DataFrame:
     """A row for each pair of groups, with p-values rounded to 3 digits before they are adjusted.
 
-    A single pair has no adjusted p-value, unless `always_adjust`.
+    A single pair has no adjusted p-value, unless `always_adjust`. With a `reference`, each other
+    group is compared with that one, or with all values if it is "all".
     """
     samples = {n: s for n, s in split(frame[values], frame[groups], collate).items() if len(s)}
+    pairs = list(itertools.combinations(samples.items(), 2))
+    if reference is not None:
+        control = frame[values] if reference in ("all", ".all.") else samples.pop(reference)
+        pairs = [((reference, control), other) for other in samples.items()]
     rows = []
-    for (first, x), (second, y) in itertools.combinations(samples.items(), 2):
+    for (first, x), (second, y) in pairs:
         result = test(x.to_numpy(), y.to_numpy())
         pair = {".y.": values, "group1": first, "group2": second, "n1": x.count(), "n2": y.count()}
         rows.append(pair | {"statistic": result.statistic, "p": signif(result.p_value, 3)})

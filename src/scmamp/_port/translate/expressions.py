@@ -37,10 +37,14 @@ from scmamp.bridge._mirrors import by_r_name
 from scmamp.bridge._values import NULL
 
 _WRITING = re.compile("f?write|sink$|ggsave$|save")
+_MONTHS = """January February March April May June July August September October November
+    December""".split()  # noqa: SIM905
 _BUILT_IN = {
     "T": scalar(True, "logical"),
     "F": scalar(False, "logical"),
     "pi": scalar(math.pi),
+    "month.name": vector(py("{}", _MONTHS), "character", plain=True),
+    "month.abb": vector(py("{}", [month[:3] for month in _MONTHS]), "character", plain=True),
     "letters": vector(py("list({})", string.ascii_lowercase), "character", plain=True),
     "LETTERS": vector(py("list({})", string.ascii_uppercase), "character", plain=True),
 }
@@ -62,6 +66,8 @@ class Expressions(Context):
                 raise NoRule(f"the value of {node.name}() is used")
         except NoRule as reason:
             return self.frozen(node, str(reason))
+        if _is_test_as_table(node, made):
+            return made.having(py("{}.table", made))
         return made
 
     def translated(self, node: Node) -> Code | Effect:
@@ -248,6 +254,14 @@ class Expressions(Context):
             or (part.kind == "call" and not part.started and mirror_of(self, part) is not None)
             for part in [*node.walk(), *self.freezer.reached(node)]
         )
+
+
+def _is_test_as_table(node: Node, code: Code) -> bool:
+    """R's ``anova`` table is a data frame, and ours holds one."""
+    is_whole = node.kind == "name" or node.is_call("anova", "leveneTest")
+    takes_tables = "[", "as.data.frame", "data.frame", "write.csv", "write.table", "rownames"
+    is_taken = node.parent is not None and node.parent.is_call(*takes_tables)
+    return "anova" in code.shape.classes and is_whole and is_taken
 
 
 def ran(node: Node) -> bool:

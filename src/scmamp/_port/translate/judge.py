@@ -60,8 +60,10 @@ def judge(call: Captured, ours: OurCall) -> Judgement:
         ours.trace.departed.add(TIBBLE_WILCOXON)  # R agrees once it has a plain data frame.
         found = verify_call(ours, call.source, ask)
     notes = list(found.notes)
-    if found.verdict is Verdict.MISMATCH and _has_tibble(call):
+    if found.verdict is Verdict.MISMATCH and ours.mirror.package == "scmamp" and _has_tibble(call):
         notes.append("R was given a tibble, from which R's scmamp can get wrong numbers.")
+    if call.drew and call.seed is None and found.verdict is Verdict.NOT_CHECKED:
+        notes.append("To get R's random numbers here, call set.seed just before this in the study.")
     if call.through:
         notes.append(f"The study makes this call through {call.through}.")
     # R quotes the study's variables in data.name.

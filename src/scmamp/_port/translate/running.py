@@ -271,6 +271,10 @@ class Trial:
     ) -> Any:
         waiting = (made for node in reversed(self._nodes) for made in self._waiting[node])
         captured = next((m for m in waiting if by_r_name()[m.name].function is function), None)
+        # R's lm is our aov, and is judged by the values and the calls that come of it.
+        is_lm = any(self._run.nodes[node].is_call("lm") for node in self._nodes[-1:] if node)
+        if function is rstats.aov and is_lm:
+            return original(*args, **kwargs)
         if captured is None and not self._checking:
             return original(*args, **kwargs)
         if captured is None:

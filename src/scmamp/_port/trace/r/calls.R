@@ -104,7 +104,7 @@ arguments_of <- function(frame, package, name) {
     first <- c(which(labels %in% c(names(formals(f))[1], "formula")), present)[1]
     labels[present] <- method_labels(package, name, value_at(first), labels[present])
   }
-  lazy <- labels == "subset" & "formula" %in% labels
+  lazy <- labels %in% c("subset", "weights") & "formula" %in% labels
   found <- lapply(present, function(i) argument(labels[i], if (!lazy[i]) value_at(i), codes[[i]]))
   names(found) <- labels[present]
   for (label in intersect(names(found), c("g", "groups", "blocks")))
@@ -112,12 +112,14 @@ arguments_of <- function(frame, package, name) {
   if (inherits(found$x$value, "aov") && package != "stats")
     return(c(model_arguments(stats::formula(found$x$value), found$x$value$model), found[-1]))
   if (is.null(found$formula)) return(found)
-  if (grepl("keep.order", found$formula$code, fixed = TRUE))
+  if (inherits(fit <- found$formula$value, "lm")) return(model_arguments(stats::formula(fit), fit$model))
+  if (is.unsorted(attr(found$formula$value, "order")))
     found$keep.order <- argument("keep.order", TRUE)
-  subset <- if (any(lazy)) codes[[which(lazy)]]
-  spent <- c("formula", "data", "subset")
+  quoted_as <- function(label) if (label %in% labels) codes[[match(label, labels)]]
+  spent <- c("formula", "data", "subset", "weights")
   if (identical(found$na.action$value, stats::na.omit)) spent <- c(spent, "na.action")
-  c(model_arguments(found$formula$value, found$data$value, found$data$code, subset),
+  c(model_arguments(found$formula$value, found$data$value, found$data$code,
+                    quoted_as("subset"), quoted_as("weights")),
     found[!names(found) %in% spent])
 }
 
@@ -136,7 +138,7 @@ method_labels <- function(package, name, object, labels) {
 }
 
 # A formula as text, and a table with a column for each of its terms.
-model_arguments <- function(formula, data, code = "", subset = NULL) {
+model_arguments <- function(formula, data, code = "", subset = NULL, weights = NULL) {
   if (is.matrix(data)) data <- as.data.frame(data)
   columns <- list()
   text_of <- function(term) {
@@ -152,6 +154,7 @@ model_arguments <- function(formula, data, code = "", subset = NULL) {
     if (make.names(label) == label) label else paste0("`", label, "`")
   }
   text <- text_of(as.call(as.list(unclass(formula))))
+  columns[["(weights)"]] <- eval(weights, data, environment(formula))
   if (!is.data.frame(data) || !all(names(columns) %in% names(data)))
     data <- c(columns, as.list(data))
   keep <- eval(subset, data, environment(formula))
@@ -159,11 +162,19 @@ model_arguments <- function(formula, data, code = "", subset = NULL) {
   if (is.logical(keep)) keep <- which(keep)
   if (!is.null(keep)) data <- data[keep, , drop = FALSE]
   for (label in names(columns)) data[[label]] <- in_study_order(data[[label]])
-  list(formula = argument("formula", text),
-       data = list(name = "data", value = data, code = c(code, "")[1]))
+  c(list(formula = argument("formula", text),
+         data = list(name = "data", value = data, code = c(code, "")[1])),
+    if (!is.null(columns[["(weights)"]])) list(weights = argument("weights", "(weights)")))
 }
 
 # Tracing -------------------------------------------------------------------------------------
+
+# Ours is the table of one linear model. Any other use of anova goes by the name of R's method.
+anova_name <- function(frame) {
+  kind <- tryCatch(class(frame$object)[1], error = function(e) "lm")
+  if (!kind %in% c("aov", "lm")) paste0("stats::anova.", kind)
+  else if (eval(quote(...length()), frame)) "stats::anova.lmlist" else "stats::anova"
+}
 
 enter <- function(package, name, shown) {
   frame <- parent.frame()
@@ -172,6 +183,7 @@ enter <- function(package, name, shown) {
   if (is.null(through) && is_internal(shown, sys.parent())) return()
   call <- list(name = paste0(package, "::", shown), through = through)
   if (shown %in% c("summary", "plot")) call$name <- paste0("base::", shown)
+  if (shown == "anova") call$name <- anova_name(frame)
   if (!call$name %in% mirrored) return(announce(call))
   # An argument that fails is left to fail in the function itself, as it would without the tracer.
   found <- tryCatch(arguments_of(frame, package, name), error = function(e) NULL)
@@ -229,7 +241,7 @@ instrument <- function(package, name, shown = name) {
 instrument_package <- function(package, ...) {
   exports <- getNamespaceExports(package)
   ours <- mirrored_names[startsWith(mirrored, paste0(package, "::"))]
-  others <- if (package == "stats") c(grep("[.]test$", exports, value = TRUE), "anova")
+  others <- if (package == "stats") grep("[.]test$", exports, value = TRUE)
             else if (package %in% c("scmamp", "PMCMRplus", "PMCMR")) exports
   for (name in setdiff(union(ours, others), c("summary.PMCMR", "print.PMCMR", "plot.PMCMR"))) instrument(package, name)
   if (package == "stats") instrument(package, "summary.aovlist", "summary.aov")

@@ -7,6 +7,7 @@ from scmamp._port.translate.rules import (  # noqa: F401 (importing a table decl
     computing,
     data_table,
     indexing,
+    models,
     operators,
     ordering,
     output,

@@ -103,6 +103,18 @@ def factor(
     return x.having(tree, kind="vector", type="factor")
 
 
+@rule("structure")
+def factor_of_codes(site: Site, data: Code, dots: Dots) -> Code:
+    """A factor as ``dput`` writes it."""
+    given = {label.replace(".Label", "levels"): site.value(node) for label, node in dots}
+    if set(given) != {"levels", "class"} or site.seen.type != "factor":
+        raise NoRule("there is no rule for structure, except to make a factor")
+    codes = py("range(1, len({}) + 1)", given["levels"].expect("vector"))
+    is_ordered = "ordered" in site.seen.classes or None
+    tree = call("r.factor", data, levels=codes, labels=given["levels"], ordered=is_ordered)
+    return vector(tree, "factor")
+
+
 @rule("levels", "nlevels")
 def levels(site: Site, x: Code) -> Code:
     if x.shape.type != "factor":

@@ -45,6 +45,8 @@ def shown(site: Site, code: Code, **options: Any) -> Effect:
         return [] if isinstance(code.tree, ast.Name | ast.Constant) else [ast.Expr(code.tree)]
     if "xtable" in code.shape.classes:
         raise NoRule("its xtable is changed or kept before it is printed")
+    if code.shape.classes == ("lm",):
+        raise NoRule("a fit of lm prints otherwise than one of aov")
     if code.kind == "plot":
         site.context.last_plot = Code(py("figures.last"), code.shape)
         return output(call("figures.add", code), "figure")

@@ -29,7 +29,12 @@ def _tidied(site: Site, data: Code, rows: ast.expr) -> Code:
         py("r.by_group"),
         list(data.shape.groups),
         of_table(site, rows),
+        sort=False if data.shape.groups else None,
     )
+    if data.shape.groups:  # R tests the groups as they first appear, and then sorts its table.
+        tree = method(
+            tree, "sort_values", list(data.shape.groups), kind="stable", ignore_index=True
+        )
     return Code(
         marked(tree, is_statistic=True), Shape("frame", classes=("tbl_df",), has_column_names=True)
     )
@@ -42,13 +47,15 @@ def _of_result(test: ast.expr, columns: dict[str, Any]) -> ast.expr:
 
 @rule("rstatix::shapiro_test", watch="first")
 def shapiro(site: Site, data: Code, dots: Dots) -> Code:
-    names = sorted(node.name for _, node in dots)
+    names = [node.name for _, node in dots]
     if data.kind != "frame" or not names or not set(names) <= set(data.shape.fields):
         raise NoRule("its columns are not given by name")
     d = table_variable(site, data)
     test = py("rstats.shapiro_test({}[name])", d)
     row = {"variable": py("name"), "statistic": py("test.statistic"), "p": py("test.p_value")}
     rows = py("r.bind_rows(*[{} for name in {} for test in [{}]])", row, names, test)
+    if names != sorted(names):
+        rows = method(rows, "sort_values", "variable", ignore_index=True)
     return _tidied(site, data, rows)
 
 
@@ -91,9 +98,14 @@ def levene(site: Site, data: Code, formula: Node, center: Node | None = None) ->
 
 @rule("rstatix::wilcox_test", "rstatix::pairwise_wilcox_test", watch="first")
 def wilcoxon(
-    site: Site, data: Code, formula: Node, dots: Dots, p_adjust_method: Code | None = None
+    site: Site,
+    data: Code,
+    formula: Node,
+    dots: Dots,
+    p_adjust_method: Code | None = None,
+    ref_group: Code | None = None,
 ) -> Code:
-    if not formula.is_call("~") or any(side.kind != "name" for side in formula.children):
+    if not formula.is_call("~") or any(side.kind == "call" for side in formula.children):
         raise NoRule("its formula holds more than two names")
     if any(label not in ("paired", "alternative", "exact", "mu") for label, _ in dots):
         raise NoRule("there is no rule for one of its options")
@@ -101,6 +113,8 @@ def wilcoxon(
     mirror = by_r_name()["stats::wilcox.test"]
     options |= {k: Code(literal(v)) for k, v in options_like_r(mirror, [], options).items()}
     test = py("lambda x, y: {}", call("rstats.wilcox_test", py("x"), py("y"), **options))
+    if formula[1].kind == "constant":
+        return _one_sample(site, data, formula[0].name, options)
     d = table_variable(site, data.expect("frame"))
     rows = call(
         "r.pairwise_table",
@@ -111,8 +125,31 @@ def wilcoxon(
         adjust=p_adjust_method,
         always_adjust=site.name.startswith("pairwise") or None,
         collate=site.context.collation(data),
+        reference=ref_group,
     )
     return _tidied(site, data, rows)
+
+
+def _one_sample(site: Site, data: Code, name: str, options: dict[str, Code]) -> Code:
+    values = py("{}[{}]", table_variable(site, data.expect("frame")), name)
+    row = {
+        ".y.": name,
+        "group1": "1",
+        "group2": "null model",
+        "n": py("{}.count()", values),
+        "statistic": py("test.statistic"),
+        "p": py("r.signif(test.p_value, 3)"),
+    }
+    return _tidied(site, data, _of_result(call("rstats.wilcox_test", values, **options), row))
+
+
+@rule("rstatix::adjust_pvalue")
+def with_adjusted(site: Site, data: Code, dots: Dots) -> Code:
+    if any(label != "method" for label, _ in dots) or data.expect("frame").shape.groups:
+        raise NoRule("there is no rule for one of its options, or for its groups")
+    p = py("{}['p'].to_numpy()", table_variable(site, data))
+    adjusted = of_table(site, call("rstats.p_adjust", p, *site.values(dots)))
+    return data.having(marked(method(data, "assign", **{"p.adj": adjusted}), is_statistic=True))
 
 
 @rule("rstatix::add_significance")

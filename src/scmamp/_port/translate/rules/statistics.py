@@ -18,9 +18,10 @@ from scmamp._port.translate.code import (
     without_stray_names,
 )
 from scmamp._port.translate.context import Context, Remark
-from scmamp._port.translate.rules.formulas import model
+from scmamp._port.translate.rules.formulas import formula_of, model
+from scmamp._port.translate.rules.models import fit_arguments
 from scmamp._port.translate.rules.reading import path_of
-from scmamp._port.translate.rules.table import Dots, Site, match_arguments, rule
+from scmamp._port.translate.rules.table import Dots, Site, match_arguments
 from scmamp._port.translate.same_numbers import options_like_r
 from scmamp.bridge._mirrors import Mirror, by_r_name, python_name
 
@@ -46,11 +47,14 @@ WRAPPERS = {
     "wilcox_test": "wilcox.test",
     "pairwise_wilcox_test": "wilcox.test",
     "levene_test": "leveneTest",
+    "adjust_pvalue": "p.adjust",
 }
 #: These give a ggplot, which is drawn where it is printed. The other plots draw at once.
 _DRAWN_LATER = (
     """plotPvalues plotDensities qqplotGaussian plotPosterior plotSimplex plotBarycentric"""
 )
+#: The class of their argument decides whether these are ours.
+_GENERIC = ("summary", "plot", "anova")
 _GROUPS = ("g", "groups", "blocks", "group", "categ")
 _MASKS = ("bold", "italic", "mark")
 
@@ -60,7 +64,7 @@ def mirror_of(context: Context, node: Node) -> Mirror | None:
     mirrors = by_r_name()
     if node.is_call("::", ":::"):
         return mirrors.get(f"{node[0].value}::{node[1].value}")
-    if node.kind == "call" and node.name in ("summary", "plot"):  # Their argument's class decides.
+    if node.kind == "call" and node.name in _GENERIC:
         made = (
             c.name
             for c in context.calls[node.id]
@@ -69,7 +73,7 @@ def mirror_of(context: Context, node: Node) -> Mirror | None:
         return mirrors.get(next(made, ""))
     if node.package:
         return mirrors.get(f"{node.package}::{node.name}")
-    is_own = context.scope.owner(node.name) is not None or node.name in ("summary", "plot")
+    is_own = context.scope.owner(node.name) is not None or node.name in _GENERIC
     return None if is_own else next((m for m in mirrors.values() if m.r_name == node.name), None)
 
 
@@ -82,8 +86,6 @@ def mirrored(site: Site, mirror: Mirror) -> Code:
     trees |= {k: literal(v) for k, v in options_like_r(mirror, made, trees).items()}
     if site.name.startswith("read"):  # Later code knows the columns by the names that R gave them.
         trees.setdefault("check_names", literal(True))
-    if site.name == "aov" and "contrasts" not in trees and (chosen := _contrasts(site, given)):
-        trees["contrasts"] = literal(chosen)
     if site.name == "writeTabular" and "table" in given:
         trees |= with_r_labels(site.value(given["table"]).shape, trees)
     is_drawn = mirror.is_plot and mirror.r_name not in _DRAWN_LATER.split()
@@ -134,12 +136,13 @@ def _matched(site: Site, mirror: Mirror, arguments: Dots) -> dict[str, Node]:
         n for n, p in signature.items() if p.kind in (p.POSITIONAL_OR_KEYWORD, p.POSITIONAL_ONLY)
     ]
     keywords = [n for n, p in signature.items() if p.kind is p.KEYWORD_ONLY]
-    if arguments and arguments[0][1].is_call("lm"):  # Only its formula and data are used.
+    if arguments and arguments[0][1].is_call("lm") and mirror.r_name != "anova":
+        # Only its formula and data are used.
         arguments = [*arguments[0][1].arguments, *arguments[1:]]
     formulas = [
         node
         for _, node in arguments
-        if _formula(site, node) or (node.shape and node.shape.kind == "formula")
+        if formula_of(site, node) or (node.shape and node.shape.kind == "formula")
     ]
     if formulas and names[0] != "formula":  # R's method for a formula takes its data second.
         arguments = [
@@ -170,33 +173,28 @@ def _matched(site: Site, mirror: Mirror, arguments: Dots) -> dict[str, Node]:
             given[name or str(number)] = node
         else:
             raise NoRule("an argument has no name, so what it is for is unknown")
+    if mirror.is_plot and "alpha" in given and given["alpha"].type == "character":
+        slip = f"the argument {given.pop('alpha').value!r} of {site.name}, which R takes for alpha"
+        site.context.remarks.append(Remark(site.node.place, slip))
+    if "na_action" in given and given["na_action"].name == "na.omit":  # We always do that.
+        del given["na_action"]
     given.pop("stan_output_file", None)
     return {name: node for name, node in given.items() if node.kind != "empty"}
 
 
-def _formula(site: Site, node: Node) -> Node | None:
-    """The formula that an argument is, or that its variable was given."""
-    if node.is_call("~"):
-        return node
-    scope = site.context.scope.owner(node.name) if node.kind == "name" else None
-    assignments = scope.assignments[node.name] if scope else []
-    return assignments[0][1] if len(assignments) == 1 and assignments[0][1].is_call("~") else None
-
-
 def _arguments(site: Site, mirror: Mirror, given: dict[str, Node]) -> dict[str, ast.expr]:
-    trees: dict[str, ast.expr] = {}
     given = dict(given)
+    trees = fit_arguments(site, given) if mirror.r_name == "aov" else {}
     for name, node in list(given.items()):
-        if formula := _formula(site, node):
+        if formula := formula_of(site, node):
             del given[name]
             data, subset = given.pop("data", None), given.pop("subset", None)
             trees[name], trees["data"] = model(
                 site, formula, site.value(data) if data else None, subset
             )
-    for name, node in list(given.items())[:1] if mirror.package == "PMCMRplus" else ():
-        if (
-            node.shape is not None and "aov" in node.shape.classes
-        ):  # Ours take its formula and data.
+    refits = mirror.package == "PMCMRplus" or mirror.r_name == "aov"
+    for name, node in list(given.items())[:1] if refits else ():
+        if node.shape is not None and "lm" in node.shape.classes:  # Ours take its formula and data.
             fit = site.value(given.pop(name))
             if not isinstance(fit.tree, ast.Name):
                 variable = py(site.context.names.spare("fit"))
@@ -249,28 +247,6 @@ def _argument(site: Site, name: str, code: Code, by_position: bool) -> ast.expr:
         if name not in ("p", "pvalues")
         else without_stray_names(code).tree
     )
-
-
-def _contrasts(site: Site, given: dict[str, Node]) -> dict[str, str]:
-    """The coding of each factor of a model, where ``options(contrasts = )`` has set one."""
-    settings = [node for node in site.context.run.nodes.values() if node.is_call("options")]
-    earlier = [node for node in settings if node.id < site.node.id and node.arguments]
-    restoring = [node for node in earlier if node[0].kind == "name" and not node.arguments[0][0]]
-    chosen = [value for node in earlier for label, value in node.arguments if label == "contrasts"]
-    if not chosen or "data" not in given or any(node.id > chosen[-1].id for node in restoring):
-        return {}
-    codings, columns = site.value(chosen[-1]).constant, site.value(given["data"]).shape.fields
-    names = {node.name for node in given["formula"].walk()}
-    factors = {name: shape for name, shape in columns.items() if name in names and shape.is_text}
-    return {name: codings["ordered" in shape.classes] for name, shape in factors.items()}
-
-
-@rule("coef", "coefficients", "residuals", "resid", "fitted")
-def part_of_fit(site: Site, object: Code) -> Code:
-    if object.shape.classes[:1] != ("aov",):
-        raise NoRule(f"there is no rule for {site.name} of such a model")
-    fields = {"c": "coefficients.dropna()", "r": "residuals", "f": "fitted_values"}
-    return Code(py(f"{{}}.{fields[site.name[0]]}", object), Shape("vector", "double", named=True))
 
 
 def with_r_labels(table: Shape, trees: dict[str, ast.expr]) -> dict[str, ast.expr]:
