@@ -72,6 +72,28 @@ def diagram(pvalues, summary):
     return [posthocs(call, agrees)]
 
 
+def bare_axes(function, x):
+    """The least that matplotlib needs: the plot's names and titles, without data or layout."""
+
+    def labels(ax):
+        names = [label.get_text() for label in ax.get_xticklabels()]
+        return names, {
+            "title": ax.get_title(),
+            "xlabel": ax.get_xlabel(),
+            "ylabel": ax.get_ylabel(),
+        }
+
+    names, titles = labels(function(x, ax=blank_axes()))
+
+    def call():
+        ax = blank_axes()
+        ax.set_xticks(range(len(names)), names)
+        ax.set(**titles)
+        return saved(ax)
+
+    return [Peer("bare axes", call, lambda ours, theirs: labels(ours) == labels(theirs), 1 / 3)]
+
+
 def plot(function, arguments, *peers, needs=(), differs=None, sizes=(USUAL,), **options):
     def r(case):
         return in_r(replace(case, differs=differs), TO_PDF, needs)
@@ -109,4 +131,4 @@ def rows():
     yield from plot(s.plotSimplex, posterior(s.bSignedRankTest, seed=1), unit="{} pairs")
     yield from plot(s.plotBarycentric, weights, sizes=[(1000, 5)])
     for function in (s.pmcmrplus.plot, s.pmcmrplus.barPlot):
-        yield from plot(function, result_of_tukey, sizes=[LARGE])
+        yield from plot(function, result_of_tukey, partial(bare_axes, function), sizes=[LARGE])

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from r_reference.benchmarks._peers import close, in_r, posthocs, same_matrix, same_p, scipy
+import pandas as pd
+
+from r_reference.benchmarks._peers import Peer, close, in_r, posthocs, same_matrix, same_p, scipy
 from r_reference.benchmarks._rows import HUGE, LARGE, USUAL, at_sizes
 from r_reference.benchmarks._standard import blocks, samples, with_standard_rows
 from r_reference.cases._designs import by_group
@@ -127,6 +129,13 @@ def of_samples():
         yield from small(test, arguments=holm, peers=independent(name, p_adjust="holm"))
 
 
+def bare_series(object):
+    """The least that pandas needs: a Series from values and names that are ready."""
+    found = pm.get_pvalues(object)
+    values, names = found.to_numpy(), found.index.tolist()
+    return [Peer("a bare Series", lambda: pd.Series(values, names), pd.Series.equals, 1 / 2)]
+
+
 def of_results():
     for function, name in (
         (pm.summary, "object"),
@@ -139,7 +148,8 @@ def of_results():
             y = blocks()(n, k)["y"].rename(columns=lambda label: label.replace("-", ""))
             return {name: pm.frdAllPairsNemenyiTest(y)}
 
-        yield from at_sizes(function, result, sizes=[USUAL, LARGE])
+        peers = bare_series if function is pm.get_pvalues else lambda **_: ()
+        yield from at_sizes(function, result, peers, sizes=[USUAL, LARGE])
 
 
 def rows():

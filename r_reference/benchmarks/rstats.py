@@ -70,7 +70,11 @@ def model_rows():
             return {"formula": formula, "data": long_table(n, k)}
 
         yield from large(rstats.aov, given, label=f", {name}")
-    for function, name in ((rstats.summary, "object"), (rstats.TukeyHSD, "x")):
+    for function, name in {
+        rstats.summary: "object",
+        rstats.anova: "object",
+        rstats.TukeyHSD: "x",
+    }.items():
 
         def fitted(n, k, name=name):
             return {name: rstats.aov("score ~ method + problem", long_table(n, k))}
@@ -102,6 +106,13 @@ def special_rows():
             return dict(zip("xy", columns(table(n, 2, 1, step=1 / k)), strict=True)) | options
 
         yield from large(function, given, label=label, unit="{} pairs")
+
+    def tied(n, k):
+        return dict(
+            zip("xy", columns(table(n, 2, 1, decimals=2, step=1 / k)), strict=True), exact=True
+        )
+
+    yield from large(rstats.ks_test, tied, label=", exact with ties", unit="{} pairs")
     yield from at_sizes(rstats.friedman_test, blocks, friedman)
     yield from at_sizes(rstats.quade_test, blocks)
     yield from at_sizes(rstats.kruskal_test, samples(), kruskal)
