@@ -120,6 +120,8 @@ def design_cases():
     yield case(
         pm.tukeyTest, "subset", {"x": "best value ~ method", "data": RUNS, "subset": RUNS.index > 1}
     )
+    by_formula = {"x": "best value ~ method", "data": RUNS}
+    yield case(pm.jonckheereTest, "formula", by_formula, na_action="na.fail")
     # R's own reading of a formula, which also checks data.name.
     formula = Both("score ~ method | problem", "score ~ method | problem")
     yield case(
@@ -262,6 +264,10 @@ def rank_cases():
     yield case(pm.mackWolfeTest, "printed", untied, mirror_with=PRINTED, p=2)
     yield case(pm.mackWolfeTest, "ties", TIED_RUNS, d.MACK_WOLFE_TIES, p=3, **right)
     yield case(pm.cuzickTest, "doses", untied, scores=[0, 1.5, 10, 4], continuity=True)
+    small_doses = untied | {"scores": [0, 0.001, 0.002, 0.004]}
+    for name, given in {"small doses": small_doses, "no trend": stacked([1, 4], [2, 3])}.items():
+        yield case(pm.cuzickTest, name, given, continuity=True)
+        yield case(pm.cuzickTest, name, given, d.CUZICK_CONTINUITY, continuity=True, **right)
     for alternative in ("greater", "less"):
         yield case(pm.flignerWolfeTest, "no ties", untied, alternative=alternative)
     yield case(pm.flignerWolfeTest, "no ties", untied, d.FLIGNER_WOLFE_TAIL, **right)

@@ -6,6 +6,7 @@ from matplotlib.colors import to_hex
 
 import scmamp
 from scmamp import pmcmrplus
+from scmamp.bridge import verify
 from scmamp.plots import _drawn as drawn
 from scmamp.plots._pmcmr import barPlot, plot
 
@@ -53,6 +54,11 @@ def test_a_mark_stays_in_view_where_ylim_cuts_its_group_off(assert_legible):
     for mark in ax.texts[::2]:
         assert ax.bbox.contains(*mark.get_window_extent().min)
         assert ax.bbox.contains(*mark.get_window_extent().max)
+
+
+@pytest.mark.r("PMCMRplus")
+def test_verify_confirms_the_star_of_a_single_treatment():
+    verify(plot, pmcmrplus.welchManyOneTTest([[1, 2, 3], [7, 8, 10]])).assert_agrees()
 
 
 def test_results_that_cannot_be_drawn():

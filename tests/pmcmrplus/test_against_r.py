@@ -19,6 +19,7 @@ from r_reference.record import run_in_r
 from scmamp import pmcmrplus as pm
 from scmamp._differences import pmcmrplus as differences
 from scmamp._differences import tracing
+from scmamp.bridge import verify
 from scmamp.bridge._convert import decode
 
 pytestmark = [pytest.mark.r("PMCMRplus"), pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -41,11 +42,15 @@ def agree_with_r(function, draw, compared):
             arguments["control"] = 2
         with tracing() as trace:
             function(**arguments)
-        if not trace.departed & NO_REFERENCE:
+        if trace.departed & NO_REFERENCE:
+            continue
+        if differences.AD_TABLE in trace.departed:  # Small p-values need the independent check.
+            verify(function, **arguments).assert_agrees()
+        else:
             case = Case(function, str(seed), arguments, mirror_with=SEEDED)
             assert case.problems(run_in_r(case)) == [], arguments
-            compared("PMCMRplus")
-            checked += 1
+        compared("PMCMRplus")
+        checked += 1
     assert checked >= ROUNDS // 2
 
 

@@ -10,6 +10,7 @@ from scmamp import pmcmrplus as pm
 
 APART = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
 TIED = [[1, 2, 2, 4], [2, 3, 4, 5], [4, 5, 5, 7]]
+AT_THE_TOP = [[0.7] * 20, [1] * 20, [1] * 20]
 CLUSTERS = [[0, 1, 2], [0, 1, 2.03], [2, 3, 4], [2, 3, 4.03]]
 
 
@@ -22,6 +23,7 @@ CLUSTERS = [[0, 1, 2], [0, 1, 2.03], [2, 3, 4], [2, 3, 4.03]]
         (pm.bwsAllPairsTest, APART, {"method": "Murakami"}, "about half"),
         (pm.mackWolfeTest, TIED, {"p": 3}, "against the umbrella"),
         (pm.steelsKSampleTest, APART[::-1], {}, "always lowers the counts"),
+        (pm.cuzickTest, [[1, 4], [2, 3]], {"continuity": True}, "past its null mean"),
         (pm.snkTest, CLUSTERS, {}, "wider range"),
         (pm.duncanTest, CLUSTERS, {}, "wider range"),
         (pm.tamhaneDunnettTest, [[1, 2, 3], [2, 9, 20]], {}, "pooled variance"),
@@ -53,6 +55,15 @@ def test_a_corrected_test_of_two_groups_is_the_usual_one():
         assert pm.steelsKSampleTest(samples, **right).p_value == pytest.approx(mann_whitney)
 
 
+def test_cuzicks_correction_does_not_depend_on_the_unit_of_small_doses():
+    in_grams = {"scores": [0.001, 0.002, 0.003], "continuity": True}
+    with pytest.warns(RCompatWarning, match="rising trend into a strong falling one"):
+        assert pm.cuzickTest(APART, **in_grams).statistic < -70
+    right = pm.cuzickTest(APART, **in_grams, r_compat=False)
+    assert right.statistic == pytest.approx(17.5 / 45**0.5)
+    assert right.statistic == pytest.approx(pm.cuzickTest(APART, continuity=True).statistic)
+
+
 def test_houses_first_step_is_the_sign_test(y):
     with pytest.warns(RCompatWarning, match="ranks among all groups"):
         assert pm.frdHouseTest(y).statistic.iloc[0, 0] == pytest.approx(4 / 5**0.5)
@@ -69,6 +80,8 @@ def test_houses_first_step_is_the_sign_test(y):
         (pm.normalScoresTest, TIED, "at random"),
         (pm.medianTest, APART, "below 5"),
         (pm.medianAllPairsTest, [[1, 4, 9], [2, 5, 8]], "below 5"),
+        (pm.medianTest, AT_THE_TOP, "also the largest value"),
+        (pm.medianAllPairsTest, AT_THE_TOP, "also the largest value"),
         (pm.goreTest, APART, "Use friedmanTest"),
     ],
 )
@@ -132,3 +145,12 @@ def test_a_result_of_pmcmr_serves_wherever_one_of_pmcmrplus_does(y):
     assert pm.summary(old).table.equals(pm.summary(new).table)
     assert pm.summaryGroup(old).table.equals(pm.summaryGroup(new).table)
     assert pm.get_pvalues(old).equals(pm.get_pvalues(new))
+
+
+def test_na_action_drops_or_refuses_missing_values():
+    long = {"y": [1, 5, 2, 4, 7, np.nan], "g": list("aaabbb")}
+    with pytest.warns(InputWarning, match="missing"):
+        dropped = pm.jonckheereTest("y ~ g", long, na_action="na.omit")
+    assert dropped.estimates["JT"] == 5
+    with pytest.raises(ValueError, match="values of 'y' are missing"):
+        pm.jonckheereTest("y ~ g", long, na_action="na.fail")

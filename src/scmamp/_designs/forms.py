@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing, quote, warn
+from scmamp._core.arguments import choose
 from scmamp._core.inputs import as_frame, as_results
 from scmamp._core.results import Result
 from scmamp._core.types import Floats, TableLike
@@ -145,6 +146,7 @@ def read_long_form(
             raise TypeError(f"A formula names the groups itself: leave out {listing(names[1:])}.")
         form, names = "formula", formula.names
         first, *others = map(formula.column, formula.terms)
+        _apply_na_action(options.pop("na_action", "na.omit"), names, [first, *others])
     elif first is None or data is not None:
         raise TypeError(f"Pass the values as {names[0]}, or a formula together with data=.")
     elif all(other is None for other in others):
@@ -157,6 +159,14 @@ def read_long_form(
     if len(set(lengths)) > 1:
         raise ValueError(f"{listing(names)} must have one length, but have {listing(lengths)}.")
     return LongForm(values, factors, form, names)
+
+
+def _apply_na_action(action: Any, names: list[str], columns: list[Any]) -> None:
+    """R's tests drop missing values themselves, so only "na.fail" makes a difference."""
+    if choose(action, ("na.omit", "na.exclude", "na.pass", "na.fail"), "na_action") == "na.fail":
+        gaps = [name for name, column in zip(names, columns, strict=True) if pd.isna(column).any()]
+        if gaps:
+            raise ValueError(f'na_action is "na.fail", and values of {listing(gaps)} are missing.')
 
 
 def _labelled(long: LongForm) -> tuple[Factor, Factor]:

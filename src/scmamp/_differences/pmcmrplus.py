@@ -100,6 +100,16 @@ STEEL_CONTINUITY = Difference(
     here="The correction moves each count towards its null mean.",
     fields=("p.value",),
 )
+CUZICK_CONTINUITY = Difference(
+    "pmcmrplus-cuzick-continuity",
+    Kind.WRONG,
+    _in("cuzickTest"),
+    in_r="The continuity correction is always 0.5, even if that takes the statistic past its null "
+    "mean. With scores less than 1 apart, it can turn a rising trend into a strong falling one.",
+    here="The correction stops at the null mean, and is at most half the smallest step between "
+    "two scores.",
+    fields=_NUMBERS,
+)
 PERMUTATION_TAIL = Difference(
     "pmcmrplus-permutation-tail",
     Kind.WRONG,

@@ -258,4 +258,6 @@ class _Groups:
             style = literal(mark)
             style |= {"size": SMALL, "rotation": rotation, "label": "_mark"}
             style |= {"ha": "center", "va": side, "transform": ax.transData + shift}
+            # The layout need not measure a level mark that is well below the top.
+            style["in_layout"] = bool(rotation or top > high - (high - low) / 8)
             ax.text(at, min(max(top, low), high), style.pop("text"), **style)

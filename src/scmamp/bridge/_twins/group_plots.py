@@ -11,7 +11,7 @@ from scmamp.plots._pmcmr import barPlot, plot
 _COVERED = (d.CONTROL_LETTERS, HYPHENS, LETTER_NAMES, MODEL_LAYOUT)
 _VERDICTS = """groups <- unname(split(x, g))
 differ <- !is.na(p) & p < alpha
-shown <- list(differ = differ | t(differ), claims.all.pairs = all(!is.na(p[upper.tri(p)])))
+shown <- list(differ = differ | t(differ), claims.all.pairs = !has.control)
 """
 
 
@@ -19,11 +19,13 @@ def _samples_and_p_values(arguments: Arguments) -> Arguments:
     """The p-values are k x k, with NA for a pair that was not tested."""
     result = arguments["x"]
     p = result.p_matrix.to_numpy()
-    if len(p) == 1:
+    has_control = len(p) == 1
+    if has_control:
         p = np.where(np.isnan(p).T, p, np.nan)
         p = np.fmin(p, p.T)
     settings = {"alpha": arguments["alpha"], "r_compat": arguments.get("r_compat")}
-    return {"x": result.model["x"], "g": result.model["g"], "p": p} | settings
+    samples = {"x": result.model["x"], "g": result.model["g"]}
+    return samples | {"p": p, "has_control": has_control} | settings
 
 
 CHECKS = [

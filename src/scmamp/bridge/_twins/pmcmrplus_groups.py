@@ -170,6 +170,16 @@ CHECKS = [
         covers=(d.PERMUTATION_TAIL,),
     ),
     _twin(
+        pm.cuzickTest,
+        "the definition in Cuzick (1985)",
+        """if (is.null(scores)) scores <- seq_len(nlevels(g))
+        w <- scores[as.integer(g)]; n <- length(x)
+        gap <- (n - 1) * cov(w, rank(x)); half <- continuity * min(1, dist(unique(scores))) / 2
+        z <- sign(gap) * max(0, abs(gap) - half) / sqrt((n - 1) * var(w) * var(seq_len(n)))
+        list(statistic = z, p.value = one.p(z, alternative))""",
+        covers=(d.CUZICK_CONTINUITY,),
+    ),
+    _twin(
         pm.mackWolfeTest,
         "the definition in Mack and Wolfe (1981)",
         """each <- function(x) vapply(seq_len(nlevels(g)), function(p) umbrella(x, g, p)[["z"]], 0)

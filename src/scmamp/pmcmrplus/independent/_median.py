@@ -78,7 +78,7 @@ def medianTest(
         p = _simulated_p(statistic, above, sizes, draws, used_seed)
     return MedianTestResult._of(
         statistic=statistic,
-        parameter={"df": math.nan if simulate else df},
+        parameter={"df": math.nan if simulate and above.any() else df},
         p_value=p,
         method="Brown-Mood Median Test" + " with simulated p-values" * simulate,
         data_name=samples.data_name if samples.form == "formula" else "mat",
@@ -135,12 +135,17 @@ def medianAllPairsTest(
 
 def _above_median(samples: Samples) -> Floats:
     above = samples.values > np.median(samples.values)
+    if not above.any() and np.ptp(samples.values):
+        warn(
+            "The median is also the largest value, so this test cannot tell the groups apart, and "
+            "p is 1 however they differ. Negate the values, or use a rank test."
+        )
     return np.bincount(samples.groups.codes, above).astype(float)
 
 
 def _warn_if_sparse(above: Floats, sizes: Floats, remedy: str) -> None:
     share = above.sum(axis=-1) / sizes.sum(axis=-1)
-    if (np.minimum(share, 1 - share) * sizes.min(axis=-1) < 5).any():
+    if above.any() and (np.minimum(share, 1 - share) * sizes.min(axis=-1) < 5).any():
         warn(f"An expected count is below 5, so the chi-squared p-value is rough. {remedy}")
 
 

@@ -36,8 +36,9 @@ def kruskalTest(
     data : table, optional
         The columns that the formula names.
     **options
-        ``subset``, True or False for each row of `data`. Arguments that scripts pass and R
-        ignores, such as ``alpha``, give a warning.
+        With a formula: ``subset``, True or False for each row of `data`, and ``na_action``, where
+        "na.fail" makes a missing value an error. Arguments that scripts pass and R ignores, such as
+        ``alpha``, give a warning.
 
     Returns
     -------

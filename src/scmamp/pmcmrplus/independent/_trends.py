@@ -1,5 +1,6 @@
 """Rank tests of independent samples whose groups have an order, such as that of doses."""
 
+import math
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -14,7 +15,7 @@ from scmamp._core.vectors import as_vector
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import MACK_WOLFE_TIES
+from scmamp._differences.pmcmrplus import CUZICK_CONTINUITY, MACK_WOLFE_TIES
 from scmamp._kernels import pair_counts
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.ranks import rank
@@ -67,7 +68,7 @@ def jonckheereTest(
     note_list_options(samples, as_r_assumes=call.alternative == "two.sided" and not continuity)
     table = tallied(samples.values, samples.groups.codes)
     count, mean, variance = pair_counts.jonckheere(table, tie_correction=True)
-    z = z_of(_corrected(count - mean, continuity), variance)
+    z = z_of(_corrected(count - mean, 1) if continuity else count - mean, variance)
     return KSampleTestResult._of(
         statistic=z,
         p_value=normal_p(z, call.alternative) if variance else 1.0,
@@ -87,6 +88,7 @@ def cuzickTest(
     continuity: bool = False,
     *,
     data: TableLike | None = None,
+    r_compat: bool = True,
     **options: Unpack[FormulaOptions],
 ) -> HTestResult:
     """Cuzick's test of a trend of the ranks with the groups' scores, not corrected for ties.
@@ -101,6 +103,9 @@ def cuzickTest(
         One number for each group, such as its dose. By default 1, 2, 3 and so on.
     continuity : bool
         Move the statistic half a step towards its null mean.
+    r_compat : bool
+        If True, that move is always 0.5, as in R. A warning says when it passes the null mean, or
+        is too large for the scores.
 
     Returns
     -------
@@ -119,6 +124,7 @@ def cuzickTest(
     """
     call = Call("cuzickTest", data, options, alternative=alternative)
     continuity, samples = as_flag(continuity, "continuity"), ordered_samples(call, x, g)
+    r_compat = as_flag(r_compat, "r_compat")
     weights = _group_scores(scores, samples.levels)[samples.groups.codes]
     n = len(weights)
     if len(np.unique(samples.values)) < n:
@@ -126,7 +132,12 @@ def cuzickTest(
     ranks, centred = rank(samples.values), weights - weights.mean()
     # Summed without the mean score, whose rounding would give a gap of zero a sign.
     gap = float(weights @ (ranks - (n + 1) / 2))
-    z = z_of(_corrected(gap, continuity), n * (n + 1) / 12 * float(centred @ centred))
+    if continuity:
+        as_in_r = gap - 0.5 if gap > 0 else gap + 0.5
+        gap = _corrected(gap, min(1.0, float(np.diff(np.unique(weights)).min())))
+        if not math.isclose(gap, as_in_r) and CUZICK_CONTINUITY.follow_r(r_compat):
+            gap = as_in_r
+    z = z_of(gap, n * (n + 1) / 12 * float(centred @ centred))
     return HTestResult._of(
         statistic=z,
         p_value=normal_p(z, call.alternative),
@@ -279,8 +290,9 @@ def ordered_samples(call: Call, x: Any, g: Any) -> Samples:
     return samples
 
 
-def _corrected(gap: float, continuity: bool) -> float:
-    return gap - continuity * float(np.sign(gap)) / 2
+def _corrected(gap: float, step: float) -> float:
+    """Half a step nearer to 0, but never past it."""
+    return max(gap - step / 2, 0) + min(gap + step / 2, 0)
 
 
 def _group_scores(scores: VectorLike | None, levels: pd.Index) -> Floats:
