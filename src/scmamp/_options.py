@@ -44,6 +44,12 @@ def is_flag(name: str) -> bool:
     return command is not None and name in command.flags
 
 
+def is_given(name: str) -> bool:
+    """Whether a command is running that was given the flag for the keyword `name`."""
+    command = _running.get()
+    return command is not None and name in command.given
+
+
 def named(name: str) -> str:
     """An option as the subject of a sentence: ``alpha``, or ``--alpha``."""
     return f"--{name.replace('_', '-')}" if is_flag(name) else name

@@ -21,6 +21,10 @@ READING: dict[str, dict[str, Any]] = {
         "action": "store_true",
         "help": "the algorithms are in rows, the problems in columns",
     },
+    "runs_in_columns": {
+        "action": "store_true",
+        "help": "each run has a column, as in SVM_run1, SVM_run2, or run1, run2",
+    },
     "where": {"metavar": "CONDITION", "help": "keep only some rows, as in 'Size == 100'"},
     "exclude": several("NAME", "columns, problems, algorithms or footer rows to leave out"),
     "missing": {
@@ -41,6 +45,10 @@ READING: dict[str, dict[str, Any]] = {
     "header": {"action": argparse.BooleanOptionalAction, "help": "whether there is a header"},
     "na": several("TEXT", "further spellings of a missing value"),
     "fill": {"action": "store_true", "help": "the last fields of a short row are missing values"},
+    "first_number": {
+        "action": "store_true",
+        "help": "read only the first of several numbers in a cell, as in 94.2/92.3",
+    },
     "percent": {"choices": ("number", "fraction"), "help": "whether 91%% is 91 or 0.91"},
     "sheet": {
         "metavar": "NAME",

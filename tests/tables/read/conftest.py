@@ -28,10 +28,10 @@ class Command:
         assert (status, out) == (2, "")
         return err
 
-    def follow(self, *arguments):
-        """The message with which a run stops, and the result of the command that it suggests."""
+    def follow(self, *arguments, choice=0):
+        """The message with which a run stops, and the result of a command that it suggests."""
         message = self.error(*arguments)
-        line = message.splitlines()[-1]
+        line = [line for line in message.splitlines() if line.startswith("    ")][choice]
         words = shlex.split(line.replace("\\", "/") if os.name == "nt" else line)
         assert words[:2] == ["scmamp", "compare"], message
         return message, self.result(*words[2:])

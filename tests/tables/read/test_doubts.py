@@ -17,6 +17,10 @@ TRUE = pd.DataFrame(
 WIDE = TRUE.reset_index()
 LONG = WIDE.melt("dataset", var_name="model", value_name="auc")
 COUNTS = RANDOM.randint(50, 5000, 12)
+#: The same table under names that nobody knows.
+UNKNOWN = TRUE.set_axis([f"{name[::-1]}x" for name in PROBLEMS]).set_axis(
+    ["alder", "birch", "cedar", "elm"], axis=1
+)
 ROLES = {"problem": "dataset", "algorithm": "model", "value": "auc"}
 
 
@@ -255,7 +259,7 @@ def test_advice_keeps_the_condition_that_was_given():
 
 def test_advice_for_one_problem_names_the_correlation(command, write):
     path = write(TRUE.set_axis([f"fold{i}" for i in range(12)]).rename_axis("x").to_csv())
-    assert "add --rho 0.0833 if they are one 12-fold" in command.error(path)
+    assert "needs --rho, their correlation" in command.error(path)
     message, result = command.follow(path, "--rho", "0.0833")
     assert "correlation" not in message
     assert result["data"]["algorithms"] == list(TRUE)
@@ -324,7 +328,9 @@ def test_a_files_name_hints_at_the_direction(write):
         (TRUE.add_suffix("_mittel").join(TRUE.add_suffix("_streu") / 50), "'SVM_streu'.* near"),
         (TRUE.assign(x=COUNTS / 701), "'x' has values near"),
         (TRUE.assign(Best=TRUE.RF + 0.001), "'Best' looks like the optimum"),
-        (TRUE.T, "the columns differ more than the rows"),
+        (UNKNOWN.T, "the columns differ more than the rows"),
+        (UNKNOWN.rename(columns={"alder": "PPO"}).T, "fewer than the columns"),
+        (TRUE.T.rename_axis("benchmark"), "names of well-known algorithms"),
     ],
 )
 def test_weak_evidence_only_warns(table, message):
@@ -364,8 +370,10 @@ def test_no_advice_where_none_would_be_right(table, message):
 def test_a_corner_cell_may_name_the_header():
     table = TRUE.rename_axis("Estimators:").rename(columns={"NB": "k-AVG"})
     assert read_results(table)[0].reading.doubts == ()
+    assert read_results(TRUE.rename_axis("Method"))[0].reading.doubts == ()
+    table = UNKNOWN[["alder"]].assign(birch=UNKNOWN.birch + 0.05).rename_axis("Method")
     with pytest.warns(InputWarning, match="named in column 'Method'"):
-        read_results(TRUE[["SVM"]].assign(RF=TRUE.RF + 0.05).rename_axis("Method"), stop=True)
+        read_results(table, stop=True)
 
 
 def test_models_in_rows_with_two_metrics_for_each_problem():

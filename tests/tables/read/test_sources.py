@@ -162,11 +162,18 @@ def test_the_largest_sheet_is_suggested(tmp_path, command):
     assert len(result["data"]["problems"]) == 3
 
 
-def test_no_sheet_is_suggested_among_equals(tmp_path, command):
+def test_the_first_sheet_of_results_is_suggested(tmp_path, command):
     with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.concat([TABLE] * 5).to_excel(book, sheet_name="Instance info")
+        TABLE.assign(x="text", y=["1.2.3", *["4"] * (len(TABLE) - 1)]).to_excel(
+            book, sheet_name="bad"
+        )
         for name in ("10D", "30D"):
             TABLE.to_excel(book, sheet_name=name)
-    assert "scmamp compare" not in command.error(tmp_path / "a.xlsx")
+    message, result = command.follow(tmp_path / "a.xlsx")
+    assert "'Instance info', 'bad', '10D', '30D'" in message
+    assert message.endswith("--sheet 10D\n")
+    assert result["data"]["algorithms"] == list(TABLE)
 
 
 def test_a_pointer_of_git_lfs():

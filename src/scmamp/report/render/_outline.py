@@ -146,6 +146,8 @@ def _account(found: Analysis) -> dict[str, str]:
     if found.metric is not None and found.metric not in (read or ""):
         read = found.metric if read is None else f"{found.metric}, {read}"
     lines["Metric"] = "; ".join(filter(None, [read, direction(found)]))
+    if found.reading is not None and found.reading.direction_assumed:
+        lines["Metric"] += " (assumed, since the table does not say)"
     if found.groups:
         labels = listing(found.groups, spell=str)
         lines["Groups"] = f"{len(found.groups)}, by {found.group_by}: {labels}"

@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from scmamp._alerts import collecting, warn
+from scmamp._alerts import listing, warn
 from scmamp._options import command_line, is_flag, option, options
 from scmamp.tables.read._attempt import Outcome, attempt
-from scmamp.tables.read._raw import Remedy, Unreadable
+from scmamp.tables.read._raw import Remedy, SeveralTables, Unreadable
 from scmamp.tables.read._record import Reading
 from scmamp.tables.read._request import Request
+from scmamp.tables.read._rivals import advise, advise_table
+from scmamp.tables.read._settling import Advice, first_strong
 from scmamp.tables.read._source import Source
-from scmamp.tables.read.judge._directions import untold_direction
+from scmamp.tables.read.judge._correlation import doubt_correlation
 from scmamp.tables.read.judge._doubt import Doubt
-
-#: The most remedies that are applied, one after another, to find the right options.
-_STEPS = 8
 
 
 class Misread(ValueError):
@@ -30,91 +29,79 @@ def read_and_judge(
     """Read a source, and warn of each doubt. With `stop`, a strong doubt is an error."""
     try:
         outcomes = attempt(source, request, earlier)
+    except SeveralTables as error:
+        raise _error(source, advise_table(error, source, request)) from None
     except Unreadable as error:
-        raise _error(source, _settle(Doubt(str(error), error.remedy), source, request)) from None
-    strong = _first_strong(outcomes)
-    settled = _settle(strong, source, request, earlier) if strong else None
-    if settled and stop:
-        escape = f" To go on regardless, add {option('as_is', True)}." if is_flag("as_is") else ""
-        raise _error(source, replace(settled, message=settled.message + escape))
+        raise _error(source, advise(Doubt(str(error), error.remedy), source, request)) from None
+    strong = first_strong(outcomes)
+    advice = advise(strong, source, request, earlier) if strong else []
+    if advice and stop:
+        escape = f"To go on regardless, add {option('as_is', True)}." if is_flag("as_is") else ""
+        raise _error(source, advice, escape)
+    if stop and (rho := doubt_correlation(outcomes[0].part, outcomes[0].reading)):
+        raise _error(source, [Advice((rho.message,), {}, outcomes[0], rho.remedy)])
     judged = []
     for outcome in outcomes:
         said = outcome.reading.doubts
-        doubts = [settled if settled and doubt == strong else doubt for doubt in outcome.doubts]
-        doubts = [replace(doubt, remedy=request.changes(doubt.remedy)) for doubt in doubts]
-        messages = [text for text in dict.fromkeys(map(_advised, doubts)) if text not in said]
+        texts = [
+            _in_words(advice) if doubt == strong else _with_remedy(doubt, request)
+            for doubt in outcome.doubts
+        ]
+        messages = [text for text in dict.fromkeys(texts) if text not in said]
         for message in messages:
             warn(message)
         judged.append(replace(outcome, reading=replace(outcome.reading, doubts=(*said, *messages))))
     return judged
 
 
-def _first_strong(outcomes: list[Outcome]) -> Doubt | None:
-    return next((doubt for outcome in outcomes for doubt in outcome.doubts if doubt.strong), None)
+def _error(source: Source, advice: list[Advice], escape: str = "") -> ValueError:
+    best = advice[0]
+    start = f"{source.name}: " if source.name else ""
+    if not (best.remedy and command_line()):
+        return Misread(f"{start}{_in_words(advice)} {escape}".rstrip(), best.remedy)
+    reasons = " ".join(filter(None, [*best.reasons, escape]))
+    paragraphs = []
+    for each in advice:
+        opening = f"{start}{reasons} This command" if each is best else "Or else, this one"
+        line = command_line(**each.remedy or {})
+        paragraphs.append(f"{opening} {_effect(each)}:\n\n    {line}")
+    return Misread("\n\n".join(paragraphs), best.remedy)
 
 
-def _settle(
-    first: Doubt, source: Source, request: Request, earlier: Reading | None = None
-) -> Doubt:
-    """Follow a remedy, and those of the doubts that come after it, until the table reads cleanly.
-
-    The result has all their messages and the sum of their remedies. It has no remedy if they lead
-    to no clean reading, since advice must never merely silence a doubt.
-    """
-    doubts: list[Doubt] = [first]
-    remedy: Remedy = {}
-    while remedy | doubts[-1].remedy != remedy and len(doubts) <= _STEPS:
-        remedy |= doubts[-1].remedy
-        try:
-            with collecting():
-                outcomes = attempt(source, request.with_options(remedy), earlier)
-        except Unreadable as error:
-            doubts.append(Doubt(str(error), error.remedy))
-            continue
-        if doubt := _first_strong(outcomes) or _best_guess(outcomes):
-            doubts.append(doubt)
-            continue
-        caveat = untold_direction([outcome.part for outcome in outcomes])
-        caveat += _untold_correlation(outcomes[0])
-        return Doubt(_joined(doubts) + caveat, request.changes(remedy), strong=True)
-    return Doubt(_joined(doubts), strong=True)
+def _effect(advice: Advice) -> str:
+    """What some options lead to, so that a wrong guess shows before it is followed."""
+    assert advice.outcome is not None
+    reading = advice.outcome.reading
+    algorithms = f"{len(reading.algorithms)} algorithms ({listing(reading.algorithms, 3)})"
+    if reading.n_problems == 1:
+        problems = f"the {reading.runs[1]} runs of one problem"
+    else:
+        examples = (
+            f" ({listing(reading.first_problems[:2])}, ...)" if reading.first_problems else ""
+        )
+        problems = f"{reading.n_problems} problems{examples}"
+    return f"compares {algorithms} on {problems}"
 
 
-def _best_guess(outcomes: list[Outcome]) -> Doubt | None:
-    """A doubt too weak to stop for may still be the better side of a choice that must be made."""
-    doubts = (doubt for outcome in outcomes for doubt in outcome.doubts)
-    return next((d for d in doubts if "decreasing" in d.remedy or "transpose" in d.remedy), None)
+def _in_words(advice: list[Advice]) -> str:
+    best, *rivals = advice
+    sentences = list(best.reasons)
+    if best.remedy:
+        sentences.append(f"To read the table as it seems to be meant, {_steps(best.remedy)}.")
+    for rival in rivals:
+        sentences.append(f"Otherwise {_steps(rival.remedy or {})}, which {_effect(rival)}.")
+    return " ".join(sentences)
 
 
-def _untold_correlation(outcome: Outcome) -> str:
-    """The folds of one problem need rho, which no table shows: 10 folds may be 5 times 2."""
-    runs = outcome.reading.runs[1]
-    if outcome.reading.n_problems > 1 or not is_flag("rho") or " --rho " in str(command_line()):
-        return ""
-    return (
-        " The runs of one problem also need their correlation: add "
-        f"{option('rho', f'{1 / runs:.3g}')} if they are one {runs}-fold cross-validation, or "
-        f"{option('rho', 0)} if they are independent."
-    )
-
-
-def _joined(doubts: list[Doubt]) -> str:
-    return " ".join(dict.fromkeys(doubt.message for doubt in doubts))
-
-
-def _error(source: Source, doubt: Doubt) -> ValueError:
-    message = f"{source.name}: {doubt.message}" if source.name else doubt.message
-    if doubt.remedy and (line := command_line(**doubt.remedy)):
-        message += f" This command reads the table as it seems to be meant:\n\n    {line}"
-        return Misread(message, doubt.remedy)
-    return Misread(_advised(replace(doubt, message=message)), doubt.remedy)
-
-
-def _advised(doubt: Doubt) -> str:
-    if not doubt.remedy:
+def _with_remedy(doubt: Doubt, request: Request) -> str:
+    if not (remedy := request.changes(doubt.remedy)):
         return doubt.message
-    added = {name: value for name, value in doubt.remedy.items() if value is not None}
-    steps = [f"pass {options(**added)}"] if added else []
-    steps += [f"leave out {option(name)}" for name in doubt.remedy if name not in added]
     purpose = "To read the table as it seems to be meant" if doubt.strong else "To change that"
-    return f"{doubt.message} {purpose}, {' and '.join(steps)}."
+    return f"{doubt.message} {purpose}, {_steps(remedy)}."
+
+
+def _steps(remedy: Remedy) -> str:
+    added = {name: value for name, value in remedy.items() if value is not None}
+    steps = [f"pass {options(**added)}"] if added else []
+    steps += [f"leave out {option(name)}" for name in remedy if name not in added]
+    return " and ".join(steps)

@@ -8,18 +8,21 @@ from scmamp._core.types import Bools
 from scmamp.tables.read._gaps import Means, doubt_dropping, doubt_fewer_runs
 from scmamp.tables.read._layout import Layout, lay_out
 from scmamp.tables.read._parts import Part, split_by_metric
-from scmamp.tables.read._raw import RawTable, Unclear, Unreadable, texts_of
+from scmamp.tables.read._raw import FOOT, BadNumber, RawTable, Unclear, Unreadable, texts_of
 from scmamp.tables.read._record import Reading
 from scmamp.tables.read._request import Request
+from scmamp.tables.read._run_columns import stack_runs
 from scmamp.tables.read._select import rows_meeting
 from scmamp.tables.read._source import Source
 from scmamp.tables.read.formats._tools import with_known_roles
 from scmamp.tables.read.judge import _design, _metrics, _rows, _settings
 from scmamp.tables.read.judge._columns import doubt_columns
-from scmamp.tables.read.judge._directions import directions, doubt_directions
+from scmamp.tables.read.judge._directions import directions, doubt_directions, is_direction_shown
 from scmamp.tables.read.judge._doubt import Doubt
+from scmamp.tables.read.judge._leaderboards import doubt_problem_columns
 from scmamp.tables.read.judge._orientation import doubt_orientation
-from scmamp.tables.read.judge._proposals import propose
+from scmamp.tables.read.judge._proposals import other_layout, propose
+from scmamp.tables.read.judge._shapes import doubt_shape
 from scmamp.tables.read.judge._survey import Survey
 
 
@@ -35,12 +38,21 @@ class Outcome:
     doubts: list[Doubt]
 
 
-def attempt(source: Source, request: Request, earlier: Reading | None = None) -> list[Outcome]:
-    """`earlier` is the record of a table that has been read and judged before."""
+def prepared(source: Source, request: Request) -> tuple[RawTable, list[str]]:
+    """The rows and columns to which roles are given, and the warnings that parsing gave."""
     raw, warnings = source.raw_table(request.form)
     raw = with_known_roles(raw, request)
+    if request.runs_in_columns:
+        raw = stack_runs(raw)
     if request.where is not None:
         raw = rows_meeting(raw, request.where, request.form)
+    return raw, warnings
+
+
+def attempt(source: Source, request: Request, earlier: Reading | None = None) -> list[Outcome]:
+    """`earlier` is the record of a table that has been read and judged before."""
+    raw, warnings = prepared(source, request)
+    shape = None if earlier else doubt_shape(raw, request)
     try:
         layout = lay_out(raw, request)
         parts = list(split_by_metric(layout, request))
@@ -48,19 +60,32 @@ def attempt(source: Source, request: Request, earlier: Reading | None = None) ->
             parts = [replace(part, metric=earlier.metric) for part in parts]
         outcomes = [_outcome(part, layout, earlier) for part in parts]
     except Unreadable as error:
+        if shape:
+            raise Unreadable(shape.message, shape.remedy) from None
         raise _with_remedy(error, raw, request) from None
+    if shape:  # Any other doubt may be no more than a consequence.
+        return [replace(outcome, doubts=[shape, *map(Doubt, warnings)]) for outcome in outcomes]
     shared = [Doubt(warning) for warning in warnings]
     if request.for_analysis:
         shared += doubt_directions(parts, request, source.name)
+        outcomes = [_with_assumption(outcome, source.name) for outcome in outcomes]
     return [replace(outcome, doubts=[*outcome.doubts, *shared]) for outcome in outcomes]
+
+
+def _with_assumption(outcome: Outcome, file: str) -> Outcome:
+    assumed = bool(outcome.decreasing.all()) and not is_direction_shown(outcome.part, file)
+    return replace(outcome, reading=replace(outcome.reading, direction_assumed=assumed))
 
 
 def _with_remedy(error: Unreadable, raw: RawTable, request: Request) -> Unreadable:
     if isinstance(error, Unclear):
         proposal = propose(Survey(raw, request), error)
         error = Unreadable(proposal.message, proposal.remedy)
+    elif isinstance(error, BadNumber) and (other := other_layout(Survey(raw, request))):
+        # The cell may be in a column that holds no results at all.
+        error = Unreadable(other.message, other.remedy)
     labels = raw.columns[next(iter(raw.roles.get("problem", [])), 0)]
-    footer = _rows.summaries_at_foot(texts_of(labels[-_rows.FOOT :]))
+    footer = _rows.summaries_at_foot(texts_of(labels[-FOOT:]))
     if not error.remedy and footer and not set(footer) <= set(request.names("exclude")):
         message = f"{error} Row {listing(footer)} looks like a summary of the others."
         return Unreadable(message, request.excluding(footer))
@@ -79,7 +104,7 @@ def _outcome(part: Part, whole: Layout, earlier: Reading | None) -> Outcome:
     if request.for_analysis:
         doubts += _rows.doubt_runs_as_problems(part)
         doubts += _metrics.doubt_reversal(part, means.table)
-    strong = next((doubt for doubt in doubts if doubt.strong), None)
+    misread = next((doubt for doubt in doubts if doubt.strong or "transpose" in doubt.remedy), None)
     try:
         if request.for_analysis:
             _check_size(means)
@@ -87,7 +112,7 @@ def _outcome(part: Part, whole: Layout, earlier: Reading | None) -> Outcome:
             doubts += doubt_dropping(means, decreasing, request)
     except Unreadable as error:
         # These mean little in a table that is misread, and must not hide that it is.
-        raise (Unreadable(strong.message, strong.remedy) if strong else error) from None
+        raise (Unreadable(misread.message, misread.remedy) if misread else error) from None
     reading = earlier or _record(part, whole, means, averaged)
     return Outcome(part, means, decreasing, reading, doubts)
 
@@ -102,6 +127,8 @@ def _doubt_reading(part: Part, averaged: list[int]) -> Iterator[Doubt]:
                 return
         yield from doubt_columns(part)
     yield from _settings.doubt_means(part, averaged)
+    if part.request.transpose:
+        yield from doubt_problem_columns(part)
     yield from _rows.doubt_rows(part)
 
 

@@ -84,9 +84,14 @@ def is_text(cells: Cells, form: Format) -> bool:
         return False
     missing = form.missing
     texts = [text for text in texts_of(cells[:50]) if text.lower() not in missing]
+    if not texts:  # A sparse column may have its entries further down.
+        spread = texts_of(cells[:: len(cells) // 500 + 1])
+        texts = [text for text in spread if text.lower() not in missing]
     numbers = sum(map(resembles_number, texts))
     failures = sum(FAILURE.fullmatch(text) is not None for text in texts) if numbers else 0
-    return numbers < (len(texts) - failures) / 2
+    # Names may be mixed with numbers, but results are not mixed with so many different words.
+    words = {text for text in texts if text[0].isalpha() and not FAILURE.fullmatch(text)}
+    return numbers < (len(texts) - failures) / 2 or len(words) > 7
 
 
 def is_counter(cells: Cells, *, gaps: bool = False) -> bool:

@@ -126,7 +126,7 @@ def doubt_dropping(means: Means, decreasing: Bools, request: Request) -> Iterato
     if remedy:
         sentences.append("Fewer algorithms would leave a larger complete table.")
     if sentences:
-        yield Doubt(" ".join(sentences), remedy)
+        yield Doubt(" ".join(sentences), remedy, likely=bool(complete.mean() < 0.25))
 
 
 def _winners(scores: pd.DataFrame, decreasing: Bools) -> list[str]:

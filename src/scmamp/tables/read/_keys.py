@@ -9,7 +9,7 @@ import pandas as pd
 
 from scmamp._core.grouping import combined, first_rows
 from scmamp._core.types import Ints
-from scmamp.tables.read._raw import RawTable, Unreadable, distinct
+from scmamp.tables.read._raw import FOOT, RawTable, Unreadable, distinct
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 
@@ -44,7 +44,8 @@ def _part(raw: RawTable, column: int) -> Key:
         place = raw.place(int(np.argmax(empty)))
         # Among the rows, an empty label may stand for the one above, and its row must not be lost.
         labelled = np.flatnonzero(~empty)
-        at_edges = len(labelled) > 1 and not empty[labelled[0] : labelled[-1]].any()
+        above_foot = labelled[: -min(FOOT, len(labelled) // 4) or None]
+        at_edges = len(above_foot) > 1 and not empty[above_foot[0] : above_foot[-1]].any()
         raise Unreadable(
             f"The label in {place}, {raw.title(column)} is empty. Fill it in, or leave out the "
             "row.",

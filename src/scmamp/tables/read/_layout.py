@@ -15,6 +15,7 @@ from scmamp.tables.read._choice import (
     is_text,
     positions,
 )
+from scmamp.tables.read._metric_names import shared_metric
 from scmamp.tables.read._names import are_runs
 from scmamp.tables.read._numbers import read_numbers
 from scmamp.tables.read._raw import Cells, RawTable, Unclear, Unreadable, texts_of
@@ -73,7 +74,7 @@ def free_columns(raw: RawTable, roles: dict[str, list[int]], request: Request) -
     """The columns that have no role and are not left out."""
     taken = {j for columns in roles.values() for j in columns}.union(raw.aside)
     excluded = request.names("exclude")
-    return [j for j, name in enumerate(raw.names) if j not in taken and name not in excluded]
+    return [j for j in range(len(raw.names)) if j not in taken and raw.handle(j) not in excluded]
 
 
 def lay_out(raw: RawTable, request: Request) -> Layout:
@@ -84,9 +85,10 @@ def lay_out(raw: RawTable, request: Request) -> Layout:
             f"named by {option('algorithm')}. Leave out {option('problem')} and {option('value')}."
         )
     is_wide = request.transpose or not (roles["algorithm"] or roles["value"])
+    has_rows = roles["problem"] or roles["fold"] or request.repeated == "keep"
     if is_wide:
         _choose_wide_columns(raw, roles, request)
-    elif not (roles["algorithm"] and roles["value"] and (roles["problem"] or roles["fold"])):
+    elif not (roles["algorithm"] and roles["value"] and has_rows):
         raise Unclear(
             f"A long table needs all of {option('problem')}, {option('algorithm')} and "
             f"{option('value')}. To pick columns of a wide table, use {option('algorithms')}."
@@ -157,10 +159,7 @@ def _melted(layout: Layout, request: Request) -> Layout:
     values = np.concatenate(read_numbers(raw, layout.value, request.form, advice))
     rows = len(raw.places)
     kept = [j for j in range(len(raw.names)) if j not in layout.value]
-    narrow = replace(
-        raw, names=[raw.names[j] for j in kept], columns=[raw.columns[j] for j in kept]
-    )
-    long = narrow.take(np.tile(np.arange(rows), len(headers)))
+    long = raw.with_columns(kept).take(np.tile(np.arange(rows), len(headers)))
     codes = np.repeat(np.arange(len(headers)), rows)
     labels: Cells = pd.Categorical.from_codes(codes, pd.Index(headers, dtype=object))
     of_folds = are_runs(headers) and not layout.fold
@@ -174,6 +173,7 @@ def _melted(layout: Layout, request: Request) -> Layout:
             names=[*long.names, "fold" if of_folds else "problem", ""],
             columns=[*long.columns, labels, values],
             aside=(),
+            metric=raw.metric or shared_metric(headers),
             originals={},
         ),
         problem=[] if of_folds else [len(kept)],

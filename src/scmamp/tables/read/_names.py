@@ -1,18 +1,20 @@
 """What the name of a column or row says about its role."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 _PROBLEMS = re.compile(
-    r"(key )?(problem|data ?set|data|instance|function|func|benchmark|task|db|case|test case|name"
-    r"|problema|problème|datensatz|instancia|función|fonction|funktion)s?"
-    r"( ?(name|id|no|number))?"
+    r"(key )?(problem|data ?set|data|instance|function|func|fid|benchmark|task|db|case|name"
+    r"|test case|game|env|environment|problema|probleme|datensatz|instancia|funcion|funcao|fonction"
+    r"|funktion)s?( ?(name|id|no|number))?"
 )
 _ALGORITHMS = re.compile(
     r"(\w+ )?(algorithm|algo?|method|model|solver|classifier|regressor|learner|estimator|framework"
-    r"|pipeline|scheme|optimi[sz]er|approach|technique|heuristic|system|agent"
-    r"|algoritmo|algorithme|algorithmus|m[ée]todo|m[ée]thode|modelo|modell)s?( ?(name|id))?"
+    r"|pipeline|scheme|optimi[sz]er|approach|technique|heuristic|system|agent|team|strategy|treatment"
+    r"|forecaster|detector|tecnica|abordagem|clasificador|classificador|verfahren"
+    r"|algoritmo|algorithme|algorithmus|metodo|methode|modelo|modell)s?( ?(name|id))?"
 )
 _VARIANTS = re.compile(r"(.* )?(option|param|parameter|config|configuration|variant)s?( .*)?")
 _RUNS = re.compile(
@@ -29,48 +31,33 @@ _SUMMARIES = re.compile(
     r"( (rank(ing)?s?|acc(uracy)?|error|score|value|result|perf(ormance)?|dev(iation)?|all))?"
 )
 _SUMMARY_ROWS = re.compile(
-    r"(mean|average|avg|median|total) .*|.* (rank(ing)?s?|mean|avg|average|wins)"
+    r"(mean|average|avg|median|total|wins?) .*|.* (rank(ing)?s?|mean|avg|ave|average|wins)"
+    r"|((n|no|num|number|times)( of)? )?(best|worst|min|max|count)"
 )
+_CENTRES = re.compile(r"(mean|average|avg|ave|median|media|promedio|moyenne)( \w+)?")
+_EXTREMES = re.compile(r"(best|worst|min|max|minimum|maximum|rank|time)( \w+)?")
+_PICKS = re.compile(r"(.* )?(best|worst|min|max|all|oracle|vbs|chosen|selected|winner)( .*)?")
+_COMPARISONS = re.compile(r"(.* )?(vs|diff|difference|improvement|speedup|p ?val(ue)?)( .*)?")
 _P_VALUES = re.compile("p values?")
 _SPREADS = re.compile(
     r"(.* )?(std|sd|stdev|stddev|stderr|sem|standard (deviation|error)|variance|iqr)( .*)?"
     r"|.+ var"
 )
 _MODEL_SIZES = re.compile(
-    r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size"
+    r"((n|num|number of) )?(params|parameters|g?flops)( [kmbg])?|model size( [kmbg]b?)?"
     r"|(.* )?([kmb]params|[mg]flops|[mg]macs)"
 )
 _PROPERTIES = re.compile(
     r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?"
-    r"|(.* )?(size|len|length|width|dim|ratio|perc|percentage)"
+    r"|(.* )?(size|len|length|width|dim|ratio|perc|percentage|year|version)"
     r"|(n|no )?(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
     r"|instance|year|budget)s?"
 )
+_UNIT = re.compile(r" *[(\[][^()]{1,8}[)\]]$")
 _BOUNDS = re.compile(
-    r"(known |global )?(opt|optimum|optimal|best|best known|bks|oracle|(lower|upper) bound|lb|ub)"
-    r"( (value|solution|cost))?"
+    r"(\w+ )?best known( value)?|(known |global )?(opt|optimum|optimal|ideal|best|best known|bks"
+    r"|oracle|(lower|upper) bound|lb|ub)( (value|solution|cost))?"
 )
-_METRIC_COLUMNS = re.compile(r"(\w+ )?(metric|measure|indicator|criterion)s?( (name|id))?")
-#: What a metric is computed on, or how it is summarised. Such a word names no algorithm.
-_QUALIFIERS = re.compile(
-    r"train(ing)?|test(ing)?|val(id|idation)?|fit|predict(ion)?|total|mean|avg|average|cpu|wall|s"
-)
-
-_TIMES = ("time", "runtime", "seconds", "secs", "sec", "ms", "duration", "elapsed", "latency")
-_LOWER = (
-    *("error", "errors", "err", "incorrect", "ce", "mmce", "loss", "logloss", "brier", "nll"),
-    *("rmse", "mse", "sse", "mae", "mape", "smape", "mase", "crps", "perplexity", "regret", "gap"),
-    *("cost", "makespan", "igd", "gd", "ep", "nhv", "sp", "spacing", "epsilon"),
-)
-#: Lower is better in these too, but they are seldom the main result.
-_INCIDENTAL = ("memory", "rank")
-_HIGHER = (
-    *("accuracy", "acc", "correct", "auc", "auroc", "f1", "mcc", "kappa", "r2", "hv"),
-    *("top1", "top5", "hypervolume", "reward", "precision", "recall"),
-)
-_EITHER = ("value", "result", "score", "rate", "fitness", "objective")
-#: The words that name a metric. A paper is likelier to be about an earlier one.
-METRICS = (*_HIGHER, *_LOWER, *_EITHER, *_TIMES, *_INCIDENTAL)
 
 
 def names_problems(name: str) -> bool:
@@ -80,7 +67,8 @@ def names_problems(name: str) -> bool:
 
 def names_algorithms(name: str) -> bool:
     """Such as ``model`` or ``learner_id``. ``Models:`` introduces the names to its right."""
-    return _matches(_ALGORITHMS, name) and not name.endswith(":")
+    rows = re.split(r"[/\\]", name)[0]  # As in "Model/adapter", or "Method \\ Data set".
+    return (_matches(_ALGORITHMS, name) or _matches(_ALGORITHMS, rows)) and not name.endswith(":")
 
 
 def names_variants(name: str) -> bool:
@@ -100,11 +88,6 @@ def names_steps(name: str) -> bool:
     )
 
 
-def names_any_result(name: str) -> bool:
-    """Such as ``value`` or ``test_score``, which do not say what was measured."""
-    return metric_in(name) in _EITHER or (metric_in(name) is not None and "metric" in words(name))
-
-
 def names_ids(name: str) -> bool:
     """Such as ``id``, ``task_id`` or ``fold``."""
     return _matches(_IDS, name) or names_runs(name)
@@ -117,24 +100,39 @@ def names_summary(name: str) -> bool:
 
 def names_summary_row(name: str) -> bool:
     """Also such as ``Mean of all``. Among columns, ``Mean shift`` is an algorithm."""
-    is_phrase = _matches(_SUMMARY_ROWS, name) and not _is_coined(name)
+    is_phrase = _matches(_SUMMARY_ROWS, name) and not is_coined(name)
     return names_summary(name) or is_phrase or _matches(_P_VALUES, name)
 
 
 def names_spread(name: str) -> bool:
     """Such as ``SVM_std``."""
-    return _matches(_SPREADS, name) and (not _is_coined(name) or "std" in words(name))
+    return _matches(_SPREADS, name) and (not is_coined(name) or "std" in words(name))
 
 
 def names_property(name: str) -> bool:
     """Such as ``Size``, ``n_events`` or ``#features``."""
-    is_count = _matches(_PROPERTIES, name) and not _is_coined(name)
-    return is_count or names_model_size(name) or name.startswith("#")
+    is_count = _matches(_PROPERTIES, _UNIT.sub("", name)) and not is_coined(name)
+    return is_count or names_model_size(name) or name.startswith(("#", "|"))
 
 
 def names_model_size(name: str) -> bool:
     """Such as ``Params (M)``."""
-    return _matches(_MODEL_SIZES, name)
+    return _matches(_MODEL_SIZES, _UNIT.sub("", name))
+
+
+def names_pick(name: str) -> bool:
+    """Such as ``MAX`` or ``best_acc``, which may repeat one of the algorithms in each row."""
+    return _matches(_PICKS, name)
+
+
+def names_comparison(name: str) -> bool:
+    """Such as ``GA vs. PSO`` or ``speedup``."""
+    return _matches(_COMPARISONS, name)
+
+
+def is_like_formula(name: str) -> bool:
+    """Such as ``A - B`` and ``A/B``, but also ``MOEA/D``."""
+    return re.search(r"\S - \S|\S/\S", name) is not None
 
 
 def names_bound(name: str) -> bool:
@@ -154,53 +152,26 @@ def are_parts_of_data(name: str, labels: Sequence[str]) -> bool:
     return words(name) == ("split",) or {"train", "test"} <= {text[:5].lower() for text in labels}
 
 
+def centre_among(labels: Sequence[str]) -> str | None:
+    """The label of the means, if some distinct labels are such as Best, Mean and Std."""
+    centres = [text for text in labels if _matches(_CENTRES, text) and not names_spread(text)]
+    others = [text for text in labels if names_spread(text) or _matches(_EXTREMES, text)]
+    return centres[0] if centres and others and {*centres, *others} == {*labels} else None
+
+
 def are_problems(labels: Sequence[object]) -> bool:
     """Such as ``task1``, ``task2``, or ``F1``, ``F2``."""
     return all(_matches(_ONE_PROBLEM, str(label)) for label in labels)
 
 
-def are_metrics(name: str, labels: Sequence[str]) -> bool:
-    """Whether a column with this name and these distinct labels says what each row measures."""
-    if names_algorithms(name) or names_problems(name):
-        return False
-    found = [metric_in(label) for label in labels[:50] if names_metric(label)]
-    return _matches(_METRIC_COLUMNS, name) or (len(found) > len(labels) / 2 and len({*found}) > 1)
-
-
-def metric_in(name: str) -> str | None:
-    """The word in `name` that is a metric. Every unit of time is ``time``."""
-    found = [word for word in words(name) if word in METRICS]
-    word = min(found, key=lambda word: word in _EITHER, default=None)
-    return "time" if word in _TIMES else word
-
-
-def names_metric(name: str) -> bool:
-    """Such as ``RMSE`` or ``SVM_time``, but not ``InceptionTime``."""
-    return metric_in(name) is not None and not (without_metric(name) and _is_coined(name))
-
-
-def without_metric(name: str) -> str:
-    """What is left of a name such as ``SVM_test_acc`` to tell the algorithm."""
-    return " ".join(w for w in words(name) if w not in METRICS and not _QUALIFIERS.fullmatch(w))
-
-
-def higher_is_better(name: str) -> bool | None:
-    """The direction of a metric, or None if its name does not tell."""
-    found = set(words(re.sub(r"(?i)time.?series", "", name)))
-    higher = not found.isdisjoint(_HIGHER)
-    lower = not found.isdisjoint(_LOWER + _TIMES + _INCIDENTAL)
-    if higher == lower or not found.isdisjoint(("neg", "negative", "per", "reduction")):
-        return None
-    return higher
-
-
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    """The words of a name in lower case, whether blanks, signs or capitals part them."""
-    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    """A name's words, in lower case and without accents. Blanks, signs or capitals part them."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
 
 
-def _is_coined(name: str) -> bool:
+def is_coined(name: str) -> bool:
     """Whether a name is joined as algorithms' are, such as ``N-BEATS`` or ``LambdaRank``."""
     return (
         re.search(r"[_ .(]", name) is None and re.match(r".*-|[A-Z].*[a-z][A-Z]", name) is not None

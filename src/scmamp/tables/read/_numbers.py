@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from scmamp._core.types import Floats
+from scmamp._core.types import Floats, Ints
 from scmamp._options import option
 from scmamp.tables.read._raw import (
     FAILURE,
+    BadNumber,
     Cells,
     Format,
     RawTable,
@@ -44,6 +46,13 @@ _NUMBER = re.compile(
 )
 #: A decimal number with something attached, such as a unit.
 _MARKED_NUMBER = re.compile(r"\W*\d+[.,]\d+([eE][-+]?\d+)?([^\w.,].*|\w{0,2})")
+_WITH_UNIT = re.compile(
+    r"^(?P<number>[-+]?\d[\d.,]*) ?(?P<unit>[nuµm]?s|secs?|seconds|min|h|[kKMG]i?B|x)$"
+)
+#: A number, and after a sign a second, as in ``94.2/92.3``. A unit such as ``min`` is no sign.
+_FIRST = re.compile(r"(?P<number>-?\d+([.,]\d+)*([eE][-+]?\d+)?%?) ?[/|±(\[;@][^a-zA-Z]*\d")
+#: A short word or a few signs in place of a number, such as ``X``.
+_PLACEHOLDER = re.compile(r"[A-Za-z]{1,2}|[^\w\s]{1,4}")
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d?\.\d\d?")
 _GAP_WITH_SPREAD = re.compile(
     r"(nan?|n/a|-+)\s*((±|\+/?-)\s*\S+|\+nan?|\(\s*(nan?|n/a|-+|[\d.e+-]+)\s*\))(\s*[-+=≈])?",
@@ -59,6 +68,10 @@ _OTHER = {".": ",", ",": "."}
 _NO_GROUPING = str.maketrans("", "", _GROUPING)
 
 
+#: For each column, its cells' codes and the distinct texts that these stand for.
+_Coded: TypeAlias = Mapping[int, tuple[Ints, list[str]]]
+
+
 def is_number(text: str) -> bool:
     if text.replace(".", "", 1).isdecimal():
         return True
@@ -68,7 +81,7 @@ def is_number(text: str) -> bool:
 def resembles_number(text: str) -> bool:
     """Whether `text` is meant as a result, readable or not, and so must not pass for a name."""
     marked = _MARKED_NUMBER.fullmatch(text) or _GAP_WITH_SPREAD.fullmatch(text)
-    return is_number(text) or marked is not None
+    return is_number(text) or marked is not None or _WITH_UNIT.fullmatch(text) is not None
 
 
 def read_numbers(raw: RawTable, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
@@ -79,10 +92,11 @@ def read_numbers(raw: RawTable, columns: Sequence[int], form: Format, advice: st
     plain = plain_numbers(raw, columns, form)
     if plain is not None:
         return plain
-    coded = {j: distinct(raw.columns[j]) for j in columns}
+    coded: _Coded = {j: distinct(raw.columns[j]) for j in columns}
     if form.decimal == "," or (form.decimal is None and raw.sep == ";"):
         with suppress(ValueError):
             return _without_codes([_with_commas(t, form)[c] for c, t in coded.values()], form)
+    coded = _without_unit(coded, form)
     found = list(_parse(raw, coded, form, advice))
     mark = form.decimal or _decimal_mark(raw, found)
     shift = _percent_shift(raw, found, form)
@@ -109,6 +123,20 @@ def plain_numbers(raw: RawTable, columns: Sequence[int], form: Format) -> list[F
         if all(map(_ALLOWED[","].fullmatch, dotted)):  # The points may part thousands.
             return None
     return _without_codes(values, form)
+
+
+def _without_unit(coded: _Coded, form: Format) -> _Coded:
+    """The texts without a unit, as in ``0.16s``, if every number has the same one."""
+    missing = form.missing
+    texts = (text for _, texts in coded.values() for text in texts if text.lower() not in missing)
+    found = (_WITH_UNIT.fullmatch(text) for text in texts if not FAILURE.fullmatch(text))
+    units = {match and match["unit"] for match in found}
+    if len(units) != 1 or None in units:
+        return coded
+    return {
+        j: (codes, [_WITH_UNIT.sub(r"\g<number>", text) for text in texts])
+        for j, (codes, texts) in coded.items()
+    }
 
 
 def _with_commas(texts: list[str], form: Format) -> Floats:
@@ -171,7 +199,7 @@ def _cell(raw: RawTable, column: int, code: int) -> str:
 
 def _parse(
     raw: RawTable,
-    coded: Mapping[int, tuple[object, list[str]]],
+    coded: _Coded,
     form: Format,
     advice: str,
 ) -> Iterator[_Written]:
@@ -181,20 +209,29 @@ def _parse(
             if text.lower() in missing or _GAP_WITH_SPREAD.fullmatch(text):
                 continue
             parts = _NUMBER.fullmatch(text)
+            if not parts and form.first_number and (first := _FIRST.match(text)):
+                parts = _NUMBER.fullmatch(first["number"])
             digits = (parts["digits"] or "").translate(_NO_GROUPING) if parts else ""
             if not parts or not any(allowed.fullmatch(digits) for allowed in _ALLOWED.values()):
                 remedy = f"If it marks a missing value, pass {option('na', text[:60])}."
-                if resembles_number(text):
+                if _FIRST.match(text) and not form.first_number:
+                    remedy = f"To read only its first number, pass {option('first_number', True)}."
+                elif resembles_number(text):
                     remedy = "Remove what is attached to it."
-                raise Unreadable(
+                raise BadNumber(
                     f"{_cell(raw, column, code)} is not a number. {remedy} {advice}".strip(),
-                    _as_failures(coded, form) if FAILURE.fullmatch(text) else None,
+                    _remedy_for(text, coded, form),
                 )
             yield _Written(column, code, parts, digits)
 
 
-def _as_failures(coded: Mapping[int, tuple[object, list[str]]], form: Format) -> Remedy:
-    """The options that rank every failed run last. Dropping them would favour whatever failed."""
+def _remedy_for(word: str, coded: _Coded, form: Format) -> Remedy | None:
+    """The options that would read a cell, if it shows what it is."""
+    if _FIRST.match(word):
+        return {"first_number": True}
+    if not FAILURE.fullmatch(word):
+        return {"na": [*form.extra_missing, word]} if _PLACEHOLDER.fullmatch(word) else None
+    # Every failed run is ranked last. Dropping them would favour whatever failed.
     found = (text for _, texts in coded.values() for text in texts if FAILURE.fullmatch(text))
     return {"na": list(dict.fromkeys([*form.extra_missing, *found])), "missing": "worst"}
 
@@ -228,7 +265,7 @@ def _percent_shift(raw: RawTable, found: list[_Written], form: Format) -> int:
     signed = next((number for number in found if number.is_percent), None)
     bare = next((n for n in found if not n.is_percent and n.digits.strip("0.,")), None)
     if signed and bare and form.percent is None:
-        raise Unreadable(
+        raise BadNumber(
             f"{signed.shown(raw)} has a percent sign, but {bare.shown(raw)} has none. Pass "
             f"{option('percent', 'number')} to read 91% as 91, or {option('percent', 'fraction')} "
             "to read it as 0.91."

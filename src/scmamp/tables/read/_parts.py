@@ -12,7 +12,7 @@ from scmamp._core.types import Floats, Ints
 from scmamp._options import option
 from scmamp.tables.read._keys import Key, read_key
 from scmamp.tables.read._layout import Layout
-from scmamp.tables.read._names import metric_in, names_metric
+from scmamp.tables.read._metric_names import shared_metric
 from scmamp.tables.read._numbers import read_numbers
 from scmamp.tables.read._raw import codes_of, count_distinct
 from scmamp.tables.read._request import Request
@@ -33,7 +33,7 @@ class Part:
         layout, rows = self.layout, len(self.layout.raw.places)
         if layout.problem:
             return read_key(layout.raw, layout.problem)
-        if layout.fold:
+        if layout.fold or layout.is_long:
             return Key(np.zeros(rows, dtype=np.intp), pd.Index(["all"], name="problem"))
         return Key(np.arange(rows), pd.RangeIndex(rows))
 
@@ -141,13 +141,7 @@ def split_by_metric(layout: Layout, request: Request) -> Iterator[Part]:
         for j in layout.value:
             yield Part(replace(layout, value=[j]), request, raw.names[j] or raw.metric)
     else:
-        yield Part(layout, request, raw.metric or _shared_metric(layout.names(layout.value)))
-
-
-def _shared_metric(headers: tuple[str, ...]) -> str | None:
-    """The metric in names such as ``SVM_error``. Initials, such as GD, may be an algorithm's."""
-    word, *others = {metric_in(name) if names_metric(name) else None for name in headers}
-    return word if word and len(word) > 2 and not others else None
+        yield Part(layout, request, raw.metric or shared_metric(layout.names(layout.value)))
 
 
 def _determines(layout: Layout, labels: list[int], others: list[int]) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmamp._alerts import quote
+from scmamp._alerts import listing, quote
 from scmamp._core.arguments import as_count, as_flag, choose
 from scmamp._core.columns import as_list
 from scmamp._core.grouping import combined
@@ -30,6 +30,9 @@ MAX_BYTES = 256_000_000
 #: The most cells that a workbook, an R object or a pivoted table may have.
 MAX_CELLS = 20_000_000
 
+#: The rows at the foot of a table among which summaries are looked for.
+FOOT = 8
+
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "nil"}
     | {"\\n", "missing", "?", ".", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"}
@@ -41,6 +44,10 @@ FAILURE = re.compile(
     r"|error|diverged|infeasible|unsolved|oo[mt]|dnf|[tm]le|[tm][./]?o\.?",
     re.IGNORECASE,
 )
+#: In the name of a sheet that describes the experiment.
+_ABOUT = re.compile(
+    r"info|read ?me|note|descri|propert|config|param|setting|meta ?data", re.IGNORECASE
+)
 
 
 class Unreadable(ValueError):
@@ -49,6 +56,24 @@ class Unreadable(ValueError):
     def __init__(self, message: str, remedy: Remedy | None = None) -> None:
         super().__init__(message)
         self.remedy = remedy or {}
+
+
+class SeveralTables(Unreadable):
+    """A file holds several tables. `names` has the likeliest to be wanted first."""
+
+    def __init__(self, names: list[str], sizes: list[int]) -> None:
+        super().__init__(
+            f"It has several tables: {listing(names)}. Choose one with {option('sheet')}."
+        )
+        # The results are larger than their summaries, and the main ones come before the rest.
+        size = dict(zip(names, sizes, strict=True))
+        results = [name for name in names if not _ABOUT.search(name)] or names
+        largest = max(size[name] for name in results)
+        self.names = sorted(results, key=lambda name: 2 * size[name] <= largest)
+
+
+class BadNumber(Unreadable):
+    """A cell among the results cannot be read as a number, or not in one way."""
 
 
 class Unclear(Unreadable):
@@ -83,10 +108,12 @@ class Format:
     percent: str | None = None
     sheet: str | None = None
     fill: bool = False
+    first_number: bool = False
 
     def __post_init__(self) -> None:
         as_flag(self.header, "header")
         as_flag(self.fill, "fill")
+        as_flag(self.first_number, "first_number")
         if self.skip is not None:
             object.__setattr__(self, "skip", as_count(self.skip, "skip", 0))
         if self.decimal is not None:
@@ -152,6 +179,18 @@ class RawTable:
             left_out=(*self.left_out, left_out) if left_out else self.left_out,
         )
 
+    def with_columns(self, kept: list[int]) -> "RawTable":
+        """Some of the columns, with all that is known of them."""
+        moved = {j: place for place, j in enumerate(kept)}
+        return replace(
+            self,
+            names=[self.names[j] for j in kept],
+            columns=[self.columns[j] for j in kept],
+            roles={role: [moved[j] for j in js if j in moved] for role, js in self.roles.items()},
+            aside=tuple(moved[j] for j in self.aside if j in moved),
+            originals={moved[j]: found for j, found in self.originals.items() if j in moved},
+        )
+
     def as_option(self, columns: Sequence[int]) -> str | int | list[str | int] | None:
         """Columns as an option takes them: by name, or by position if they have none."""
         found = [self.names[j] or j + 1 for j in columns]
@@ -176,6 +215,10 @@ class RawTable:
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"
+
+    def handle(self, column: int) -> str:
+        """What ``exclude=`` calls a column."""
+        return self.names[column] or self.title(column)
 
     def title(self, column: int) -> str:
         """A column as a message names it."""

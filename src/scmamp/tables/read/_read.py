@@ -24,6 +24,7 @@ def readTable(
     algorithms: Columns | None = None,
     repeated: Literal["mean", "keep"] | None = None,
     transpose: bool = False,
+    runs_in_columns: bool = False,
     where: Condition | None = None,
     exclude: str | Sequence[str] | None = None,
     missing: Literal["drop", "worst"] | None = None,
@@ -37,6 +38,7 @@ def readTable(
     percent: Literal["number", "fraction"] | None = None,
     sheet: str | None = None,
     fill: bool = False,
+    first_number: bool = False,
 ) -> pd.DataFrame:
     """Read a table of problems by algorithms from a file or a data frame.
 
@@ -65,6 +67,9 @@ def readTable(
     transpose : bool
         True if the algorithms are in rows and the problems in columns. `algorithm` then names the
         column with their names; by default the first column of text.
+    runs_in_columns : bool
+        True if each run has a column, such as ``SVM_run1`` and ``SVM_run2``. These become one
+        column ``SVM``, with the runs as folds. ``run1`` and ``run2`` become a column ``result``.
     where : str or callable, optional
         Keep only the rows that meet this condition, which is as for `filterData`.
     exclude : str or list of str, optional
@@ -92,6 +97,8 @@ def readTable(
         The sheet of a workbook, or the object in an .RData file.
     fill : bool
         True if the rows of a text file leave off their last fields where these are missing.
+    first_number : bool
+        True to read only the first of several numbers in a cell, as in ``94.2/92.3``.
 
     Returns
     -------
@@ -124,11 +131,12 @@ def readTable(
         algorithms=algorithms,
         repeated=repeated,
         transpose=transpose,
+        runs_in_columns=runs_in_columns,
         where=where,
         exclude=exclude,
         missing=missing,
         decreasing=True if decreasing is None else decreasing,
-        form=Format(sep, decimal, encoding, skip, header, na, percent, sheet, fill),
+        form=Format(sep, decimal, encoding, skip, header, na, percent, sheet, fill, first_number),
     )
     (outcome,) = read_and_judge(Source(path), request)
     table, means, reading = outcome.part.table, outcome.means, outcome.reading

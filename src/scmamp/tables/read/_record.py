@@ -45,6 +45,8 @@ class Reading:
         The number of results that were missing.
     doubts : tuple of str
         The warnings about the reading.
+    direction_assumed : bool
+        Whether higher was taken to be better, though nothing in the table says so.
     """
 
     algorithms: tuple[str, ...]
@@ -62,6 +64,7 @@ class Reading:
     missing: str = "drop"
     n_missing: int = 0
     doubts: tuple[str, ...] = ()
+    direction_assumed: bool = False
 
     def lines(self) -> list[tuple[str, str]]:
         """The record in words, as pairs of a heading and its text."""
@@ -72,6 +75,8 @@ class Reading:
         )
         algorithms = _source(self.algorithm_columns) or ", one in each column"
         problems = ", one in each column" if self.transposed else _source(self.problem_columns)
+        if not (problems or examples) and self.n_problems > 1:
+            problems = ", one in each row (assumed not to be the folds of one data set)"
         fate = "are ranked last" if self.missing == "worst" else "drop their problems"
         names = listing(self.algorithms, 12, str)
         texts = {

@@ -26,6 +26,7 @@ class ResultOptions(TypedDict, total=False):
     algorithms: Columns | None
     repeated: Repeated | None
     transpose: bool
+    runs_in_columns: bool
     where: Condition | None
     exclude: Columns | None
     missing: Missing
@@ -41,6 +42,7 @@ class ResultOptions(TypedDict, total=False):
     percent: Literal["number", "fraction"] | None
     sheet: str | None
     fill: bool
+    first_number: bool
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Request:
     algorithms: Columns | None = None
     repeated: Repeated | None = None
     transpose: bool = False
+    runs_in_columns: bool = False
     where: Condition | None = None
     exclude: Columns | None = None
     missing: Missing | None = None
@@ -67,6 +70,7 @@ class Request:
 
     def __post_init__(self) -> None:
         as_flag(self.transpose, "transpose")
+        as_flag(self.runs_in_columns, "runs_in_columns")
         as_flag(self.decreasing, "decreasing")
         if self.repeated is not None:
             choose(self.repeated, ("mean", "keep"), "repeated")

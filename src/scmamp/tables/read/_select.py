@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,8 @@ def _typed(raw: RawTable, column: int, form: Format) -> Any:
 def rows_without(raw: RawTable, names: list[str], labels: list[list[int]]) -> RawTable:
     """The rows that `names` do not label. `labels` has the columns of each kind of label."""
     alone = {j: distinct(raw.columns[j]) for columns in labels for j in columns}
+    joined = cache(lambda: [read_key(raw, columns) for columns in labels if len(columns) > 1])
+    handles = {raw.handle(j) for j in range(len(raw.names))}
     keep = np.ones(len(raw.places), dtype=bool)
     found = []
     for name in names:
@@ -52,13 +55,14 @@ def rows_without(raw: RawTable, names: list[str], labels: list[list[int]]) -> Ra
             )
         candidates = [alone[j] for j in holders]
         if not holders and " / " in name:
-            keys = [read_key(raw, columns) for columns in labels if len(columns) > 1]
-            candidates = [(key.codes, key.labels.tolist()) for key in keys if name in key.labels]
+            candidates = [
+                (key.codes, key.labels.tolist()) for key in joined() if name in key.labels
+            ]
         for codes, texts in candidates:
             keep &= codes != texts.index(name)
         if candidates:
             found.append(name)
-        elif name not in raw.names:
+        elif name not in handles:
             known = [*raw.names, *(text for _, texts in alone.values() for text in texts[:1000])]
             raise Unreadable(
                 f"{option('exclude')} names {quote(name)}, which is neither a column nor the "

@@ -39,8 +39,10 @@ def to_raw_table(
     misfits = [row for row in body if len(row[1]) != width and not header.fits(row[1])]
     if misfits:
         number, cells = misfits[0]
-        # One short row may have lost any of its fields. Several show how the file was written.
-        is_ragged = len(misfits) > 1 and all(1 < len(row) < width for _, row in misfits)
+        # One short row may have lost any of its fields, unless it has no results to misplace.
+        # Several show how the file was written.
+        is_clear = len(misfits) > 1 or not any(cells[1:])
+        is_ragged = is_clear and all(1 < len(row) < width for _, row in misfits)
         raise Unreadable(
             _misfit(f"{unit} {number}", cells, header, number == body[-1][0]),
             {"fill": True} if is_ragged and sep in (",", ";", "\t") else None,

@@ -11,6 +11,7 @@ from scmamp.tables.read.formats._body import to_raw_table
 from scmamp.tables.read.formats._bulk import read_bulk
 from scmamp.tables.read.formats._fields import BLANKS, PASTED, RUNS, split_lines, split_rows
 from scmamp.tables.read.formats._header import SAMPLE_ROWS, Header, Row, find_header, short_header
+from scmamp.tables.read.formats._side_notes import find_side_notes, without_side_notes
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
@@ -26,6 +27,9 @@ def read_delimited(text: str, data: bytes, form: Format) -> RawTable:
         raise Unreadable("It looks like HTML or LaTeX. Save the table as CSV or .xlsx.")
     sep = sep or _find_separator(text, form)
     sample = list(islice(split_rows(text, sep, form), SAMPLE_ROWS))
+    if (start := find_side_notes(sample)) is not None:
+        rows = without_side_notes(list(split_rows(text, sep, form)), start)
+        return to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), sep=sep, fill=form.fill)
     header = find_header(sample, form)
     if header.short and form.sep is None:
         _check_short_header(text, sep, header, sample)

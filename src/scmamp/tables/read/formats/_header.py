@@ -74,7 +74,9 @@ def find_header(rows: list[Row], form: Format) -> Header:
 
 def _stacked_header(rows: list[Row], width: int) -> Header | None:
     """The two rows above the results, if it takes both to name the columns."""
-    numbers = (sum(map(is_number, cells[1:])) for _, cells in rows)
+    numbers = [sum(map(is_number, cells[1:])) for _, cells in rows]
+    if len(rows) > 2 and not numbers[1] and count_filled(rows[1][1]) > width / 2:
+        numbers[0] = 0  # Numbers above a row of names are settings, such as 10, 30 and 50.
     body = next((i for i, count in enumerate(numbers) if count > min(1, width - 3)), 0)
     results = rows[body][1]
     margin = next(j for j, cell in enumerate(results) if cell)
@@ -88,7 +90,9 @@ def _stacked_header(rows: list[Row], width: int) -> Header | None:
     if not _belong_together(upper, lower, has_index_row):
         return None
     labels = count_used(index_names) or 1
-    names, aside, metric = joined_names([filled_rightwards(upper[labels:]), lower[labels:]])
+    spans = zip(filled_rightwards(upper[labels:]), upper[labels:], lower[labels:], strict=True)
+    over = [spanning if under else own for spanning, own, under in spans]
+    names, aside, metric = joined_names([over, lower[labels:]])
     first = [""] * margin + (index_names[:labels] or [lower[0] or upper[0]])
     shifted = tuple(j + len(first) for j in aside)
     return Header([*first, *names], lower, body, aside=shifted, metric=metric)
@@ -97,15 +101,20 @@ def _stacked_header(rows: list[Row], width: int) -> Header | None:
 def _is_index_row(cells: list[str], results: list[str]) -> bool:
     """Whether a row names only the first columns, after which the results begin."""
     used = count_used(cells)
-    rest_are_results = all(c.lower() in MISSING or resembles_number(c) for c in results[used:])
-    return used < len(cells) and all(cells[:used]) and rest_are_results
+    rest = [c.lower() in MISSING or resembles_number(c) for c in results[used:]]
+    return used < len(cells) and all(cells[:used]) and sum(rest) >= 0.9 * len(rest)
 
 
 def _belong_together(upper: list[str], lower: list[str], has_index_row: bool) -> bool:
     """Whether two rows are one header, and not a title above a header."""
     over, under = [name for name in upper[1:] if name], [name for name in lower[1:] if name]
     names_nothing = all(name.lower() in MISSING or resembles_number(name) for name in under)
-    if is_rule(upper) or is_rule(lower) or not (over and lower[-1]) or names_nothing:
+    if (
+        is_rule(upper)
+        or is_rule(lower)
+        or not (over and (lower[-1] or has_index_row))
+        or names_nothing
+    ):
         return False
     spans_repeats = len(set(under)) < len(under) and 1 < len(set(over)) < len(under)
     one_title = len(set(over)) == 1 and len(over) == len(upper) - 1 > 1

@@ -10,7 +10,7 @@ import pandas as pd
 from scmamp._alerts import listing
 from scmamp._core.inputs import default_names
 from scmamp._options import option
-from scmamp.tables.read._raw import MAX_CELLS, Format, RawTable, Unreadable
+from scmamp.tables.read._raw import MAX_CELLS, Format, RawTable, SeveralTables, Unreadable
 from scmamp.tables.read.formats._in_memory import cells_of
 
 _START = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0|A\r?\n[23]\r?\n\d{6}\r?\n")
@@ -27,7 +27,9 @@ def read_r_file(data: bytes, form: Format) -> RawTable:
     tables = {name: frame for name, frame in frames.items() if frame is not None}
     if not tables:
         raise Unreadable("It holds no data frame or matrix.")
-    if form.sheet not in tables and (form.sheet is not None or len(tables) > 1):
+    if form.sheet is None and len(tables) > 1:
+        raise SeveralTables(list(tables), [frame.size for frame in tables.values()])
+    if form.sheet is not None and form.sheet not in tables:
         raise Unreadable(f"Its tables are {listing(tables)}. Choose one with {option('sheet')}.")
     frame = tables[form.sheet or next(iter(tables))]
     if frame.empty:

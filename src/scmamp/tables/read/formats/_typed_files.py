@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from scmamp._alerts import quote, warn
 from scmamp._core.inputs import default_names
 from scmamp.tables.read._raw import RawTable, Unreadable
 from scmamp.tables.read.formats._in_memory import check_cells, from_table
@@ -79,9 +80,26 @@ def _json_frame(value: Any) -> pd.DataFrame:
     lists = [item for item in value.values() if isinstance(item, list)]
     if len(lists) == 1:  # The records, beside details of the experiment.
         return _json_frame(lists[0])
+    records = [key for key, item in value.items() if _is_list_of_records(item)]
+    if records and len(lists) < len(value):
+        longest = max(records, key=lambda key: len(value[key]))
+        warn(f"Read only the longest list of records, {quote(longest)}.")
+        return _json_frame(value[longest])
     frame = pd.DataFrame(value)
+    if all(_is_record(item) for item in value.values()):
+        frame = pd.json_normalize(list(value.values())).set_axis(list(value))
     numbered = frame.index.tolist() == list(map(str, range(len(frame))))
     return frame.reset_index(drop=True) if numbered else frame
+
+
+def _is_list_of_records(item: Any) -> bool:
+    return isinstance(item, list) and bool(item) and all(isinstance(each, dict) for each in item)
+
+
+def _is_record(item: Any) -> bool:
+    """Whether a mapping holds numbers beside text or further mappings, as no column would."""
+    kinds = {type(cell) for cell in item.values()} if isinstance(item, dict) else set()
+    return dict in kinds or (str in kinds and not kinds.isdisjoint((int, float)))
 
 
 def is_arff(text: str) -> bool:

@@ -10,13 +10,22 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from scmamp._alerts import listing, warn
 from scmamp._core.arguments import suggestion
 from scmamp._options import option
-from scmamp.tables.read._names import higher_is_better, without_metric
+from scmamp.tables.read._metric_names import higher_is_better, without_metric
 from scmamp.tables.read._numbers import is_number
-from scmamp.tables.read._raw import MAX_CELLS, Format, RawTable, Unreadable, number_text, texts_of
+from scmamp.tables.read._raw import (
+    MAX_CELLS,
+    Format,
+    RawTable,
+    SeveralTables,
+    Unreadable,
+    number_text,
+    texts_of,
+)
 from scmamp.tables.read.formats._body import to_raw_table
 from scmamp.tables.read.formats._decode import tidy
 from scmamp.tables.read.formats._error_cells import error_cells
 from scmamp.tables.read.formats._header import SAMPLE_ROWS, Row, find_header
+from scmamp.tables.read.formats._side_notes import find_side_notes, without_side_notes
 
 XLS = b"\xd0\xcf\x11\xe0"
 
@@ -38,6 +47,7 @@ def read_workbook(data: bytes, form: Format) -> RawTable:
     rows: list[Row] = [
         row for row in enumerate(grid, 1) if any(row[1]) and row[0] > (form.skip or 0)
     ]
+    rows = without_side_notes(rows, find_side_notes(rows))
     raw = to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), unit="row")
     if data.startswith(XLS):
         _warn_of_hidden_errors(raw)
@@ -73,12 +83,7 @@ def _choose(book: CalamineWorkbook, form: Format) -> str:
     numbers = {title: _count_numbers(book.get_sheet_by_name(title), form) for title in visible}
     tables = [title for title in visible if numbers[title]]
     if len(tables) > 1:
-        message = f"It has several tables: {listing(tables)}. Choose one with {option('sheet')}."
-        *smaller, largest = sorted(tables, key=numbers.__getitem__)
-        # Only the results beside their summary leave little doubt which one is wanted.
-        if len(smaller) == 1 and numbers[largest] >= 2 * numbers[smaller[0]]:
-            raise Unreadable(f"{message} The larger is {largest!r}.", {"sheet": largest})
-        raise Unreadable(message)
+        raise SeveralTables(tables, [numbers[title] for title in tables])
     return (tables or visible)[0]
 
 

@@ -6,18 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scmamp._alerts import listing, quote
 from scmamp._core.types import Floats
+from scmamp.tables.read import _metric_names as metric_names
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy, codes_of, count_combinations
 from scmamp.tables.read.judge._doubt import Doubt, read_as
-from scmamp.tables.read.judge._metrics import doubt_metrics_side_by_side
+from scmamp.tables.read.judge._families import metric_families, other_metrics, other_statistics
+from scmamp.tables.read.judge._metrics import are_metric_columns
 from scmamp.tables.read.judge._scales import Scales, doubt_suffixes, doubt_units
 
 #: A column is judged by at most this many of its rows.
 _SAMPLE = 2000
 _ID, _DESCRIPTION, _SUMMARY = "a row number or id", "a description of the problems", "a summary"
 _BOUND, _SPREAD = "the optimum or the best known value", "a spread"
+_METRIC, _PICK = "another metric", "a choice among the others"
+_COMPARISON = "the difference or ratio of two others"
 
 
 class Verdict(NamedTuple):
@@ -32,9 +37,9 @@ _SURE_DESCRIPTION = Verdict(_DESCRIPTION, strong=True)
 
 def doubt_columns(part: Part) -> Iterator[Doubt]:
     values = np.column_stack([column[:_SAMPLE] for column in part.values.values()])
-    columns = Scales(list(part.values), np.where(np.isfinite(values), values, np.nan))
+    columns = Scales.of(list(part.values), values)
     confirmed = part.request.algorithms is not None
-    if metrics := doubt_metrics_side_by_side(columns.names, confirmed):
+    if metrics := _doubt_metrics(columns, part, confirmed):
         yield metrics
         return
     suspects = {} if confirmed else _suspects(columns, part)
@@ -47,11 +52,35 @@ def doubt_columns(part: Part) -> Iterator[Doubt]:
             for kind in dict.fromkeys(kinds.values())
         ]
         if sentences:
-            yield Doubt(" ".join(sentences), _remedy(part, kinds), strong)
+            yield Doubt(" ".join(sentences), _remedy(part, kinds), strong, likely=True)
     rest = [j for j in range(len(columns.names)) if j not in suspects]
     if len(values) >= 5:
         yield from doubt_suffixes(columns, rest)
         yield from doubt_units(columns, rest, part.request.decreasing)
+
+
+def _doubt_metrics(columns: Scales, part: Part, confirmed: bool) -> Doubt | None:
+    headers = columns.names
+    if (others := other_metrics(headers, columns)) and (not confirmed or metric_families(headers)):
+        family = [name for name in headers if name not in others]
+        kinds = {headers.index(name): _kind_by_name(name) or _METRIC for name in others}
+        return Doubt(
+            f"The columns hold different metrics, such as {quote(family[0])} and "
+            f"{quote(others[-1])}, but all are read as algorithms. Compare one metric at a time.",
+            {"algorithms": family} if confirmed else _remedy(part, kinds),
+            strong=not confirmed,
+        )
+    if not confirmed and (others := other_statistics(headers, columns)):
+        message = read_as("Column", others, "another summary of the same runs", "algorithm")
+        return Doubt(message, part.request.excluding(others), strong=True)
+    if are_metric_columns(headers):
+        return Doubt(
+            f"The columns hold different metrics ({listing(headers, 6)}), but are read as "
+            "algorithms. A comparison needs one metric, for several algorithms on several "
+            "problems.",
+            strong=not confirmed,
+        )
+    return None
 
 
 def _suspects(columns: Scales, part: Part) -> dict[int, Verdict]:
@@ -99,7 +128,9 @@ def _judge_by_content(
     if j in (core[0], core[-1]) and _is_mean_of(columns, j, [i for i in core if i != j]):
         return Verdict(_SUMMARY, strong=True)
     if j == core[-1] and _compares_two(columns, j, core[:-1]):
-        return Verdict("the difference or ratio of two others", strong=True)
+        return Verdict(_COMPARISON, strong=True)
+    if _is_lone_count(columns, j, core):
+        return Verdict("a count of something else", strong=False)
     return Verdict(_ID, strong=False) if step == 1 or (step and fractional) else None
 
 
@@ -115,8 +146,11 @@ def _kind_by_name(name: str) -> str | None:
     if names.names_spread(name):
         return _SPREAD
     # Short names, such as GD and CE, are as likely to be algorithms.
-    is_metric = len(name) > 3 and names.metric_in(name) and not names.without_metric(name)
-    return "another metric" if is_metric else None
+    if len(name) > 3 and metric_names.metric_in(name) and not metric_names.without_metric(name):
+        return _METRIC
+    if names.names_pick(name):
+        return _PICK
+    return _COMPARISON if names.names_comparison(name) or names.is_like_formula(name) else None
 
 
 def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool | None:
@@ -125,7 +159,7 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
     None means that they speak against it, as those of ``N-BEATS`` or ``MO-SD`` would.
     """
     if not core:
-        return False
+        return None if kind in (_PICK, _COMPARISON) else False
     column, others = columns.values[:, [j]], columns.values[:, core]
     usual, own = np.median(columns.typical[core]), columns.typical[j]
     apart = not usual / 3 <= own <= usual * 3
@@ -134,14 +168,30 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
         if columns.whole[j]:
             return bool(apart or few_values or not columns.whole[core].all())
         return few_values if few_values or apart else None
+    if names.names_pick(columns.names[j]) and _repeats_one(column, others):
+        return True
+    if kind == _PICK:
+        return None
+    if kind == _COMPARISON:
+        is_signed = bool((column < 0).any() and not (others < 0).any())
+        if is_signed or (apart and " vs" in columns.names[j]) or _compares_two(columns, j, core):
+            return True
+        return apart if len(names.words(columns.names[j])) == 1 else None
     if kind == _BOUND:
         return not (column < others).any() or not (column > others).any()
     if kind == _SPREAD and not apart:
-        stems = [names.words(columns.names[i]) for i in core]
-        return True if names.words(columns.names[j])[:-1] in stems else None
+        stem = " ".join(names.words(columns.names[j])[:-1])
+        stems = [metric_names.without_metric(columns.names[i]) for i in core]
+        return True if metric_names.without_metric(stem) in filter(None, stems) else None
     is_sum = np.allclose(column[:, 0], others.sum(axis=1), rtol=1e-3) and len(core) > 1
     is_mean = _is_mean_of(columns, j, core) or _is_mean_of(columns, j, [i for i in core if i < j])
     return apart or (kind == _SUMMARY and (is_sum or is_mean))
+
+
+def _repeats_one(column: Floats, others: Floats) -> bool:
+    """Whether a varied column equals one of several others in nearly every row."""
+    is_varied = others.shape[1] > 1 and len(np.unique(column)) > 4
+    return is_varied and bool((column == others).any(axis=1).mean() > 0.9)
 
 
 def _even_step(column: Floats) -> float:
@@ -177,6 +227,18 @@ def _counts_something_else(columns: Scales, j: int, fractional: list[int]) -> bo
     else:
         above = (column > 2 * top).mean() >= 0.9 and np.median(columns.typical[fractional]) > 0
     return bool(above) and not columns.follows(j, fractional)
+
+
+def _is_lone_count(columns: Scales, j: int, core: list[int]) -> bool:
+    """Whether one column has a few whole numbers, which bear no relation to the measured rest."""
+    others = [i for i in core if i != j]
+    if not columns.whole[j] or len(others) < 2 or columns.whole[others].any():
+        return False
+    levels, rows = len(np.unique(columns.values[:, j])), len(columns.values)
+    is_measured = all(len(np.unique(columns.values[:, i])) > 3 * levels for i in others)
+    return (
+        rows >= 20 and levels > 2 and is_measured and not columns.follows(j, others, loosely=True)
+    )
 
 
 def _is_mean_of(columns: Scales, j: int, others: list[int]) -> bool:

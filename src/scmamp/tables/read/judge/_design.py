@@ -29,7 +29,8 @@ def averaged_columns(part: Part) -> list[int]:
     layout, raw = part.layout, part.layout.raw
     if part.counts.max() < 2 and not layout.is_long:
         return []
-    candidates = [j for j in layout.unused if not names.names_runs(raw.names[j])]
+    # A column without a name numbers the rows, though it may start again in each pasted block.
+    candidates = [j for j in layout.unused if raw.names[j] and not names.names_runs(raw.names[j])]
     if not candidates:
         return []
     most = np.bincount(part.cells).max()
@@ -66,6 +67,12 @@ def is_shared(part: Part, codes: Ints, owners: Ints) -> bool:
     cells_of_each = count_combinations(part.cells) / count_distinct(owners)
     if_all_shared = cells_of_each * count_combinations(owners, codes)
     return count_combinations(part.cells, codes) >= 0.8 * if_all_shared
+
+
+def recurs_on_each_problem(part: Part, codes: Ints) -> bool:
+    """Whether an algorithm has several labels, and the same ones on nearly every problem."""
+    is_few = count_distinct(codes) <= len(codes) / 4 and len(part.problems.labels) > 2
+    return is_few and splits_means(part, codes) and is_shared(part, codes, part.algorithms.codes)
 
 
 def splits_means(part: Part, codes: Ints) -> bool:

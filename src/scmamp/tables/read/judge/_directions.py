@@ -1,7 +1,6 @@
 """Whether higher is better in each metric, and whether the table agrees."""
 
 from collections.abc import Iterator
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -10,10 +9,20 @@ from scmamp._alerts import listing, quote
 from scmamp._core.arguments import suggestion
 from scmamp._core.types import Bools
 from scmamp._options import is_flag, option
-from scmamp.tables.read._names import higher_is_better, without_metric
+from scmamp.tables.read._metric_names import (
+    higher_is_better,
+    metric_in,
+    names_only_a_metric,
+    without_metric,
+)
 from scmamp.tables.read._parts import Part
-from scmamp.tables.read._raw import Remedy, Unreadable, holds_floats, texts_of
+from scmamp.tables.read._raw import Remedy, Unreadable
 from scmamp.tables.read._request import Request
+from scmamp.tables.read.judge._direction_signs import (
+    are_like_accuracies,
+    sign_of_bound,
+    sign_of_direction,
+)
 from scmamp.tables.read.judge._doubt import Doubt
 
 
@@ -38,32 +47,36 @@ def doubt_directions(parts: list[Part], request: Request, file: str) -> Iterator
         remedy = {"minimize": [*request.names("minimize"), *wrong]} if len(usual) > 1 else lower
         message = f"Lower is usually better in {listing(wrong)}, but the highest is ranked first."
         # Another word can turn a name round, as in "survival time" or "error reduction".
-        yield Doubt(message, remedy, strong=any(not without_metric(name) for name in wrong))
+        strong = any(not without_metric(name) or names_only_a_metric(name) for name in wrong)
+        yield Doubt(message, remedy, strong, likely=True)
     if wrong := [name for name in usual if usual[name] and not _is_maximised(name, request)]:
         yield Doubt(
             f"Higher is usually better in {listing(wrong)}, but the lowest is ranked first."
         )
     if len(usual) > 1 or any(told is not None for told in usual.values()):
         return
-    if request.decreasing and not request.minimize:
-        ranked = "that lower is better, but the highest is ranked first."
-        marks = _direction_of_marks(parts[0])
-        if marks is False:
-            yield Doubt(f"The marks + and - say {ranked}", lower, strong=True)
-        elif marks is None and higher_is_better(PurePath(file).stem) is False:
-            yield Doubt(f"The file's name suggests {ranked}", lower)
+    sign = sign_of_direction(parts[0], file) if request.decreasing else None
+    if sign and not sign.higher_is_better and not request.minimize:
+        message = f"{sign.reason} that lower is better, but the highest is ranked first."
+        yield Doubt(message, lower, sign.strong, likely=True)
 
 
-def untold_direction(parts: list[Part]) -> str:
+def is_direction_shown(part: Part, file: str) -> bool:
+    """Whether the table shows which results are better, by a metric's name or otherwise."""
+    usual = _usual_directions([part])
+    return (bool(usual) and None not in usual.values()) or sign_of_direction(part, file) is not None
+
+
+def untold_direction(parts: list[Part], file: str) -> str:
     """A reminder to go with a suggested command, if nothing shows the direction."""
     request, usual = parts[0].request, _usual_directions(parts)
     untold = [name for name in usual if usual[name] is None and _is_maximised(name, request)]
-    if not is_flag("decreasing") or not request.decreasing or _direction_of_marks(parts[0]):
+    if not is_flag("decreasing") or not request.decreasing:
         return ""
     if len(usual) > 1 and untold:
-        return f" If lower is better in {listing(untold)}, name that in {option('minimize')} too."
-    if untold or not usual:
-        return f" If lower is better, add {option('decreasing', False)} too."
+        return f"If lower is better in {listing(untold)}, name that in {option('minimize')} too."
+    if (untold or not usual) and not is_direction_shown(parts[0], file):
+        return f"If lower is better, add {option('decreasing', False)} too."
     return ""
 
 
@@ -87,25 +100,19 @@ def _usual_directions(parts: list[Part]) -> dict[str, bool | None]:
         if layout.is_long and layout.metric
         else None
     )
-    usual = {name: higher_is_better(name) for name in tables}
+    usual = {name: _direction_by_name(name, table) for name, table in tables.items()}
     usual = {name: of_value if told is None else told for name, told in usual.items()}
+    # A "cost" whose best known value is the highest is maximised, whatever it is called.
+    bound = sign_of_bound(parts[0]) if len(usual) == 1 else None
+    if bound and bound.higher_is_better:
+        return dict.fromkeys(usual, True)
     return usual | dict.fromkeys(negated)
 
 
-def _direction_of_marks(part: Part) -> bool | None:
-    """Whether higher is better, by the + with which PlatEMO marks what beats the last column."""
-    raw, columns = part.layout.raw, part.layout.value
-    if part.layout.is_long or "Problem" not in raw.names or {"M", "D"}.isdisjoint(raw.names):
-        return None
-    if any(holds_floats(raw.columns[j]) for j in columns):
-        return None
-    values = np.column_stack([*part.values.values()])
-    signs = {" +": 1, " -": -1}
-    marks = np.array(
-        [[signs.get(text[-2:], 0) for text in texts_of(raw.columns[j])] for j in columns]
-    ).T
-    above = (values > values[:, -1:]).astype(int) - (values < values[:, -1:])
-    agreement = (marks * above).sum()
-    if marks[:, -1].any() or abs(agreement) <= 0.8 * np.abs(marks).sum():
-        return None
-    return bool(agreement > 0)
+def _direction_by_name(name: str, table: pd.DataFrame) -> bool | None:
+    """A word that only may be a metric, as in "Euclidean distance", yields to the values."""
+    higher = higher_is_better(name)
+    if higher is False and metric_in(name) is None:
+        values = table.to_numpy()
+        return None if are_like_accuracies(values[np.isfinite(values)]) else False
+    return higher

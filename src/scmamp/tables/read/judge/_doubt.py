@@ -15,6 +15,8 @@ class Doubt:
     remedy: Remedy = field(default_factory=dict)
     #: The evidence is strong enough to stop the command.
     strong: bool = False
+    #: The remedy is likelier right than not, so it joins a command that is suggested anyway.
+    likely: bool = False
 
 
 def read_as(noun: str, labels: Sequence[object], likeness: str, role: str) -> str:

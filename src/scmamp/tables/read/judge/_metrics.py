@@ -1,7 +1,6 @@
 """Several metrics in one table: side by side, named in a column, or mixed without a name."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from scmamp._alerts import listing, quote
 from scmamp._core.grouping import first_rows
 from scmamp._options import option
-from scmamp.tables.read import _names as names
+from scmamp.tables.read import _metric_names as metric_names
 from scmamp.tables.read._choice import is_text
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import (
@@ -25,50 +24,14 @@ from scmamp.tables.read.judge._doubt import Doubt
 from scmamp.tables.read.judge._scales import correlation
 
 
-def metric_families(headers: list[str]) -> list[list[str]]:
-    """The columns of each metric, if the same algorithms come once for each, as in ``SVM_acc``.
-
-    The metric that a paper is likeliest to be about comes first.
-    """
-    families: dict[str | None, dict[str, str]] = {}
-    for name in headers:
-        if (stem := names.without_metric(name)) and not names.names_spread(name):
-            families.setdefault(names.metric_in(name), {})[stem] = name
-    shared = [a.keys() & b.keys() for a, b in combinations(families.values(), 2)]
-    stems = max(shared, key=len, default=set())
-    if len(stems) < 2:
-        return []
-    order = sorted(families, key=lambda word: names.METRICS.index(word or "value"))
-    return [list(families[word].values()) for word in order if stems <= families[word].keys()]
-
-
 def are_metric_columns(headers: list[str]) -> bool:
     """Whether most of the columns are named for metrics, and not for one that they all share."""
-    named = [name for name in headers if names.names_metric(name)]
-    kinds = set(map(names.metric_in, named))
-    bare = [name for name in named if not names.without_metric(name)]
+    named = [name for name in headers if metric_names.names_metric(name)]
+    kinds = set(map(metric_names.metric_in, named))
+    bare = [name for name in named if not metric_names.without_metric(name)]
     only_initials = all(len(kind or "") < 3 for kind in kinds)  # GD and CE are algorithms too.
     most = len(named) > len(headers) / 2
     return most and not only_initials and (len(kinds) > 1 or len(bare) > 1)
-
-
-def doubt_metrics_side_by_side(headers: list[str], confirmed: bool) -> Doubt | None:
-    if families := metric_families(headers):
-        return Doubt(
-            f"The columns hold different metrics, such as {quote(families[0][0])} and "
-            f"{quote(families[1][0])}, but all are read as algorithms. Compare one metric at a "
-            "time.",
-            {"algorithms": families[0]},
-            strong=not confirmed,
-        )
-    if are_metric_columns(headers):
-        return Doubt(
-            f"The columns hold different metrics ({listing(headers, 6)}), but are read as "
-            "algorithms. A comparison needs one metric, for several algorithms on several "
-            "problems.",
-            strong=not confirmed,
-        )
-    return None
 
 
 def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
@@ -76,14 +39,14 @@ def holds_metrics(raw: RawTable, column: int, request: Request) -> bool:
     if not is_text(raw.columns[column], request.form):
         return False
     labels = distinct(raw.columns[column])[1]
-    if len(labels) < 2 or not names.are_metrics(raw.names[column], labels):
+    if len(labels) < 2 or not metric_names.are_metrics(raw.names[column], labels):
         return False
     # If each metric has a column of its own, the labels are a setting, such as the metric for
     # which a model was tuned, unless the results may be in a column that holds any of them.
     others = [name for j, name in enumerate(raw.names) if j != column]
     with_column = [text for text in labels[:50] if text and any(text in name for name in others)]
     results = request.names("value") or others
-    return len(with_column) < 2 or any(map(names.names_any_result, results))
+    return len(with_column) < 2 or any(map(metric_names.names_any_result, results))
 
 
 def separating(raw: RawTable, column: int, request: Request) -> Remedy:
@@ -148,8 +111,8 @@ def doubt_reversal(part: Part, scores: pd.DataFrame) -> Iterator[Doubt]:
 def doubt_mixed_value(part: Part) -> Iterator[Doubt]:
     """A result that copies one metric on some problems, and on others one of opposite direction."""
     layout, raw = part.layout, part.layout.raw
-    named = [j for j in layout.unused if names.higher_is_better(raw.names[j]) is not None]
-    if layout.metric or len({names.higher_is_better(raw.names[j]) for j in named}) < 2:
+    named = [j for j in layout.unused if metric_names.higher_is_better(raw.names[j]) is not None]
+    if layout.metric or len({metric_names.higher_is_better(raw.names[j]) for j in named}) < 2:
         return
     values = raw.sample(layout.value[0], 2000)
     copied = {}
@@ -158,7 +121,7 @@ def doubt_mixed_value(part: Part) -> Iterator[Doubt]:
         # Short numbers, such as 1 or 0.5, agree by chance.
         same = sum(a == b and len(a) > 4 for a, b in zip(values, others, strict=True))
         if same > 0.05 * len(values):
-            copied[raw.names[j]] = names.higher_is_better(raw.names[j])
+            copied[raw.names[j]] = metric_names.higher_is_better(raw.names[j])
     if len(set(copied.values())) > 1:
         yield Doubt(
             f"The results in {raw.title(layout.value[0])} are those of {listing(copied)} by turns, "

@@ -8,33 +8,47 @@ from scmamp._alerts import listing, quote
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy
+from scmamp.tables.read.judge import _famous as famous
+from scmamp.tables.read.judge._as_long import as_long
 from scmamp.tables.read.judge._doubt import Doubt
-from scmamp.tables.read.judge._metrics import are_metric_columns, metric_families
-from scmamp.tables.read.judge._proposals import as_long
+from scmamp.tables.read.judge._families import main_family, metric_families
+from scmamp.tables.read.judge._metrics import are_metric_columns
 from scmamp.tables.read.judge._survey import Survey
 
 
 def doubt_orientation(part: Part) -> Doubt | None:
     layout, raw, request = part.layout, part.layout.raw, part.request
     headers, labels = list(part.values), part.problems.labels[:50].tolist()
-    if not layout.problem or request.algorithms is not None:
+    if request.algorithms is not None:
         return None
     names_algorithms = any(map(names.names_algorithms, layout.names(layout.problem + layout.fold)))
-    if names_algorithms and (long := as_long(Survey(raw, request))):
-        return long
+    if names_algorithms or any(map(names.names_algorithms, headers)):
+        survey = Survey(raw, request)
+        if survey.algorithms and (long := as_long(survey)):
+            return long
+    if not layout.problem:
+        return None
     # Beside each problem's metrics, the algorithms may be in the rows. Beside bare metrics, no
     # turning of the table gives a comparison.
     in_one_column = names_algorithms and len(layout.problem) == 1
     families = metric_families(headers)
-    if (families and not in_one_column) or (not families and are_metric_columns(headers)):
+    if (families or main_family(headers) == headers) and famous.has_algorithm(headers):
+        return None
+    by_fame = _sign_of_fame(headers, labels)
+    if families and not (in_one_column or by_fame):
+        return None
+    if are_metric_columns(headers) and not main_family(headers):
         return None
     # A column that is only called "name" may name anything.
     titles = [title for title in layout.names(layout.problem) if names.words(title) != ("name",)]
-    if any(map(names.names_problems, titles)):
+    is_titled = any(map(names.names_problems, titles))
+    if is_titled and not by_fame:
         return _doubt_runs_in_columns(headers)
     if names.are_problems(labels):
         return _doubt_runs_in_columns(headers) if names.are_runs(headers) else None
-    sign = _sign_of_transposing(part, headers, labels)
+    sign = None if is_titled else _sign_of_transposing(part, headers, labels)
+    if by_fame and not (sign and sign[1]):
+        sign = by_fame, not is_titled
     if sign is None:
         return None
     remedy: Remedy = {"transpose": True, "problem": None}
@@ -42,7 +56,18 @@ def doubt_orientation(part: Part) -> Doubt | None:
         remedy["algorithm"] = raw.as_option(layout.problem)
     reason, strong = sign
     message = f"The algorithms seem to be in the rows ({listing(labels[:3])}), since {reason}."
-    return Doubt(message, remedy, strong)
+    return Doubt(message, remedy, strong, likely=True)
+
+
+def _sign_of_fame(headers: list[str], labels: list[object]) -> str | None:
+    """The reason to think that the rows are algorithms, if well-known names give one."""
+    if famous.are_algorithms(headers) or famous.leaning(labels) - famous.leaning(headers) < 0.1:
+        return None
+    if famous.are_algorithms(labels):
+        return "they have the names of well-known algorithms"
+    if famous.are_problems(headers):
+        return "the columns have the names of well-known problems"
+    return None
 
 
 def _sign_of_transposing(
@@ -50,6 +75,8 @@ def _sign_of_transposing(
 ) -> tuple[str, bool] | None:
     """The reason to think that the rows are algorithms, and whether it is a strong one."""
     raw = part.layout.raw
+    if famous.are_algorithms(headers, share=0.5) or famous.are_problems(labels):
+        return None
     for j in part.layout.problem:
         if names.names_algorithms(raw.names[j]):
             # A corner cell may also name the header, above many problems that differ a lot.
@@ -63,7 +90,12 @@ def _sign_of_transposing(
     for j, name in enumerate(raw.names):
         if names.names_model_size(name):
             return f"{raw.title(j)} describes a model", True
+    if famous.has_algorithm(headers) or famous.has_problem(labels):
+        return None
     have_names = not (_share_a_stem(labels) or _share_a_stem(headers))
+    is_known = famous.has_algorithm(labels) or famous.has_problem(headers)
+    if len(headers) > 1.5 * len(part.problems.labels) and is_known:
+        return "they are fewer than the columns, and some names are well known", False
     # A few algorithms may differ much, so it takes more to doubt a table that has more rows.
     times = 2 if len(headers) >= len(part.table) else 6
     if len(headers) >= 8 and have_names and _differ_more(part.table, times, steadily=True):

@@ -16,26 +16,19 @@ from scmamp.tables.read._keys import Key
 from scmamp.tables.read._names import (
     are_runs,
     names_problems,
-    names_property,
     names_runs,
-    names_spread,
     names_summary,
     names_summary_row,
 )
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._parts import Part
+from scmamp.tables.read._raw import FOOT, RawTable
 from scmamp.tables.read.judge._doubt import Doubt, read_as
-from scmamp.tables.read.judge._metrics import are_metric_columns, metric_families
-
-#: The rows at the foot of a table among which summaries are looked for.
-FOOT = 8
 
 
 def doubt_rows(part: Part) -> Iterator[Doubt]:
     table, request = part.table, part.request
     labels = table.index.get_level_values(0).to_numpy()
-    if request.transpose:
-        yield from _doubt_headers(part)
     for doubt in doubt_last_rows(labels, table.to_numpy()):
         if part.layout.is_long and doubt.remedy and not doubt.strong:
             continue  # A long table has no foot, so a name amid its problems means nothing.
@@ -85,7 +78,13 @@ def summaries_at_foot(labels: list[Any]) -> list[Any]:
 def doubt_runs_as_problems(part: Part) -> Iterator[Doubt]:
     """Runs are not independent problems, and counting them so makes any difference significant."""
     layout, index = part.layout, part.table.index
-    if not layout.problem or part.request.transpose:
+    if part.request.transpose:
+        return
+    if not layout.problem:
+        runs = [] if layout.fold else [j for j in layout.unused if names_runs(layout.raw.names[j])]
+        if runs:
+            remedy = {"fold": layout.raw.as_option(runs)}
+            yield Doubt(_counted_as_problems(layout.raw, runs[0]), remedy, strong=True)
         return
     runs = [j for j in layout.problem if names_runs(layout.raw.names[j])]
     if not runs and not layout.fold and are_runs(part.problems.labels[:50].tolist()):
@@ -93,8 +92,7 @@ def doubt_runs_as_problems(part: Part) -> Iterator[Doubt]:
     if runs:
         problem = layout.raw.as_option([j for j in layout.problem if j not in runs])
         yield Doubt(
-            f"The labels in {layout.raw.title(runs[0])} look like folds or runs, but each is "
-            "counted as a problem, which overstates the evidence.",
+            _counted_as_problems(layout.raw, runs[0]),
             {"problem": problem, "fold": layout.raw.as_option([*runs, *layout.fold])},
             strong=True,
         )
@@ -107,37 +105,11 @@ def doubt_runs_as_problems(part: Part) -> Iterator[Doubt]:
         )
 
 
-def _doubt_headers(part: Part) -> Iterator[Doubt]:
-    """The columns of a transposed table that describe the algorithms or sum up the problems."""
-    sizes = part.table.abs().median(axis=1).groupby(level=0, sort=False).median()
-    apart = ~sizes.between(sizes.median() / 3, sizes.median() * 3)
-    headers = list(map(str, sizes.index))
-    runs = list(filter(names_runs, headers))
-    named = [h for h in headers if names_summary_row(h) or names_property(h) or names_spread(h)]
-    of_other_size = set(map(str, sizes.index[apart]))
-    found = [name for name in named if names_summary_row(name) or name in of_other_size]
-    if runs:
-        remedy = {"fold": [*part.request.names("fold"), *runs]}
-        yield Doubt(read_as("Column", runs, "the label of a run", "problem"), remedy, strong=True)
-    elif found and len(named) > len(headers) / 2:
-        message = (
-            f"Most columns ({listing(named, 6)}) describe the algorithms or sum up their results. "
-            "A comparison needs their results on each of several problems."
-        )
-        yield Doubt(message, strong=True)
-    elif found:
-        likeness = "a summary or a description of the algorithms"
-        message = read_as("Column", found, likeness, "problem")
-        yield Doubt(message, part.request.excluding(found), strong=True)
-    elif families := metric_families(headers):
-        others = [name for family in families[1:] for name in family]
-        message = read_as("Column", others, "another metric", "problem")
-        yield Doubt(message, part.request.excluding(others), strong=True)
-    elif are_metric_columns(headers):
-        message = (
-            f"The columns hold different metrics ({listing(headers, 6)}), but are read as problems."
-        )
-        yield Doubt(message, strong=True)
+def _counted_as_problems(raw: RawTable, column: int) -> str:
+    return (
+        f"The labels in {raw.title(column)} look like folds or runs, but each is counted as a "
+        "problem, which overstates the evidence."
+    )
 
 
 def _doubt_last_algorithm(part: Part) -> Iterator[Doubt]:

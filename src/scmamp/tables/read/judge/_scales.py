@@ -21,6 +21,10 @@ class Scales:
     names: list[str]
     values: Floats
 
+    @classmethod
+    def of(cls, names: list[str], values: Floats) -> "Scales":
+        return cls(names, np.where(np.isfinite(values), values, np.nan))
+
     @cached_property
     def whole(self) -> Bools:
         return np.asarray(((self.values == np.rint(self.values)) | np.isnan(self.values)).all(0))
@@ -39,8 +43,10 @@ class Scales:
 
     def follows(self, column: int, others: list[int], *, loosely: bool = False) -> bool:
         """Whether a column rises and falls with others, as on hard and easy problems."""
-        ranks = pd.DataFrame(self.values[:, [column, *others]]).dropna().rank().to_numpy()
-        return correlation(ranks[:, 0], ranks[:, 1:].sum(axis=1)) > (0.3 if loosely else 0.7)
+        ranks = pd.DataFrame(self.values[:, [column, *others]]).rank(pct=True)
+        own, theirs = ranks[0].to_numpy(), ranks.iloc[:, 1:].mean(axis=1).to_numpy()
+        both = ~np.isnan(own + theirs)
+        return correlation(own[both], theirs[both]) > (0.3 if loosely else 0.7)
 
 
 def correlation(x: Floats, y: Floats) -> float:
@@ -64,8 +70,10 @@ def doubt_units(columns: Scales, rest: list[int], higher_is_better: bool) -> Ite
         # Times and errors range over powers of ten, and proportions seldom do.
         narrow = high < 4 * low
         is_far = ratio > (3 if narrow and odd is large else 10)
-        unrelated = len(usual) > 1 and is_far and wins and not columns.follows(odd[0], usual)
-        if (in_percent and narrow) or (unrelated and (narrow or odd is large)):
+        are_counts = ratio > 30 and columns.whole[large].all()
+        matters = wins or are_counts
+        unrelated = len(usual) > 1 and is_far and matters and not columns.follows(odd[0], usual)
+        if (in_percent and narrow) or (unrelated and (narrow or odd is large or are_counts)):
             yield _other_scale(columns, odd, usual)
     elif higher_is_better and len(rest) > 2:
         top = max(rest, key=lambda j: columns.typical[j])

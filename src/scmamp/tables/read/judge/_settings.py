@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scmamp._alerts import listing
 from scmamp._core.grouping import combined
+from scmamp.tables.read import _metric_names as metric_names
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._choice import is_text
 from scmamp.tables.read._layout import Layout
@@ -38,18 +39,21 @@ def _doubt_averaged(part: Part, averaged: list[int]) -> Iterator[Doubt]:
         is_variant = layout.is_long and (
             names.names_variants(name)
             or names.names_algorithms(name)
-            or not design.is_shared(part, codes, part.problems.codes)
+            or not (
+                names.names_problems(name) or design.is_shared(part, codes, part.problems.codes)
+            )
         )
         named = names.names_property(name) or names.names_problems(name)
         strong = is_variant or named or design.changes_results(part, codes)
-        if strong or text:
+        # No run has a number with decimals, and a table that numbers its runs has said so.
+        if strong or text or any("." in label for label in labels) or design.named_runs(part):
             remedy = _adding(layout, "algorithm" if is_variant else "problem", j)
             is_few_words = text and len(labels) <= 8 and not (is_variant or named)
-            has_metric = names.higher_is_better(part.metric or "") is not None
+            has_metric = metric_names.higher_is_better(part.metric or "") is not None
             # A few words that go with very different sizes are metrics, by names unknown to us.
             if is_few_words and not has_metric and design.changes_scale(part, codes):
                 remedy = separating(raw, j, part.request)
-            yield Doubt(_averaged_as_runs(raw, j), remedy, strong)
+            yield Doubt(_averaged_as_runs(raw, j), remedy, strong, likely=True)
 
 
 def _doubt_uneven(part: Part) -> Iterator[Doubt]:
@@ -71,9 +75,11 @@ def _doubt_uneven(part: Part) -> Iterator[Doubt]:
         in_all_means = 1 < labels <= 4 and count_combinations(part.cells, codes) == means * labels
         explains_repeats = named_rows < rows == count_combinations(known, codes)
         repeats_are_few = rows < 1.5 * named_rows and labels <= rows / 2
-        if in_all_means or (explains_repeats and (is_variant or repeats_are_few)):
+        recurs = layout.is_long and design.recurs_on_each_problem(part, codes)
+        if in_all_means or recurs or (explains_repeats and (is_variant or repeats_are_few)):
+            is_variant |= recurs and not design.is_shared(part, codes, part.problems.codes)
             role = "algorithm" if is_variant and layout.is_long else "problem"
-            yield Doubt(_averaged_as_runs(raw, j), _adding(layout, role, j))
+            yield Doubt(_averaged_as_runs(raw, j), _adding(layout, role, j), likely=True)
             return
 
 
