@@ -33,6 +33,9 @@ SHORT = {"nsim": 20, "engine": "numpy", "seed": 1}
 
 def results():
     nemenyi = pmcmrplus.frdAllPairsNemenyiTest(TABLE)
+    long = TABLE.rename(str).melt(ignore_index=False).reset_index()
+    fit = rstats.aov("value ~ variable + index", long)
+    strata = rstats.aov("value ~ variable + Error(index)", long)
     return {
         "friedmanTest": scmamp.friedmanTest(TABLE),
         "anovaTest": scmamp.anovaTest(TABLE),
@@ -57,6 +60,18 @@ def results():
         "t_test": rstats.t_test(X, Y),
         "wilcox_test": rstats.wilcox_test(X, Y, conf_int=True),
         "pairwise_wilcox_test": rstats.pairwise_wilcox_test(TABLE),
+        "frdHouseTest": pmcmrplus.frdHouseTest(TABLE),
+        "jonckheereTest": pmcmrplus.jonckheereTest(TABLE),
+        "medianTest": pmcmrplus.medianTest(TABLE),
+        "posthoc_quade_test": pmcmrplus.posthoc_quade_test(TABLE),
+        "aov": fit,
+        "aov with strata": strata,
+        "summary of aov": rstats.summary(fit),
+        "summary of strata": rstats.summary(strata),
+        "TukeyHSD": rstats.TukeyHSD(fit, "variable"),
+        "leveneTest": rstats.leveneTest("value ~ variable", long),
+        "ks_test": rstats.ks_test(X, Y),
+        "friedmanmc": rstats.friedmanmc(TABLE),
         "compare": scmamp.compare(TABLE),
         "compare two": scmamp.compare(TABLE[NAMES[:2]], decreasing=False),
         "compare with a control": scmamp.compare(TABLE, control="Cedar", r_compat=True),
