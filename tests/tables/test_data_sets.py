@@ -74,6 +74,10 @@ def test_offline_the_message_says_where_to_put_the_file(site):
     with pytest.raises(OSError, match="Cannot download") as caught:
         scmamp.loadData("data.gh.2008")
     assert f"Save that file as {site.cached}," in str(caught.value)
+    assert "checksum" not in str(caught.value)
+    site.cached.write_bytes(b"<html>The page that shows the file</html>")
+    with pytest.raises(OSError, match="there now has the wrong checksum"):
+        scmamp.loadData("data.gh.2008")
     site.cached.write_bytes(site.file.read_bytes())
     assert_is_the_table(scmamp.loadData("data.gh.2008"))
 

@@ -87,9 +87,11 @@ def _downloaded(file: str, sha256: str) -> Path:
         return Path(store.fetch(file, downloader=pooch.HTTPDownloader(timeout=_SECONDS_TO_WAIT)))
     except (OSError, ValueError) as error:
         cause = "its checksum is wrong" if isinstance(error, ValueError) else str(error)
+        path = folder / file
+        present = " The file that is there now has the wrong checksum." if path.is_file() else ""
         raise OSError(
-            f"Cannot download {_ADDRESS}{file}. Save that file as {folder / file}, or install "
-            f"scmamp in R. The cause: {cause}."
+            f"Cannot download {_ADDRESS}{file}. Save that file as {path}, or install scmamp in "
+            f"R.{present} The cause: {cause}."
         ) from error
 
 
