@@ -54,6 +54,7 @@ def test_a_mark_stays_in_view_where_ylim_cuts_its_group_off(assert_legible):
     for mark in ax.texts[::2]:
         assert ax.bbox.contains(*mark.get_window_extent().min)
         assert ax.bbox.contains(*mark.get_window_extent().max)
+        assert mark.get_bbox_patch() is not None
 
 
 @pytest.mark.r("PMCMRplus")

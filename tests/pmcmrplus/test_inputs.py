@@ -153,7 +153,7 @@ def test_arguments_without_effect(y):
     ("call", "message"),
     [
         (lambda y, d: pm.friedmanTest(y.head(1)), "at least 2 rows"),
-        (lambda y, d: pm.friedmanTest(y.replace(9, np.inf)), "infinite value in column 'C'"),
+        (lambda y, d: pm.tukeyTest(y.replace(9, np.inf)), "Sample 'C' has an infinite value"),
         (lambda y, d: pm.friedmanTest(y.replace([1, 2], np.nan)), "Only 1 of 5 blocks"),
         (lambda y, d: pm.friedmanTest(d), "'problem' of y holds text"),
         (lambda y, d: pm.friedmanTest(d.v, d.method, d.problem[1:]), "one length.*15, 15, 14"),

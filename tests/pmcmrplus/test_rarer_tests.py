@@ -7,6 +7,7 @@ from scipy import stats
 from r_reference.cases._designs import runs, table
 from scmamp import InputWarning, RCompatWarning
 from scmamp import pmcmrplus as pm
+from scmamp.bridge import Verdict, verify
 
 APART = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
 TIED = [[1, 2, 2, 4], [2, 3, 4, 5], [4, 5, 5, 7]]
@@ -147,10 +148,17 @@ def test_a_result_of_pmcmr_serves_wherever_one_of_pmcmrplus_does(y):
     assert pm.get_pvalues(old).equals(pm.get_pvalues(new))
 
 
-def test_na_action_drops_or_refuses_missing_values():
-    long = {"y": [1, 5, 2, 4, 7, np.nan], "g": list("aaabbb")}
-    with pytest.warns(InputWarning, match="missing"):
-        dropped = pm.jonckheereTest("y ~ g", long, na_action="na.omit")
-    assert dropped.estimates["JT"] == 5
-    with pytest.raises(ValueError, match="values of 'y' are missing"):
-        pm.jonckheereTest("y ~ g", long, na_action="na.fail")
+@pytest.mark.r("PMCMRplus")
+@pytest.mark.parametrize("sizes", [(4, 5, 6), (3, 3, 3)])
+def test_verify_sees_through_rs_noise_for_equal_values(sizes):
+    groups = np.repeat([1, 2, 3], sizes)
+    verify(pm.jonckheereTest, np.ones(len(groups)), groups, "greater").assert_agrees()
+
+
+@pytest.mark.r("PMCMRplus")
+def test_verify_confirms_a_p_value_near_1_for_which_r_has_nan():
+    samples = [[0, 0, 0, 0], [6, 3.3, 8.1, 7.9, 1.6, 1.9], [60, 59.8, 60], [1.8, 4.3, 3.5, 2.8]]
+    with pytest.warns(RCompatWarning):
+        record = verify(pm.tamhaneDunnettTest, samples, alternative="less")
+    assert record.verdict is Verdict.KNOWN_DIFFERENCE
+    assert "pmcmrplus-tail-near-one" in str(record)

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing, quote, warn
+from scmamp._core.cells import INFINITE_REMEDY
 from scmamp._core.types import Column, Floats, Ints
 from scmamp._designs.factors import Factor
 from scmamp._designs.families import Family
 from scmamp._differences.common import INCOMPLETE_DROPPED
+from scmamp._differences.pmcmrplus import INFINITE_VALUES
+from scmamp._kernels.blocked import Ranking, rank_blocks
 
 #: A table or a collection of samples; parallel vectors; or a formula with its data.
 Form = Literal["table", "vectors", "formula"]
@@ -47,6 +50,16 @@ class Samples:
             where = listing(self.levels[code] if code >= 0 else "<no label>" for code in codes)
             warn(f"Dropped {(~keep).sum()} of {len(keep)} values as missing, in groups {where}.")
         return replace(self, values=self.values[keep], groups=groups)
+
+    def finite(self) -> "Samples":
+        """These samples, for a test that needs more than the order of their values."""
+        if (infinite := np.isinf(self.values)).any():
+            group = self.levels[self.groups.codes[infinite.argmax()]]
+            raise ValueError(
+                f"Sample {quote(group)} has an infinite value, which this test cannot take. "
+                f"{INFINITE_REMEDY}"
+            )
+        return self
 
     def with_control_first(self, control: Column | None) -> "Samples":
         return replace(self, groups=self.groups.with_control_first(control))
@@ -113,6 +126,11 @@ class Blocks:
             INCOMPLETE_DROPPED.note()
         warn(f"Dropped {count} of {total} blocks with missing values: {names}.")
         return replace(self, values=self.values[~dropped], blocks=self.blocks[~dropped])
+
+    def quade_ranking(self) -> Ranking:
+        if np.isinf(self.values[(self.values == self.values[:, :1]).all(axis=1)]).any():
+            INFINITE_VALUES.note()  # R finds no range for a block of equal infinities.
+        return rank_blocks(self.values, "quade")
 
     def require_every_cell(self) -> None:
         if self.absent:

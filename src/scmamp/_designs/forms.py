@@ -1,4 +1,7 @@
-"""Samples and blocks, read from each form of input that R's tests take."""
+"""Samples and blocks, read from each form of input that R's tests take.
+
+A value can be infinite, which is all the same to a test of ranks. Any other calls `Samples.finite`.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing, quote, warn
-from scmamp._core.arguments import choose
 from scmamp._core.inputs import as_frame, as_results
 from scmamp._core.results import Result
 from scmamp._core.types import Floats, TableLike
@@ -79,7 +81,7 @@ def read_samples(x: Any, g: Any, data: TableLike | None, options: dict[str, Any]
         )
     levels = pd.Index(list(x), tupleize_cols=False)
     require_two(levels, "samples")
-    samples = [as_vector(sample, f"Sample {quote(name)}") for name, sample in x.items()]
+    samples = [as_vector(cells, f"Sample {quote(n)}", infinite=True) for n, cells in x.items()]
     empty = [name for name, sample in zip(x, samples, strict=True) if np.isnan(sample).all()]
     if empty:
         raise ValueError(f"Every sample needs a value. Fill or leave out: {listing(empty)}.")
@@ -94,7 +96,7 @@ def read_blocks(
     long = read_long_form({"y": y, "groups": groups, "blocks": blocks}, data, options)
     if long is not None:
         return _tabulate(long)
-    table = as_results(y, "y")
+    table = as_results(y, "y", infinite=True)
     if isinstance(table.columns.dtype, pd.StringDtype):  # Inferring the type again is slow.
         levels = table.columns.rename(None)
     else:
@@ -141,32 +143,23 @@ def read_long_form(
         if data is None:  # As in R, the data can follow the formula.
             data, others[0] = others[0], None
         shape = "y ~ g | b" if len(others) == 2 else "y ~ g"
-        formula = read_formula(first, data, options.pop("subset", None), shape)
+        formula = read_formula(first, data, options, shape)
         if any(other is not None for other in others):
             raise TypeError(f"A formula names the groups itself: leave out {listing(names[1:])}.")
         form, names = "formula", formula.names
         first, *others = map(formula.column, formula.terms)
-        _apply_na_action(options.pop("na_action", "na.omit"), names, [first, *others])
     elif first is None or data is not None:
         raise TypeError(f"Pass the values as {names[0]}, or a formula together with data=.")
     elif all(other is None for other in others):
         return None
     elif isinstance(first, Mapping) or getattr(first, "shape", ())[1:] > (1,):
         raise TypeError(f"{names[0]} is a table, so leave out {listing(names[1:])}.")
-    values = as_vector(first, names[0])
+    values = as_vector(first, names[0], infinite=True)
     factors = [as_factor(labels, name) for labels, name in zip(others, names[1:], strict=True)]
     lengths = [len(values), *(len(factor.codes) for factor in factors)]
     if len(set(lengths)) > 1:
         raise ValueError(f"{listing(names)} must have one length, but have {listing(lengths)}.")
     return LongForm(values, factors, form, names)
-
-
-def _apply_na_action(action: Any, names: list[str], columns: list[Any]) -> None:
-    """R's tests drop missing values themselves, so only "na.fail" makes a difference."""
-    if choose(action, ("na.omit", "na.exclude", "na.pass", "na.fail"), "na_action") == "na.fail":
-        gaps = [name for name, column in zip(names, columns, strict=True) if pd.isna(column).any()]
-        if gaps:
-            raise ValueError(f'na_action is "na.fail", and values of {listing(gaps)} are missing.')
 
 
 def _labelled(long: LongForm) -> tuple[Factor, Factor]:

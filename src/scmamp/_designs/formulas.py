@@ -5,20 +5,22 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict, get_args
 
 import numpy as np
 import pandas as pd
 
 from scmamp._alerts import listing, quote
-from scmamp._core.arguments import suggestion
+from scmamp._core.arguments import choose, suggestion
 from scmamp._core.inputs import as_frame
 from scmamp._core.types import Floats, TableLike, VectorLike
 from scmamp._core.vectors import as_vector
 from scmamp._designs.factors import Factor, as_factor
 from scmamp._kernels.ranks import rank
 from scmamp._rlang.numbers import as_character
-from scmamp._rlang.syntax import Call, Name, Node, deparse, operands, parse_formula
+from scmamp._rlang.syntax import Call, Name, Node, deparse, names_in, operands, parse_formula
+
+NaAction: TypeAlias = Literal["na.omit", "na.exclude", "na.pass", "na.fail"]
 
 FACTOR_FUNCTIONS = ("factor", "as.factor")
 _TRANSFORMS: dict[str, Callable[[Floats], Any]] = {
@@ -39,6 +41,7 @@ class FormulaOptions(TypedDict, total=False):
 
     formula: str
     subset: VectorLike
+    na_action: NaAction
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,13 +129,13 @@ def level_names(levels: pd.Index) -> list[str]:
 def read_formula(
     text: str,
     data: TableLike | None,
-    subset: VectorLike | None,
+    options: dict[str, Any],
     *shapes: str,
     is_model: bool = False,
 ) -> Formula:
     """Parse a formula that must look like one of `shapes`, such as ``"y ~ g | b"``.
 
-    Only for a model does it matter whether the formula has an intercept.
+    Takes its keys from `options`. An intercept matters only in a model.
     """
     if data is None and "~" in text:
         raise TypeError(f"The formula {text!r} needs data=, a table with those columns.")
@@ -148,12 +151,22 @@ def read_formula(
             f"{text!r} is not a formula of the form {' or '.join(map(repr, shapes))}. "
             "Pass the values themselves, or such a formula with data=."
         )
-    if subset is not None:
+    if (subset := options.pop("subset", None)) is not None:
         keep = np.asarray(subset)
         if keep.dtype != bool or keep.shape != (len(frame),):
             raise ValueError("subset must hold True or False for each row of data.")
         frame = frame[keep]
-    return Formula(terms, frame)
+    formula = Formula(terms, frame)
+    if refuses_gaps(options.pop("na_action", "na.omit")):
+        names = dict.fromkeys(name for term in terms for name in names_in(term))
+        if gaps := [name for name in names if formula.column(Name(name)).hasnans]:
+            raise ValueError(f'na_action is "na.fail", and values of {listing(gaps)} are missing.')
+    return formula
+
+
+def refuses_gaps(na_action: Any) -> bool:
+    """R's tests drop missing values themselves, so only "na.fail" makes a difference."""
+    return str(choose(na_action, get_args(NaAction), "na_action")) == "na.fail"
 
 
 def _groups_of(right: Node) -> Node:

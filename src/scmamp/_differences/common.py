@@ -13,7 +13,8 @@ BAD_INPUT = Difference(
     "bad-input",
     Kind.REFUSED,
     ("all",),
-    in_r="Infinite values, a single row, samples of unequal length, p-values outside [0, 1], "
-    "rho = 1, a fractional control and misspelt arguments can all give a number.",
+    in_r="Infinite values in a test of means, a single row, samples of unequal length, "
+    "p-values outside [0, 1], rho = 1, a fractional control and misspelt arguments can all give a "
+    "number.",
     here="Each is an error that names the cause.",
 )

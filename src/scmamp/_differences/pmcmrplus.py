@@ -224,6 +224,36 @@ NO_VARIANCE = Difference(
     fields=(*_NUMBERS, "parameter", "conf.int"),
     gaps_only=True,
 )
+EQUAL_VALUES_TREND = Difference(
+    "pmcmrplus-equal-values-trend",
+    Kind.ACCIDENT,
+    _in("jonckheereTest"),
+    in_r="If all values are equal, rounding decides whether a one-sided p-value is NaN or 0.5.",
+    here="It is 1.",
+    fields=("p.value",),
+)
+TAIL_NEAR_ONE = Difference(
+    "pmcmrplus-tail-near-one",
+    Kind.ACCIDENT,
+    _in("tamhaneDunnettTest"),
+    in_r="A p-value that is nearly 1 can come out as NaN.",
+    here="It is computed like any other.",
+    fields=("p.value",),
+    gaps_only=True,
+)
+INFINITE_VALUES = Difference(
+    "pmcmrplus-infinite-values",
+    Kind.ACCIDENT,
+    (
+        *_in("adKSampleTest", "adAllPairsTest", "adManyOneTest", "chenTest", "chenJanTest"),
+        *_in("goreTest", "jonckheereTest", "jonckheere_test"),
+        *_in("quadeAllPairsTest", "posthoc_quade_test"),
+        "rstats.quade_test",
+    ),
+    in_r="R refuses an infinite value, or subtracts it from another and then fails or miscounts.",
+    here="It is the largest or the smallest value, and equal infinities tie.",
+    fields=(*_NUMBERS, "estimates"),
+)
 EXTREME_SCALE = Difference(
     "pmcmrplus-extreme-scale",
     Kind.ACCIDENT,

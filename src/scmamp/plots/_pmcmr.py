@@ -213,6 +213,11 @@ class _Groups:
                 f"The result of {quote(' '.join(x.method.split()))} does not hold the data, here "
                 "or in R. Draw the data with plotBoxes, and the test with plotRanking."
             )
+        if np.isinf(x.model["x"]).any():
+            raise ValueError(
+                "The data of this test have an infinite value, which this plot cannot show. "
+                "Draw the data with plotBoxes, and the test with plotRanking."
+            )
         p, codes = as_pvalues(x, "x"), x.model["g"].cat.codes.to_numpy()
         samples = [x.model["x"].to_numpy(dtype=float)[codes == j] for j in range(len(p.names))]
         if p.control is None:
@@ -258,6 +263,8 @@ class _Groups:
             style = literal(mark)
             style |= {"size": SMALL, "rotation": rotation, "label": "_mark"}
             style |= {"ha": "center", "va": side, "transform": ax.transData + shift}
+            if mark and not low <= top <= high:  # It would be lost on the whisker or the box.
+                style["bbox"] = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 1}
             # The layout need not measure a level mark that is well below the top.
             style["in_layout"] = bool(rotation or top > high - (high - low) / 8)
             ax.text(at, min(max(top, low), high), style.pop("text"), **style)

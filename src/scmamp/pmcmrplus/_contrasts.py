@@ -9,7 +9,7 @@ from scmamp._core.types import Floats, Ints
 from scmamp._designs.designs import Blocks, Samples
 from scmamp._designs.families import Family
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import NO_VARIANCE
+from scmamp._differences.pmcmrplus import INFINITE_VALUES, NO_VARIANCE
 from scmamp._kernels import friedman_exact
 from scmamp._kernels.adjust import p_adjust
 from scmamp._kernels.blocked import rank_blocks
@@ -56,6 +56,8 @@ def rank_sum_gaps(plan: Plan[Samples]) -> tuple[Floats, Floats]:
 
 def tallied(values: Floats, codes: Ints) -> Floats:
     """How often each distinct value, from the smallest up, occurs in each group."""
+    if np.isinf(values).any():
+        INFINITE_VALUES.note()
     return tally(steps_of(values), codes, int(codes.max()) + 1)
 
 

@@ -115,9 +115,7 @@ def read_variables(
     if isinstance(x, str):
         if y is not None and data is not None:
             raise TypeError("A formula names the variables itself: leave out y.")
-        formula = read_formula(
-            x, y if data is None else data, options.pop("subset", None), "~ a + b"
-        )
+        formula = read_formula(x, y if data is None else data, options, "~ a + b")
         first, second = map(formula.column, formula.terms)
         return first, second, " and ".join(formula.names)
     if y is None or data is not None:

@@ -106,7 +106,7 @@ def quade_test(
     given = read_blocks(y, groups, blocks, data, rest)
     ignore("quade_test", rest, _HARMLESS)
     design = given.complete(r_drops_too=given.form != "formula")
-    ranking = rank_blocks(design.values, "quade")
+    ranking = design.quade_ranking()
     dropped = len(given.values) - len(design.values)
     if dropped and given.form != "formula" and QUADE_MISSING.follow_r(r_compat):
         # R's numbers are those of a table in which the dropped blocks have no weight.

@@ -48,7 +48,7 @@ def oneway_test(
     0.0744
     """
     var_equal, rest = as_flag(var_equal, "var_equal"), dict(options)
-    samples = read_crossed(x, g, data, rest, "*", ":", "+").observed()
+    samples = read_crossed(x, g, data, rest, "*", ":", "+").observed().finite()
     ignore("oneway_test", rest, ())
     codes, sizes = samples.groups.codes, samples.sizes
     means, norms = means_and_norms(samples.values, codes)

@@ -127,7 +127,7 @@ def pairwise_wilcox_test(
     paired = as_flag(paired, "paired")
     given = read_samples(x, g, data, rest)
     ignore("pairwise_wilcox_test", rest, ("alpha", "conf_int", "conf_level", "method"))
-    samples = given.observed()
+    samples = given.observed().finite() if paired else given.observed()
     samples.groups.check_order("" if rules.is_symmetric else "the direction of each test")
     family = samples.all_pairs()
     if paired:
@@ -201,7 +201,7 @@ def pairwise_t_test(
     var_equal = not pooled and as_flag(rest.pop("var_equal", False), "var_equal")
     given = read_samples(x, g, data, rest)
     ignore("pairwise_t_test", rest, ("alpha", "conf_level", "method", "mu", "var_equal"))
-    samples = given.observed()
+    samples = given.observed().finite()
     is_symmetric = alternative == "two.sided" and mu == 0
     samples.groups.check_order("" if is_symmetric else "the direction of each test")
     family = samples.all_pairs()

@@ -55,7 +55,7 @@ def read_one_or_two(
     if isinstance(x, str):
         if y is not None and data is not None:
             raise TypeError("A formula names the samples itself: leave out y.")
-        return _from_formula(x, y if data is None else data, options.pop("subset", None), paired)
+        return _from_formula(x, y if data is None else data, options, paired, infinite)
     if data is not None:
         raise TypeError("data= is for a formula. Pass one as x, or the samples without data=.")
     x, y, sample = cells_of(x, "x"), cells_of(y, "y"), partial(as_vector, infinite=infinite)
@@ -88,7 +88,7 @@ def read_crossed(
         x = options.pop("formula")
     if not isinstance(x, str) or (g is not None and data is not None):
         return read_samples(x, g, data, options)
-    formula = read_formula(x, g if data is None else data, options.pop("subset", None), "y ~ g")
+    formula = read_formula(x, g if data is None else data, options, "y ~ g")
     response, right = formula.terms
     terms = list(dict.fromkeys(operands(right, *operators)))
     if any(len(operands(term, "+")) > 1 for term in terms):
@@ -107,8 +107,10 @@ def require_spread(samples: Samples, test: str) -> None:
         )
 
 
-def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) -> OneOrTwo:
-    formula = read_formula(text, data, subset, "y ~ g", "y ~ 1", "Pair(x, y) ~ 1")
+def _from_formula(
+    text: str, data: TableLike | None, options: dict[str, Any], paired: bool, infinite: bool
+) -> OneOrTwo:
+    formula = read_formula(text, data, options, "y ~ g", "y ~ 1", "Pair(x, y) ~ 1")
     response, name = formula.terms[0], formula.names[0]
     match formula.terms:
         case [Call("Pair", (_, _) as pair), 1]:
@@ -120,7 +122,8 @@ def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) 
             'Pass the two samples, or write "Pair(x, y) ~ 1".'
         )
     if formula.terms[1] == 1:
-        return OneOrTwo(as_vector(formula.column(response), name), None, False, name)
+        values = as_vector(formula.column(response), name, infinite=infinite)
+        return OneOrTwo(values, None, False, name)
     samples = read_samples(text, None, formula.frame, {}).observed()
     if len(samples.levels) != 2:
         raise ValueError(
@@ -128,7 +131,7 @@ def _from_formula(text: str, data: TableLike | None, subset: Any, paired: bool) 
             "Choose two with subset=."
         )
     samples.groups.check_order("the sign of the difference")
-    first, second = samples.split()
+    first, second = (samples if infinite else samples.finite()).split()
     return OneOrTwo(first, second, False, samples.data_name, tuple(samples.levels), name)
 
 

@@ -58,7 +58,7 @@ def bartlett_test(
     0.0126
     """
     rest = dict(options)
-    samples = read_samples(x, g, data, rest).observed()
+    samples = read_samples(x, g, data, rest).observed().finite()
     ignore("bartlett_test", rest, _HARMLESS)
     require_spread(samples, "Bartlett's test")
     _, norms = means_and_norms(samples.values, samples.groups.codes)
@@ -105,7 +105,7 @@ def fligner_test(
     0.7289
     """
     rest = dict(options)
-    samples = read_samples(x, g, data, rest).observed()
+    samples = read_samples(x, g, data, rest).observed().finite()
     ignore("fligner_test", rest, _HARMLESS)
     deviations = np.abs(samples.values - _medians(samples)[samples.groups.codes])
     scores = describe(half_normal_scores(deviations), samples.groups.codes)
@@ -177,7 +177,7 @@ def leveneTest(
           10
     """
     rest = dict(options)
-    samples = read_levene_samples(y, group, data, rest).observed()
+    samples = read_levene_samples(y, group, data, rest).observed().finite()
     ignore("leveneTest", rest, _HARMLESS)
     if samples.sizes.max() < 3:
         raise ValueError(

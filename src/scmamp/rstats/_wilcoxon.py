@@ -100,15 +100,15 @@ def wilcox_test(
     rules = Rules.checked(alternative, mu, exact, correct, digits_rank, r_version)
     r_compat = as_flag(r_compat, "r_compat")
     conf_level, tol_root = as_alpha(conf_level, "conf_level"), as_positive(tol_root, "tol_root")
-    rest = dict(options)
-    samples = read_one_or_two(x, y, paired, data, rest)
+    conf_int, rest = as_flag(conf_int, "conf_int"), dict(options)
+    samples = read_one_or_two(x, y, paired, data, rest, infinite=not conf_int)
     ignore("wilcox_test", rest, ("alpha", "p_adjust_method", "var_equal"))
     first, second = samples.observed()
     outcome = rules.test(first, second)
     if outcome.obstacle:
         warn(f"The p-value cannot be exact with {outcome.obstacle}. exact=False accepts that.")
     further = {}
-    if as_flag(conf_int, "conf_int"):
+    if conf_int:
         shift = estimate_shift(first, second, rules, outcome, conf_level, tol_root, r_compat)
         estimate = {shift.name: shift.estimate}
         further = {"conf_int": shift.interval, "estimate": estimate, "conf_level": shift.level}

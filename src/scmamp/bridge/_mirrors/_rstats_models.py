@@ -74,6 +74,7 @@ class AovMirror(Mirror):
         with collecting():  # Our own call gives them.
             model = read_model(arguments["formula"], given.pop("data"), **given)
         del options["formula"]
+        options.pop("na_action", None)  # The fit is the same for each action that gives one.
         fit = fit_in_r(model)
         call = super().r_call(options)
         source = call.source.replace("stats::aov(", fit.source[:-1] + ", " * bool(call.values))

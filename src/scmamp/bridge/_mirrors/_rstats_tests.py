@@ -9,7 +9,7 @@ import pandas as pd
 from scmamp._core.vectors import as_vector
 from scmamp._designs.factors import Factor
 from scmamp._designs.forms import read_blocks, read_samples
-from scmamp._designs.formulas import level_names
+from scmamp._designs.formulas import FormulaOptions, level_names
 from scmamp._differences import Difference
 from scmamp._differences.rstats import FRIEDMANMC_NAMES
 from scmamp._rlang.syntax import Call, Name, deparse
@@ -37,7 +37,7 @@ class OneOrTwoMirror(DesignMirror):
 
     def _inputs(self, options: dict[str, Any], data: Any, control: Any) -> Inputs:
         given = options.pop("x", None), options.pop("y", None), options.pop("paired", False)
-        samples = read_one_or_two(*given, data, options)
+        samples = read_one_or_two(*given, data, options, infinite=True)
         if samples.y is None:
             return {"x": samples.x}
         if not samples.levels:
@@ -88,7 +88,7 @@ class KolmogorovMirror(DesignMirror):
 def _parameters(arguments: Arguments) -> dict[str, Any]:
     """The arguments of `ks_test` that go to the distribution function."""
     own = ("x", "y", "alternative", "exact", "simulate_p_value", "B", "data", "seed")
-    return {k: v for k, v in arguments.items() if k not in (*own, "formula", "subset")}
+    return {k: v for k, v in arguments.items() if k not in (*own, *FormulaOptions.__annotations__)}
 
 
 def _two_groups(samples: OneOrTwo, second: Any, response: str = "x") -> Inputs:

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from scmamp import pmcmrplus as pm
+from scmamp import rstats
 from scmamp._core.columns import column_position
 from scmamp._designs.forms import read_cells
 from scmamp._differences import pmcmrplus as d
 from scmamp._differences.common import INCOMPLETE_DROPPED
+from scmamp._kernels.ranks import rank
 from scmamp.bridge._mirrors import Arguments
 from scmamp.bridge._mirrors._designs import is_list_of_samples
 from scmamp.bridge._twins import Repair, Twin
-from scmamp.bridge._twins._designs import blocks, samples
+from scmamp.bridge._twins._designs import as_one_table, blocks, samples
 
 BY_GROUP = "R's function on the rows sorted by group"
 _twin = partial(Twin, helpers=("designs.R", "groups.R"), inputs=samples)
@@ -35,6 +37,18 @@ def _cells(arguments: Arguments) -> Arguments:
     cells = read_cells(y, groups, labels, data, options)
     factors = {"groups": cells.groups.categorical(), "blocks": cells.blocks.categorical()}
     return {"y": cells.values, **factors, **options}
+
+
+def _as_ranks(arguments: Arguments) -> Arguments:
+    """Finite values in the same order."""
+    given, name = (_cells(arguments), "y") if "y" in arguments else (samples(arguments), "x")
+    return {**given, name: rank(given[name])}
+
+
+def _with_finite_ties(arguments: Arguments) -> Arguments:
+    given = as_one_table(arguments)
+    given["y"][given["y"].nunique(axis=1, dropna=False) == 1] = 0.0
+    return given
 
 
 def _with_peak(arguments: Arguments) -> Arguments:
@@ -83,6 +97,13 @@ CHECKS = [
     Repair(d.MISSING_RUNS, "R's function on the values that are present", _cells),
     Repair(
         INCOMPLETE_DROPPED, "R's function on the complete blocks", _cells, functions=_WITH_CELLS
+    ),
+    Repair(d.INFINITE_VALUES, "R's function on the ranks of the values", _as_ranks),
+    Repair(
+        d.INFINITE_VALUES,
+        "R's function with zeros for a block of equal infinities",
+        _with_finite_ties,
+        functions=(pm.quadeAllPairsTest, pm.posthoc_quade_test, rstats.quade_test),
     ),
     _twin(
         pm.frdHouseTest,
@@ -194,10 +215,10 @@ CHECKS = [
         inputs=_with_peak,
     ),
     _twin(
-        pm.steelsKSampleTest,
+        (pm.steelsKSampleTest, pm.jonckheereTest),
         _ALL_EQUAL,
         _IF_ALL_EQUAL + "list(statistic = 0, p.value = 1)",
-        covers=(d.NO_VARIANCE,),
+        covers=(d.NO_VARIANCE, d.EQUAL_VALUES_TREND),
     ),
     _twin(
         pm.adKSampleTest,
@@ -251,7 +272,7 @@ CHECKS = [
         """welch <- welch.t(x, g, 1); df <- c(if (r.compat) welch$pooled else welch$df)
         p <- independent.tail(welch$t, df, nlevels(g) - 1, alternative)
         c(settled(welch$t, p), list(df = df))""",
-        covers=(d.TAMHANE_DUNNETT_DF, d.NO_VARIANCE),
+        covers=(d.TAMHANE_DUNNETT_DF, d.TAIL_NEAR_ONE, d.NO_VARIANCE),
     ),
     _welch(pm.uryWigginsHochbergTest, "nlevels(g) - 1", '"two.sided"'),
     _welch(pm.welchManyOneTTest, "1", "alternative"),

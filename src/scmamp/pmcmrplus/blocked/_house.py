@@ -96,7 +96,8 @@ def _statistics_as_in_r(values: Floats) -> Floats | None:
     """None where R has no result."""
     n, k = values.shape
     means, doses = rank_blocks(values, "friedman").means, np.arange(1, k)
-    repeats = float((np.diff(np.sort(values), axis=1) == 0).sum())
+    ordered = np.sort(values)
+    repeats = float((ordered[:, 1:] == ordered[:, :-1]).sum())
     variances = (doses + 1) * (doses + 2) / 12 - (repeats**3 - repeats) / (12 * doses * n)
     if k > _MOST_GROUPS_IN_R or variances.min() <= 0:
         return None

@@ -303,7 +303,7 @@ def quadeAllPairsTest(
         title, letter = "Quade's test with TDist approximation", "t"
     else:
         title, letter = "Quade's test\twith standard-normal approximation", "z"
-    t, df = quade_t(rank_blocks(plan.design.values, "quade"), plan.family, dist, r_compat)
+    t, df = quade_t(plan.design.quade_ranking(), plan.family, dist, r_compat)
     p = adjusted_p(t, plan.method, df)
     leading = "statistic p_value method p_adjust_method data_name"
     return plan.report(title, t, p, "model dist", leading=leading, dist=letter)

@@ -134,8 +134,9 @@ def medianAllPairsTest(
 
 
 def _above_median(samples: Samples) -> Floats:
-    above = samples.values > np.median(samples.values)
-    if not above.any() and np.ptp(samples.values):
+    ordered = np.sort(samples.values)
+    above = samples.values > ordered[(len(ordered) - 1) // 2]
+    if not above.any() and ordered[0] < ordered[-1]:
         warn(
             "The median is also the largest value, so this test cannot tell the groups apart, and "
             "p is 1 however they differ. Negate the values, or use a rank test."

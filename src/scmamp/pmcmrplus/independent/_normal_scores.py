@@ -184,7 +184,7 @@ def _scores(samples: Samples, seed: int | None) -> tuple[Groups, int | None]:
     """The groups of the scores, and the seed if the order of ties had to be drawn."""
     values, seed = samples.values, as_seed(seed)
     order = np.argsort(values)
-    tied = bool((np.diff(values[order]) == 0).any())
+    tied = bool((values[order[1:]] == values[order[:-1]]).any())
     if tied:
         warn(
             "Ties are present, and this test breaks them at random, so its result depends on the "

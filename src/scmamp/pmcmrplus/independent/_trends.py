@@ -15,7 +15,7 @@ from scmamp._core.vectors import as_vector
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
 from scmamp._designs.studentizing import studentize
-from scmamp._differences.pmcmrplus import CUZICK_CONTINUITY, MACK_WOLFE_TIES
+from scmamp._differences.pmcmrplus import CUZICK_CONTINUITY, EQUAL_VALUES_TREND, MACK_WOLFE_TIES
 from scmamp._kernels import pair_counts
 from scmamp._kernels.adjust import P_ADJUST_METHODS, PAdjustMethod
 from scmamp._kernels.ranks import rank
@@ -68,6 +68,8 @@ def jonckheereTest(
     note_list_options(samples, as_r_assumes=call.alternative == "two.sided" and not continuity)
     table = tallied(samples.values, samples.groups.codes)
     count, mean, variance = pair_counts.jonckheere(table, tie_correction=True)
+    if not variance and call.alternative != "two.sided":
+        EQUAL_VALUES_TREND.note()
     z = z_of(_corrected(count - mean, 1) if continuity else count - mean, variance)
     return KSampleTestResult._of(
         statistic=z,

@@ -183,7 +183,7 @@ def posthoc_quade_test(
     if given.shuffled:
         QUADE_ROW_ORDER.note()
     plan = call.all_pairs(given.complete(r_drops_too=True))
-    ranking = rank_blocks(plan.design.values, "quade")
+    ranking = plan.design.quade_ranking()
     dropped = len(given.values) - len(plan.design.values)
     if dropped and QUADE_DROPPED.follow_r(r_compat):
         # R's numbers are those of a table in which the dropped blocks have no weight.

@@ -17,7 +17,7 @@ FIELDS = "model dist alternative"
 
 def pooled(plan: Plan[Samples]) -> tuple[Floats, int]:
     """t statistics from the variance of all groups, and its degrees of freedom."""
-    samples, family = plan.design, plan.family
+    samples, family = plan.design.finite(), plan.family
     sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
     if (sizes == 1).any():
         GROUP_OF_ONE.note()
@@ -29,7 +29,7 @@ def pooled(plan: Plan[Samples]) -> tuple[Floats, int]:
 
 def unpooled(plan: Plan[Samples], *, welch: bool = True) -> tuple[Floats, Floats]:
     """t statistics from each pair's own variances, and their degrees of freedom."""
-    samples, family = plan.design, plan.family
+    samples, family = plan.design.finite(), plan.family
     sizes, (means, norms) = samples.sizes, means_and_norms(samples.values, samples.groups.codes)
     if (sizes == 1).any():
         raise ValueError(

@@ -8,7 +8,7 @@ from scmamp._core.arguments import as_flag
 from scmamp._core.types import Alternative, Column, TableLike, VectorLike
 from scmamp._designs.designs import Samples
 from scmamp._designs.formulas import FormulaOptions
-from scmamp._differences.pmcmrplus import CONSTANT_PAIR, T3_DF, TAMHANE_DUNNETT_DF
+from scmamp._differences.pmcmrplus import CONSTANT_PAIR, T3_DF, TAIL_NEAR_ONE, TAMHANE_DUNNETT_DF
 from scmamp._kernels import many_to_one
 from scmamp._kernels.adjust import PAdjustMethod, p_adjust
 from scmamp._kernels.parametric import t_p_value
@@ -111,10 +111,13 @@ def tamhaneDunnettTest(
     if TAMHANE_DUNNETT_DF.follow_r(r_compat):
         df = plan.family.sums(plan.design.sizes - 1)
     oriented = -t if plan.alternative == "less" else t
+    p = many_to_one.uncorrelated_tail(oriented, len(t), df, two_sided=two_sided)
+    if (p > 0.999).any():
+        TAIL_NEAR_ONE.note()
     return plan.report(
         f"Tamhane-Dunnett's-test for multiple\t\n{' ' * 25}comparisons with one control",
         t,
-        many_to_one.uncorrelated_tail(oriented, len(t), df, two_sided=two_sided),
+        p,
         "alternative df model dist",
         p_adjust_method="single-step",
         df=tuple(df.tolist()),

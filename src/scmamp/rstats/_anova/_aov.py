@@ -8,7 +8,7 @@ import pandas as pd
 from scmamp._alerts import warn
 from scmamp._core.arguments import as_flag
 from scmamp._core.types import TableLike, VectorLike
-from scmamp._designs.formulas import level_names, term_name
+from scmamp._designs.formulas import NaAction, level_names, refuses_gaps, term_name
 from scmamp._rlang.syntax import operands, parse_formula
 from scmamp.rstats._anova._coding import Contrasts
 from scmamp.rstats._anova._fit import Cells, analyse, analyse_strata
@@ -33,6 +33,7 @@ def aov(
     *,
     subset: VectorLike | None = None,
     weights: VectorLike | str | None = None,
+    na_action: NaAction = "na.omit",
     keep_order: bool = False,
 ) -> Aov | AovList:
     """Fit an analysis of variance, for `summary` and `TukeyHSD`: R's ``aov``.
@@ -59,6 +60,8 @@ def aov(
     weights : vector or str, optional
         For each row of `data`, how precise its value is, such as the number of runs that it is the
         mean of; or the column that holds this. A row of weight 0 does not count.
+    na_action : str
+        With "na.fail", an incomplete row is an error. R's other actions all drop it.
     keep_order : bool
         Test the terms in the order written, and not all main effects first. In R, this is
         ``terms(formula, keep.order = TRUE)``.
@@ -83,7 +86,8 @@ def aov(
     as_flag(projections, "projections")
     as_flag(qr, "qr")
     as_flag(keep_order, "keep_order")
-    model = read_model(formula, data, subset, contrasts, weights, keep_order)
+    must_be_complete = refuses_gaps(na_action)
+    model = read_model(formula, data, subset, contrasts, weights, keep_order, must_be_complete)
     cells = Cells.of(model)
     if model.strata is None:
         return _whole(model, cells)

@@ -188,6 +188,7 @@ def read_model(
     contrasts: Mapping[str, Any] | None = None,
     weights: VectorLike | str | None = None,
     keep_order: bool = False,
+    must_be_complete: bool = False,
 ) -> Model:
     if not isinstance(text, str):
         raise TypeError(
@@ -195,7 +196,7 @@ def read_model(
             "row for each value. DataFrame.melt makes that from a column for each algorithm."
         )
     shapes = "y ~ a", "y ~ a * b", "y ~ a + Error(b)"
-    formula = read_formula(text, data, subset, *shapes, is_model=True)
+    formula = read_formula(text, data, {"subset": subset}, *shapes, is_model=True)
     left, right = formula.terms
     fixed, error = split_error(right)
     if error is not None:
@@ -217,6 +218,8 @@ def read_model(
         raise ValueError("aov needs at least 2 complete rows whose weights are above 0.")
     if not complete.all():
         rows = listing(formula.frame.index[~complete])
+        if must_be_complete:
+            raise ValueError(f'na_action is "na.fail", and values are missing in rows {rows}.')
         warn(f"Dropped {(~complete).sum()} of {len(complete)} rows with missing values: {rows}.")
     used = {name: read[name] for name in names if any(name in term for term in (*terms, *strata))}
     for name in used:
