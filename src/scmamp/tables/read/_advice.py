@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from scmamp._alerts import listing, warn
 from scmamp._options import command_line, is_flag, option, options
 from scmamp.tables.read._attempt import Outcome, attempt
@@ -27,6 +29,12 @@ def read_and_judge(
     source: Source, request: Request, *, stop: bool = False, earlier: Reading | None = None
 ) -> list[Outcome]:
     """Read a source, and warn of each doubt. With `stop`, a strong doubt is an error."""
+    # Solvers write the largest float for "no solution", and the signs multiply such sizes.
+    with np.errstate(over="ignore", invalid="ignore"):
+        return _judged(source, request, stop, earlier)
+
+
+def _judged(source: Source, request: Request, stop: bool, earlier: Reading | None) -> list[Outcome]:
     try:
         outcomes = attempt(source, request, earlier)
     except SeveralTables as error:

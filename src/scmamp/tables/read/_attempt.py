@@ -41,9 +41,11 @@ class Outcome:
 def prepared(source: Source, request: Request) -> tuple[RawTable, list[str]]:
     """The rows and columns to which roles are given, and the warnings that parsing gave."""
     raw, warnings = source.raw_table(request.form)
+    if any(map(request.mentions, raw.side_notes)):
+        raw, warnings = source.raw_table(replace(request.form, all_columns=True))
     raw = with_known_roles(raw, request)
     if request.runs_in_columns:
-        raw = stack_runs(raw)
+        raw = stack_runs(raw, request)
     if request.where is not None:
         raw = rows_meeting(raw, request.where, request.form)
     return raw, warnings
@@ -63,9 +65,9 @@ def attempt(source: Source, request: Request, earlier: Reading | None = None) ->
         if shape:
             raise Unreadable(shape.message, shape.remedy) from None
         raise _with_remedy(error, raw, request) from None
-    if shape:  # Any other doubt may be no more than a consequence.
-        return [replace(outcome, doubts=[shape, *map(Doubt, warnings)]) for outcome in outcomes]
-    shared = [Doubt(warning) for warning in warnings]
+    shared = [*filter(None, [shape]), *map(Doubt, warnings)]
+    if shape and shape.strong:  # Any other doubt may be no more than a consequence.
+        return [replace(outcome, doubts=shared) for outcome in outcomes]
     if request.for_analysis:
         shared += doubt_directions(parts, request, source.name)
         outcomes = [_with_assumption(outcome, source.name) for outcome in outcomes]

@@ -87,11 +87,11 @@ def is_text(cells: Cells, form: Format) -> bool:
     if not texts:  # A sparse column may have its entries further down.
         spread = texts_of(cells[:: len(cells) // 500 + 1])
         texts = [text for text in spread if text.lower() not in missing]
-    numbers = sum(map(resembles_number, texts))
-    failures = sum(FAILURE.fullmatch(text) is not None for text in texts) if numbers else 0
+    others = [text for text in texts if not resembles_number(text)]
+    numbers = len(texts) - len(others)
+    words = [text for text in others if not FAILURE.fullmatch(text)] if numbers else others
     # Names may be mixed with numbers, but results are not mixed with so many different words.
-    words = {text for text in texts if text[0].isalpha() and not FAILURE.fullmatch(text)}
-    return numbers < (len(texts) - failures) / 2 or len(words) > 7
+    return numbers < len(words) or len({word for word in words if word[0].isalpha()}) > 7
 
 
 def is_counter(cells: Cells, *, gaps: bool = False) -> bool:

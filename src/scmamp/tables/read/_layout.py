@@ -17,7 +17,7 @@ from scmamp.tables.read._choice import (
 )
 from scmamp.tables.read._metric_names import shared_metric
 from scmamp.tables.read._names import are_runs
-from scmamp.tables.read._numbers import read_numbers
+from scmamp.tables.read._numbers import are_numbers, read_numbers
 from scmamp.tables.read._raw import Cells, RawTable, Unclear, Unreadable, texts_of
 from scmamp.tables.read._request import Request
 from scmamp.tables.read._select import rows_of_algorithms, rows_without
@@ -66,7 +66,10 @@ def given_roles(raw: RawTable, request: Request) -> dict[str, list[int]]:
         # A frame's index labels its rows, which are the algorithms if it is transposed.
         role = "algorithm" if request.transpose and role == "problem" else role
         taken = [*owners, *(roles["group_by"] if role == "fold" else [])]
-        roles[role] = roles[role] or [j for j in columns if j not in taken]
+        free = [j for j in columns if j not in taken]
+        # The runs that stood in columns are told apart within any folds that an option names.
+        joins = role == "fold" and request.runs_in_columns
+        roles[role] = [*roles[role], *free] if joins else roles[role] or free
     return roles
 
 
@@ -137,7 +140,8 @@ def _check_result_columns(layout: Layout, request: Request) -> None:
             f"It has no column of results, only {listing(raw.names)}. "
             f"If the fields are split wrongly, pass {option('sep')}."
         )
-    if text := [j for j in layout.value if is_text(raw.columns[j], request.form)]:
+    text = [j for j in layout.value if is_text(raw.columns[j], request.form)]
+    if text and not _are_results_even_so(layout, request):
         example = max(texts_of(raw.columns[text[0]][:50]), key=bool)[:60]
         raise Unclear(
             f"There is text, such as {example!r}, in {raw.title(text[0])}, so it holds no "
@@ -150,6 +154,20 @@ def _check_result_columns(layout: Layout, request: Request) -> None:
             f"pass {option('skip')}."
         )
     check_distinct(names, names)
+
+
+def _are_results_even_so(layout: Layout, request: Request) -> bool:
+    """Whether cells such as ``12 ms``, which could be labels, are all results of one kind.
+
+    If the labels were guessed and are of that kind too, they may be an algorithm's results.
+    """
+    raw, form = layout.raw, request.form
+    if not are_numbers(raw, layout.value, form):
+        return False
+    labels = layout.algorithm if request.transpose else layout.problem
+    are_given = request.problem is not None or request.algorithm is not None
+    guessed = [] if are_given else [j for j in labels if is_text(raw.columns[j], form)]
+    return not (guessed and are_numbers(raw, [*guessed, *layout.value], form))
 
 
 def _melted(layout: Layout, request: Request) -> Layout:

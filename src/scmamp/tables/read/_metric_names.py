@@ -53,7 +53,7 @@ _TECHNICAL = (
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def metric_in(name: str, *, loosely: bool = False) -> str | None:
     """The word in `name` that is a metric. Every unit of time is ``time``."""
     found = [word for word in words(name) if word in _METRICS or (loosely and _kin(word))]
@@ -109,7 +109,7 @@ def shared_metric(headers: Sequence[str]) -> str | None:
     return word if word and len(word) > 2 and are_plain and not others else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def without_metric(name: str, *, loosely: bool = False) -> str:
     """What is left of a name such as ``SVM_test_acc`` to tell the algorithm."""
     metric = metric_in(name, loosely=loosely)

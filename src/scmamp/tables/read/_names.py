@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 _PROBLEMS = re.compile(
     r"(key )?(problem|data ?set|data|instance|function|func|fid|benchmark|task|db|case|name"
@@ -50,7 +51,8 @@ _MODEL_SIZES = re.compile(
 _PROPERTIES = re.compile(
     r"(n|nr|num|number|no of)( of)? [a-z]{3,}( .*)?"
     r"|(.* )?(size|len|length|width|dim|ratio|perc|percentage|year|version)"
-    r"|(n|no )?(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
+    r"|(?!n[nm]$)"  # NN and NM are algorithms.
+    r"(n|no )?(n|m|d|fe|dim|dimension|feat|feature|attr|attribute|class|classe|sample|example|inst"
     r"|instance|year|budget)s?"
 )
 _UNIT = re.compile(r" *[(\[][^()]{1,8}[)\]]$")
@@ -96,6 +98,11 @@ def names_ids(name: str) -> bool:
 def names_summary(name: str) -> bool:
     """Such as ``Average`` or ``Avg. rank``."""
     return _matches(_SUMMARIES, name)
+
+
+def names_centre(name: str) -> bool:
+    """Such as ``Mean`` or ``Median``, and no more."""
+    return _matches(_CENTRES, name) and len(words(name)) == 1
 
 
 def names_summary_row(name: str) -> bool:
@@ -154,9 +161,14 @@ def are_parts_of_data(name: str, labels: Sequence[str]) -> bool:
 
 def centre_among(labels: Sequence[str]) -> str | None:
     """The label of the means, if some distinct labels are such as Best, Mean and Std."""
-    centres = [text for text in labels if _matches(_CENTRES, text) and not names_spread(text)]
-    others = [text for text in labels if names_spread(text) or _matches(_EXTREMES, text)]
-    return centres[0] if centres and others and {*centres, *others} == {*labels} else None
+    centres = []
+    for text in labels:
+        if names_spread(text) or _matches(_EXTREMES, text):
+            continue
+        if not _matches(_CENTRES, text):
+            return None
+        centres.append(text)
+    return centres[0] if 0 < len(centres) < len(labels) else None
 
 
 def are_problems(labels: Sequence[object]) -> bool:
@@ -164,11 +176,18 @@ def are_problems(labels: Sequence[object]) -> bool:
     return all(_matches(_ONE_PROBLEM, str(label)) for label in labels)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def words(name: str) -> tuple[str, ...]:
     """A name's words, in lower case and without accents. Blanks, signs or capitals part them."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
     return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
+
+
+def common_ending(names: Sequence[str]) -> str:
+    """The words with which several names all end, after words of their own."""
+    backwards = [words(name)[:0:-1] for name in names]
+    shared = takewhile(lambda each: len({*each}) == 1, zip(*backwards, strict=False))
+    return " ".join(reversed([each[0] for each in shared])) if len(names) > 1 else ""
 
 
 def is_coined(name: str) -> bool:

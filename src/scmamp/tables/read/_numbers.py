@@ -50,7 +50,7 @@ _WITH_UNIT = re.compile(
     r"^(?P<number>[-+]?\d[\d.,]*) ?(?P<unit>[nuµm]?s|secs?|seconds|min|h|[kKMG]i?B|x)$"
 )
 #: A number, and after a sign a second, as in ``94.2/92.3``. A unit such as ``min`` is no sign.
-_FIRST = re.compile(r"(?P<number>-?\d+([.,]\d+)*([eE][-+]?\d+)?%?) ?[/|±(\[;@][^a-zA-Z]*\d")
+_FIRST = re.compile(r"(?P<number>[-+]?\.?\d+([.,]\d+)*([eE][-+]?\d+)?%?) ?[/|±(\[;@][^a-zA-Z]*\d")
 #: A short word or a few signs in place of a number, such as ``X``.
 _PLACEHOLDER = re.compile(r"[A-Za-z]{1,2}|[^\w\s]{1,4}")
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d?\.\d\d?")
@@ -79,9 +79,26 @@ def is_number(text: str) -> bool:
 
 
 def resembles_number(text: str) -> bool:
-    """Whether `text` is meant as a result, readable or not, and so must not pass for a name."""
-    marked = _MARKED_NUMBER.fullmatch(text) or _GAP_WITH_SPREAD.fullmatch(text)
-    return is_number(text) or marked is not None or _WITH_UNIT.fullmatch(text) is not None
+    """Whether `text` is meant as a result, readable or not, and so must not pass for a name.
+
+    A whole number with a unit, such as ``10s`` or ``2x``, is as likely to be a name.
+    """
+    return is_number(text) or bool(
+        _MARKED_NUMBER.fullmatch(text) or _GAP_WITH_SPREAD.fullmatch(text)
+    )
+
+
+def has_unit(text: str) -> bool:
+    return _WITH_UNIT.fullmatch(text) is not None
+
+
+def are_numbers(raw: RawTable, columns: Sequence[int], form: Format) -> bool:
+    """Whether `read_numbers` can read the given columns."""
+    try:
+        read_numbers(raw, columns, form, "")
+    except Unreadable:
+        return False
+    return True
 
 
 def read_numbers(raw: RawTable, columns: Sequence[int], form: Format, advice: str) -> list[Floats]:
@@ -216,7 +233,7 @@ def _parse(
                 remedy = f"If it marks a missing value, pass {option('na', text[:60])}."
                 if _FIRST.match(text) and not form.first_number:
                     remedy = f"To read only its first number, pass {option('first_number', True)}."
-                elif resembles_number(text):
+                elif resembles_number(text) or has_unit(text):
                     remedy = "Remove what is attached to it."
                 raise BadNumber(
                     f"{_cell(raw, column, code)} is not a number. {remedy} {advice}".strip(),

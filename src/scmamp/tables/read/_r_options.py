@@ -63,6 +63,7 @@ class Reader:
             na=given.get("na_strings", ()),
             percent=given.get("percent"),
             sheet=given.get("sheet"),
+            all_columns=True,
         )
         return cls(form, None if col_names is None else list(map(str, as_list(col_names))), options)
 

@@ -109,6 +109,8 @@ class Format:
     sheet: str | None = None
     fill: bool = False
     first_number: bool = False
+    #: No columns are passed over as notes to the right of the table.
+    all_columns: bool = False
 
     def __post_init__(self) -> None:
         as_flag(self.header, "header")
@@ -163,6 +165,8 @@ class RawTable:
     originals: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
     #: Phrases for the rows that have been left out.
     left_out: tuple[str, ...] = ()
+    #: The names of the columns that were passed over as notes to the right of the table.
+    side_notes: tuple[str, ...] = ()
     #: What ``where=`` has already asked of the rows.
     condition: object = None
 

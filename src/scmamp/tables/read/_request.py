@@ -82,6 +82,12 @@ class Request:
         given = getattr(self, option)
         return [] if given is None else [str(name) for name in as_list(given)]
 
+    def mentions(self, column: str) -> bool:
+        """Whether an option names a column."""
+        roles = ("problem", "algorithm", "value", "fold", "metric", "group_by")
+        is_listed = any(column in self.names(each) for each in (*roles, "algorithms", "exclude"))
+        return is_listed or (isinstance(self.where, str) and column in self.where)
+
     def excluding(self, names: Sequence[object]) -> Remedy:
         """The remedy that leaves out `names` as well."""
         return {"exclude": [*self.names("exclude"), *map(str, names)]}

@@ -13,8 +13,8 @@ from scmamp.tables.read.judge._survey import Survey
 
 #: The most tables of one file that are tried.
 _TABLES = 5
-#: Each rival is read several times, so a table with more cells than this gets none.
-_CELLS = 500_000
+#: Each rival is read several times, so a table with more cells or columns than this gets none.
+_CELLS, _COLUMNS = 500_000, 1000
 #: The points by which the first doubt's own remedy leads, and by which a rival may trail.
 _HEAD_START, _MARGIN = 2.0, 3.5
 #: The points that a rival needs where that remedy leads nowhere, as the table may be no comparison.
@@ -58,7 +58,7 @@ def _starts(own: Advice, source: Source, request: Request) -> list[Doubt]:
     request = request.with_options(common)
     try:
         raw, _ = prepared(source, request)
-        if len(raw.places) * len(raw.names) > _CELLS:
+        if len(raw.places) * len(raw.names) > _CELLS or len(raw.names) > _COLUMNS:
             return []
         starts = list(other_starts(Survey(raw, request)))
     except Unreadable:

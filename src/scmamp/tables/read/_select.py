@@ -14,7 +14,7 @@ from scmamp._options import option
 from scmamp.tables._filter import filterData
 from scmamp.tables.read._choice import is_text
 from scmamp.tables.read._keys import read_key
-from scmamp.tables.read._numbers import read_numbers
+from scmamp.tables.read._numbers import has_unit, read_numbers
 from scmamp.tables.read._raw import Format, RawTable, Unreadable, distinct
 from scmamp.tables.read._request import Condition
 
@@ -32,7 +32,8 @@ def rows_meeting(raw: RawTable, condition: Condition, form: Format) -> RawTable:
 
 
 def _typed(raw: RawTable, column: int, form: Format) -> Any:
-    if not is_text(raw.columns[column], form):
+    """A column as numbers, unless it has labels such as ``0.5h``, which a condition may quote."""
+    if not (is_text(raw.columns[column], form) or any(map(has_unit, raw.sample(column, 20)))):
         with suppress(Unreadable):
             return read_numbers(raw, [column], form, "")[0]
     codes, texts = distinct(raw.columns[column])

@@ -27,9 +27,10 @@ def read_delimited(text: str, data: bytes, form: Format) -> RawTable:
         raise Unreadable("It looks like HTML or LaTeX. Save the table as CSV or .xlsx.")
     sep = sep or _find_separator(text, form)
     sample = list(islice(split_rows(text, sep, form), SAMPLE_ROWS))
-    if (start := find_side_notes(sample)) is not None:
-        rows = without_side_notes(list(split_rows(text, sep, form)), start)
-        return to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), sep=sep, fill=form.fill)
+    if find_side_notes(sample, form):  # Only all the rows can show that a column is nearly empty.
+        rows = list(split_rows(text, sep, form))
+        if notes := find_side_notes(rows, form):
+            return without_side_notes(rows, notes, form, "line", sep)
     header = find_header(sample, form)
     if header.short and form.sep is None:
         _check_short_header(text, sep, header, sample)

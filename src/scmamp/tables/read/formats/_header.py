@@ -74,10 +74,11 @@ def find_header(rows: list[Row], form: Format) -> Header:
 
 def _stacked_header(rows: list[Row], width: int) -> Header | None:
     """The two rows above the results, if it takes both to name the columns."""
-    numbers = [sum(map(is_number, cells[1:])) for _, cells in rows]
-    if len(rows) > 2 and not numbers[1] and count_filled(rows[1][1]) > width / 2:
-        numbers[0] = 0  # Numbers above a row of names are settings, such as 10, 30 and 50.
-    body = next((i for i, count in enumerate(numbers) if count > min(1, width - 3)), 0)
+    second = rows[1][1] if len(rows) > 2 else []
+    # Numbers above a row of names are settings, such as 10, 30 and 50.
+    start = int(count_filled(second) > width / 2 and not any(map(is_number, second[1:])))
+    numbers = (sum(map(is_number, cells[1:])) for _, cells in rows[start:])
+    body = next((i for i, count in enumerate(numbers, start) if count > min(1, width - 3)), 0)
     results = rows[body][1]
     margin = next(j for j, cell in enumerate(results) if cell)
     above = [[*cells, *[""] * width][margin:width] for _, cells in rows[max(body - 3, 0) : body]]
@@ -87,7 +88,10 @@ def _stacked_header(rows: list[Row], width: int) -> Header | None:
     has_index_row = len(above) == 3 and _is_index_row(above[2], results[margin:])
     index_names = above.pop() if has_index_row else []
     upper, lower = above[-2:]
-    if not _belong_together(upper, lower, has_index_row):
+    # The first rows of a long table may lack their results, and then have no names above those.
+    pairs = zip(lower[1:], results[margin + 1 :], strict=False)
+    names_results = any(_is_name(name) and is_number(cell) for name, cell in pairs)
+    if not (names_results and _belong_together(upper, lower, has_index_row)):
         return None
     labels = count_used(index_names) or 1
     spans = zip(filled_rightwards(upper[labels:]), upper[labels:], lower[labels:], strict=True)
@@ -98,23 +102,21 @@ def _stacked_header(rows: list[Row], width: int) -> Header | None:
     return Header([*first, *names], lower, body, aside=shifted, metric=metric)
 
 
+def _is_name(cell: str) -> bool:
+    return cell.lower() not in MISSING and not resembles_number(cell)
+
+
 def _is_index_row(cells: list[str], results: list[str]) -> bool:
     """Whether a row names only the first columns, after which the results begin."""
     used = count_used(cells)
-    rest = [c.lower() in MISSING or resembles_number(c) for c in results[used:]]
-    return used < len(cells) and all(cells[:used]) and sum(rest) >= 0.9 * len(rest)
+    rest = results[used:]
+    return used < len(cells) and all(cells[:used]) and sum(map(_is_name, rest)) <= 0.1 * len(rest)
 
 
 def _belong_together(upper: list[str], lower: list[str], has_index_row: bool) -> bool:
     """Whether two rows are one header, and not a title above a header."""
     over, under = [name for name in upper[1:] if name], [name for name in lower[1:] if name]
-    names_nothing = all(name.lower() in MISSING or resembles_number(name) for name in under)
-    if (
-        is_rule(upper)
-        or is_rule(lower)
-        or not (over and (lower[-1] or has_index_row))
-        or names_nothing
-    ):
+    if is_rule(upper) or is_rule(lower) or not (over and (lower[-1] or has_index_row)):
         return False
     spans_repeats = len(set(under)) < len(under) and 1 < len(set(over)) < len(under)
     one_title = len(set(over)) == 1 and len(over) == len(upper) - 1 > 1
@@ -165,7 +167,7 @@ def _is_title(rows: list[Row], at: int, filled: int, length: int) -> bool:
     if below_is_ragged or (count_filled(below) < filled - 1 and not below_has_results):
         # The next row is no header either, so only this row's own shape can tell.
         return too_wide or count_filled(cells) == 1 < filled
-    below_has_names = any(c.lower() not in MISSING and not resembles_number(c) for c in below[1:])
+    below_has_names = any(map(_is_name, below[1:]))
     set_apart = next_number > number + 1 or cells[0].startswith("#")
     # A header may leave its first cell empty, above the problems' names.
     names_fewer = count_filled(cells) + (not cells[0]) < count_filled(below)

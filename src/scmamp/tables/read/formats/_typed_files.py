@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from scmamp._alerts import quote, warn
+from scmamp._alerts import listing, quote, warn
 from scmamp._core.inputs import default_names
-from scmamp.tables.read._raw import RawTable, Unreadable
+from scmamp.tables.read._numbers import resembles_number
+from scmamp.tables.read._raw import FAILURE, MISSING, RawTable, Unreadable
 from scmamp.tables.read.formats._in_memory import check_cells, from_table
 
 PARQUET, FEATHER = b"PAR1", b"ARROW1"
@@ -62,6 +63,8 @@ def read_json(text: str) -> RawTable:
         frame = _json_frame(values if len(values) > 1 else values[0])
     except (json.JSONDecodeError, RecursionError) as error:
         raise Unreadable(f"It is truncated or corrupt JSON ({error}).") from None
+    except Unreadable:
+        raise
     except (ValueError, TypeError):
         raise Unreadable(
             "It is JSON, but holds neither a list of records nor columns of equal length."
@@ -83,10 +86,16 @@ def _json_frame(value: Any) -> pd.DataFrame:
     records = [key for key, item in value.items() if _is_list_of_records(item)]
     if records and len(lists) < len(value):
         longest = max(records, key=lambda key: len(value[key]))
+        alike = [key for key in records if value[key][0].keys() == value[longest][0].keys()]
+        if len(alike) > 1:
+            raise Unreadable(
+                f"It has several lists of the same records: {listing(alike)}. Save them as one "
+                "list, with a field that tells them apart."
+            )
         warn(f"Read only the longest list of records, {quote(longest)}.")
         return _json_frame(value[longest])
     frame = pd.DataFrame(value)
-    if all(_is_record(item) for item in value.values()):
+    if _are_records(list(value.values())):
         frame = pd.json_normalize(list(value.values())).set_axis(list(value))
     numbered = frame.index.tolist() == list(map(str, range(len(frame))))
     return frame.reset_index(drop=True) if numbered else frame
@@ -96,10 +105,21 @@ def _is_list_of_records(item: Any) -> bool:
     return isinstance(item, list) and bool(item) and all(isinstance(each, dict) for each in item)
 
 
-def _is_record(item: Any) -> bool:
-    """Whether a mapping holds numbers beside text or further mappings, as no column would."""
-    kinds = {type(cell) for cell in item.values()} if isinstance(item, dict) else set()
-    return dict in kinds or (str in kinds and not kinds.isdisjoint((int, float)))
+def _are_records(items: list[Any]) -> bool:
+    """Whether mappings hold further mappings, or numbers beside a label, as no columns would."""
+    if not all(isinstance(item, dict) for item in items):
+        return False
+    if all(any(isinstance(cell, dict) for cell in item.values()) for item in items):
+        return True
+    have_numbers = all(any(isinstance(c, int | float) for c in item.values()) for item in items)
+    return have_numbers and any(all(_is_label(item.get(key)) for item in items) for key in items[0])
+
+
+def _is_label(cell: Any) -> bool:
+    """Whether a cell is text that stands for no result, not even for a missing one."""
+    if not isinstance(cell, str):
+        return False
+    return not (cell.lower() in MISSING or resembles_number(cell) or FAILURE.fullmatch(cell))
 
 
 def is_arff(text: str) -> bool:

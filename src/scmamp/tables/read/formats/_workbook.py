@@ -47,8 +47,10 @@ def read_workbook(data: bytes, form: Format) -> RawTable:
     rows: list[Row] = [
         row for row in enumerate(grid, 1) if any(row[1]) and row[0] > (form.skip or 0)
     ]
-    rows = without_side_notes(rows, find_side_notes(rows))
-    raw = to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), unit="row")
+    if notes := find_side_notes(rows, form):
+        raw = without_side_notes(rows, notes, form, "row")
+    else:
+        raw = to_raw_table(rows, find_header(rows[:SAMPLE_ROWS], form), unit="row")
     if data.startswith(XLS):
         _warn_of_hidden_errors(raw)
     is_metric = higher_is_better(sheet.name) is not None and not without_metric(sheet.name)

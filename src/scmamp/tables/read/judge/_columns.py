@@ -1,5 +1,6 @@
 """Columns of a wide table that are read as algorithms, but look like something else."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, permutations
 from typing import NamedTuple
@@ -86,7 +87,8 @@ def _doubt_metrics(columns: Scales, part: Part, confirmed: bool) -> Doubt | None
 def _suspects(columns: Scales, part: Part) -> dict[int, Verdict]:
     """The columns that seem to be no algorithms: by name, then by content, then by place."""
     everyone = range(len(columns.names))
-    kinds = {j: kind for j in everyone if (kind := _kind_by_name(columns.names[j]))}
+    stems = _without_common_metric(columns.names)
+    kinds = {j: kind for j in everyone if (kind := _kind_by_name(stems[j]))}
     if {"a", "b"} <= {name.lower() for name in columns.names}:  # Then D is no dimension.
         kinds = {j: kind for j, kind in kinds.items() if len(columns.names[j]) > 1}
     unnamed = [j for j in everyone if j not in kinds]
@@ -102,6 +104,15 @@ def _suspects(columns: Scales, part: Part) -> dict[int, Verdict]:
             found[j] = verdict
     found |= dict.fromkeys(_beside_descriptions(columns, found), _SURE_DESCRIPTION)
     return found | dict.fromkeys(_strays(found, len(everyone)), _SURE_DESCRIPTION)
+
+
+def _without_common_metric(headers: list[str]) -> list[str]:
+    """The names without an ending that they all have, as in ``GD_fitness`` and ``PSO_fitness``."""
+    ending = names.common_ending(headers)
+    if not (metric_names.metric_in(ending) or names.names_property(ending)):
+        return headers
+    pattern = re.compile(r"[\W_]*".join(["", *ending.split(), "$"]), re.IGNORECASE)
+    return [pattern.sub("", name) for name in headers]
 
 
 def _judge_by_content(
@@ -166,7 +177,9 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
     if kind in (_ID, _DESCRIPTION):
         few_values = 3 * len(np.unique(column)) <= len(np.unique(others[:, 0]))
         if columns.whole[j]:
-            return bool(apart or few_values or not columns.whole[core].all())
+            stands_out = bool(apart or few_values or not columns.whole[core].all())
+            # A letter such as N or D is a poor sign by itself.
+            return stands_out if stands_out or len(columns.names[j]) > 1 else None
         return few_values if few_values or apart else None
     if names.names_pick(columns.names[j]) and _repeats_one(column, others):
         return True
@@ -183,6 +196,11 @@ def _content_agrees(columns: Scales, j: int, kind: str, core: list[int]) -> bool
         stem = " ".join(names.words(columns.names[j])[:-1])
         stems = [metric_names.without_metric(columns.names[i]) for i in core]
         return True if metric_names.without_metric(stem) in filter(None, stems) else None
+    if names.names_centre(columns.names[j]) and not apart:
+        # No mean or median of the others lies beyond them all, but an algorithm may.
+        is_beyond = (column < others).all(axis=1) | (column > others).all(axis=1)
+        if is_beyond.mean() > 0.2:
+            return None
     is_sum = np.allclose(column[:, 0], others.sum(axis=1), rtol=1e-3) and len(core) > 1
     is_mean = _is_mean_of(columns, j, core) or _is_mean_of(columns, j, [i for i in core if i < j])
     return apart or (kind == _SUMMARY and (is_sum or is_mean))
@@ -231,9 +249,9 @@ def _counts_something_else(columns: Scales, j: int, fractional: list[int]) -> bo
 
 def _is_lone_count(columns: Scales, j: int, core: list[int]) -> bool:
     """Whether one column has a few whole numbers, which bear no relation to the measured rest."""
-    others = [i for i in core if i != j]
-    if not columns.whole[j] or len(others) < 2 or columns.whole[others].any():
+    if not columns.whole[j] or len(core) < 3 or columns.whole[core].sum() > 1:
         return False
+    others = [i for i in core if i != j]
     levels, rows = len(np.unique(columns.values[:, j])), len(columns.values)
     is_measured = all(len(np.unique(columns.values[:, i])) > 3 * levels for i in others)
     return (

@@ -7,7 +7,12 @@ import numpy as np
 import pandas as pd
 
 from scmamp._core.types import Floats
-from scmamp.tables.read._metric_names import higher_is_better, names_only_a_metric, without_metric
+from scmamp.tables.read._metric_names import (
+    higher_is_better,
+    metric_in,
+    names_only_a_metric,
+    without_metric,
+)
 from scmamp.tables.read._names import names_bound, names_pick, words
 from scmamp.tables.read._numbers import read_numbers
 from scmamp.tables.read._parts import Part
@@ -72,10 +77,12 @@ def sign_of_bound(part: Part) -> Sign | None:
 def _sign_of_winners(part: Part) -> Sign | None:
     """A column of a wide table that names the best algorithm of each row."""
     layout, raw = part.layout, part.layout.raw
-    results = pd.DataFrame(part.values).head(_SAMPLE)
     for j in () if layout.is_long else layout.unused:
+        if not names_pick(raw.names[j]) or "worst" in words(raw.names[j]):
+            continue
+        results = pd.DataFrame(part.values).head(_SAMPLE)
         named = results.columns.get_indexer(pd.Index(texts_of(raw.columns[j][:_SAMPLE])))
-        if not names_pick(raw.names[j]) or "worst" in words(raw.names[j]) or (named >= 0).sum() < 5:
+        if (named >= 0).sum() < 5:
             continue
         rows = results.to_numpy()[named >= 0]
         theirs = rows[np.arange(len(rows)), named[named >= 0]]
@@ -91,16 +98,20 @@ def _sign_of_name(name: str, values: Floats) -> Sign | None:
     higher = higher_is_better(name)
     if higher is None:
         return None
-    says_no_more = {*without_metric(name).split()} <= {"results", "table", "all"}
+    sure, unsure = (Sign(higher, "The file's name suggests", strong) for strong in (True, False))
     if higher or names_only_a_metric(name):
-        strong = True
-    elif are_like_accuracies(values):
-        strong = False
-        if not says_no_more:
-            return None
-    else:
-        strong = says_no_more or _crowd_at_the_bottom(values, 0.3)
-    return Sign(higher, "The file's name suggests", strong)
+        return sure
+    telling = [word for word in words(name) if word not in ("results", "table", "all")]
+    is_plain = metric_in(name) is not None  # Unlike "dev", "cpu" or "distance".
+    says_no_more = is_plain and not without_metric(" ".join(telling))
+    if are_like_accuracies(values):
+        return unsure if says_no_more else None
+    # The last word says what a file holds: compare "tour_cost" with "cost_sensitive".
+    is_last = higher_is_better((telling if is_plain else words(name))[-1]) is not None
+    are_crowded = len(values) >= 8 and _crowd_at_the_bottom(values, 0.3 if is_last else 0.65)
+    if says_no_more or are_crowded:
+        return sure
+    return unsure if is_plain or is_last or _crowd_at_the_bottom(values, 0.3) else None
 
 
 def are_like_accuracies(values: Floats) -> bool:

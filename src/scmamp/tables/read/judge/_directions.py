@@ -15,6 +15,7 @@ from scmamp.tables.read._metric_names import (
     names_only_a_metric,
     without_metric,
 )
+from scmamp.tables.read._names import common_ending
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Remedy, Unreadable
 from scmamp.tables.read._request import Request
@@ -47,7 +48,8 @@ def doubt_directions(parts: list[Part], request: Request, file: str) -> Iterator
         remedy = {"minimize": [*request.names("minimize"), *wrong]} if len(usual) > 1 else lower
         message = f"Lower is usually better in {listing(wrong)}, but the highest is ranked first."
         # Another word can turn a name round, as in "survival time" or "error reduction".
-        strong = any(not without_metric(name) or names_only_a_metric(name) for name in wrong)
+        in_full = [_in_full(name, parts[0]) for name in wrong]
+        strong = any(not without_metric(name) or names_only_a_metric(name) for name in in_full)
         yield Doubt(message, remedy, strong, likely=True)
     if wrong := [name for name in usual if usual[name] and not _is_maximised(name, request)]:
         yield Doubt(
@@ -100,13 +102,21 @@ def _usual_directions(parts: list[Part]) -> dict[str, bool | None]:
         if layout.is_long and layout.metric
         else None
     )
-    usual = {name: _direction_by_name(name, table) for name, table in tables.items()}
+    usual = {
+        name: _direction_by_name(_in_full(name, parts[0]), table) for name, table in tables.items()
+    }
     usual = {name: of_value if told is None else told for name, told in usual.items()}
     # A "cost" whose best known value is the highest is maximised, whatever it is called.
     bound = sign_of_bound(parts[0]) if len(usual) == 1 else None
     if bound and bound.higher_is_better:
         return dict.fromkeys(usual, True)
     return usual | dict.fromkeys(negated)
+
+
+def _in_full(metric: str, part: Part) -> str:
+    """A metric with the words around it in a wide table's headers, as in ``A_ops_per_sec``."""
+    ending = "" if part.layout.is_long else common_ending(part.layout.names(part.layout.value))
+    return ending if metric_in(ending, loosely=True) == metric else metric
 
 
 def _direction_by_name(name: str, table: pd.DataFrame) -> bool | None:

@@ -60,6 +60,8 @@ def other_metrics(headers: list[str], columns: Scales) -> list[str]:
     rest = [headers[j] for j in others]
     if metric_families(headers) or _repeat_stems(family, rest):
         return rest if is_sure or not alike[others].all() else []
+    if metric_names.metric_in(names.common_ending(headers)):
+        return []
     # An algorithm may lack the ending that the others have. Or a few times or costs may stand
     # beside more results, or beside other metrics of one algorithm.
     plain = [name for name in rest if not _is_explained(name)]

@@ -5,12 +5,17 @@ from collections.abc import Sequence
 
 from scmamp.tables.read._names import words
 
+#: These algorithms are also the problems on which compilers, optimisers and machines are compared.
+_WORKLOADS = re.compile(
+    r"(mlp|cnn|rnn|lstm|gru|resnet|transformer|bert|roberta|gpt|llama|mistral|qwen|gemma|gcn|gat"
+    r"|pca|kmeans)\d*"
+)
 _ALGORITHMS = re.compile(
     r"(svm|sv[cr]|[k1]nn|rf|forest|xgb|xgboost|lightgbm|lgbm|catboost|adaboost|bagging|j48|cart"
-    r"|bayes|logistic|lasso|ridge|mlp|cnn|rnn|lstm|gru|resnet|transformer|bert|roberta|gpt|llama"
-    r"|mistral|qwen|gemini|gemma|claude|arima|ets|ses|prophet|naive|dtw|rocket|pca|kmeans|dbscan"
-    r"|lof|iforest|pso|ga|cma|cmaes|abc|aco|gwo|woa|nsga|nsgaii|moead|smpso|shade|tabu|dqn|ppo|sac"
-    r"|td3|a2c|ddpg|adam|sgd|cplex|gurobi|scip|bm25|gcn|gat|baseline|ours|proposed)\d*"
+    r"|bayes|logistic|lasso|ridge|gemini|claude|arima|ets|ses|prophet|naive|dtw|rocket|dbscan|lof"
+    r"|iforest|pso|ga|cma|cmaes|abc|aco|gwo|woa|nsga|nsgaii|moead|smpso|shade|tabu|dqn|ppo|sac|td3"
+    r"|a2c|ddpg|adam|sgd|adagrad|rmsprop|cplex|gurobi|scip|bm25|gcc|clang|tvm|xla|onnx|inductor"
+    rf"|openvino|baseline|ours|proposed)\d*|{_WORKLOADS.pattern}"
 )
 _PROBLEMS = re.compile(
     r"(iris|wine|glass|sonar|ecoli|yeast|adult|pima|abalone|ionosphere|diabetes|mnist|cifar"
@@ -35,6 +40,12 @@ def has_problem(labels: Sequence[object]) -> bool:
 def are_algorithms(labels: Sequence[object], share: float = _SHARE) -> bool:
     """Whether several are famous algorithms. Problems may be named for some, but not for many."""
     return _has_several(_ALGORITHMS, labels) and leaning(labels) >= share
+
+
+def may_be_workloads(labels: Sequence[object]) -> bool:
+    """Whether every famous algorithm among the labels may be a problem too, as a network may."""
+    found = filter(None, _famous_words(_ALGORITHMS, labels))
+    return has_algorithm(labels) and all(map(_WORKLOADS.fullmatch, found))
 
 
 def are_problems(labels: Sequence[object]) -> bool:

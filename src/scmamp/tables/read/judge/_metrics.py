@@ -10,6 +10,7 @@ from scmamp._core.grouping import first_rows
 from scmamp._options import option
 from scmamp.tables.read import _metric_names as metric_names
 from scmamp.tables.read._choice import is_text
+from scmamp.tables.read._names import common_ending
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import (
     RawTable,
@@ -29,6 +30,8 @@ def are_metric_columns(headers: list[str]) -> bool:
     named = [name for name in headers if metric_names.names_metric(name)]
     kinds = set(map(metric_names.metric_in, named))
     bare = [name for name in named if not metric_names.without_metric(name)]
+    if metric_names.metric_in(common_ending(headers)):  # As in "hinge_loss_acc" and "Mean_acc".
+        return len(bare) > len(headers) / 2
     only_initials = all(len(kind or "") < 3 for kind in kinds)  # GD and CE are algorithms too.
     most = len(named) > len(headers) / 2
     return most and not only_initials and (len(kinds) > 1 or len(bare) > 1)

@@ -34,6 +34,10 @@ def doubt_orientation(part: Part) -> Doubt | None:
     families = metric_families(headers)
     if (families or main_family(headers) == headers) and famous.has_algorithm(headers):
         return None
+    # Networks are the problems of compilers and optimisers, even in a column called "model".
+    may_be_workloads = famous.may_be_workloads(labels) and not famous.has_problem(headers)
+    if may_be_workloads and famous.leaning(headers) > 0:
+        return None
     by_fame = _sign_of_fame(headers, labels)
     if families and not (in_one_column or by_fame):
         return None
@@ -42,19 +46,21 @@ def doubt_orientation(part: Part) -> Doubt | None:
     # A column that is only called "name" may name anything.
     titles = [title for title in layout.names(layout.problem) if names.words(title) != ("name",)]
     is_titled = any(map(names.names_problems, titles))
-    if is_titled and not by_fame:
+    if is_titled and (may_be_workloads or not by_fame):
         return _doubt_runs_in_columns(headers)
     if names.are_problems(labels):
         return _doubt_runs_in_columns(headers) if names.are_runs(headers) else None
     sign = None if is_titled else _sign_of_transposing(part, headers, labels)
     if by_fame and not (sign and sign[1]):
-        sign = by_fame, not is_titled
+        sign = by_fame, not (is_titled or may_be_workloads)
     if sign is None:
         return None
     remedy: Remedy = {"transpose": True, "problem": None}
     if request.problem is not None:
         remedy["algorithm"] = raw.as_option(layout.problem)
     reason, strong = sign
+    if request.problem is not None and (may_be_workloads or famous.leaning(headers) > 0):
+        strong = False  # The caller has said what the rows are, and may well be right.
     message = f"The algorithms seem to be in the rows ({listing(labels[:3])}), since {reason}."
     return Doubt(message, remedy, strong, likely=True)
 

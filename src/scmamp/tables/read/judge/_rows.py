@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scmamp._alerts import listing, quote
+from scmamp._core.grouping import combined, occurrence
 from scmamp._core.types import Floats
 from scmamp._options import option
 from scmamp.tables.read._keys import Key
@@ -22,7 +23,8 @@ from scmamp.tables.read._names import (
 )
 from scmamp.tables.read._numbers import is_number
 from scmamp.tables.read._parts import Part
-from scmamp.tables.read._raw import FOOT, RawTable
+from scmamp.tables.read._raw import FOOT, RawTable, codes_of, count_combinations
+from scmamp.tables.read.judge._design import named_runs
 from scmamp.tables.read.judge._doubt import Doubt, read_as
 
 
@@ -38,6 +40,7 @@ def doubt_rows(part: Part) -> Iterator[Doubt]:
         )
     yield from _doubt_labels(part.problems, guessed=request.problem is None)
     if part.layout.is_long:
+        yield from _doubt_pairing(part)
         yield from _doubt_last_algorithm(part)
         yield from _doubt_spellings(part.problems)
         yield from _doubt_spellings(part.algorithms)
@@ -110,6 +113,23 @@ def _counted_as_problems(raw: RawTable, column: int) -> str:
         f"The labels in {raw.title(column)} look like folds or runs, but each is counted as a "
         "problem, which overstates the evidence."
     )
+
+
+def _doubt_pairing(part: Part) -> Iterator[Doubt]:
+    """Runs that are paired in their order, although a column pairs them otherwise."""
+    layout, raw = part.layout, part.layout.raw
+    if part.repeated != "keep" or layout.fold or not (runs := named_runs(part)):
+        return
+    labels = combined([part.problems.codes, *(codes_of(raw.columns[j]) for j in runs)])
+    are_distinct = count_combinations(part.cells, labels) == len(labels)
+    are_shared = count_combinations(labels) == len(part.table)
+    are_in_order = count_combinations(labels, occurrence(part.cells)) == len(part.table)
+    if are_distinct and are_shared and not are_in_order:
+        yield Doubt(
+            f"The runs are paired in their order, but {raw.title(runs[0])} pairs them otherwise.",
+            {"fold": raw.as_option(runs), "repeated": None},
+            likely=True,
+        )
 
 
 def _doubt_last_algorithm(part: Part) -> Iterator[Doubt]:

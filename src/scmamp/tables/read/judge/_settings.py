@@ -95,6 +95,8 @@ def _adding(layout: Layout, role: str, column: int) -> Remedy:
 def _doubt_stages(part: Part) -> Iterator[Doubt]:
     """Rows of one mean of which only one is the result: that on the test data, or at the end."""
     layout, raw = part.layout, part.layout.raw
+    if count_combinations(part.cells) == len(part.cells):
+        return
     for j in [*layout.unused, *layout.fold]:
         if not (names.names_steps(raw.names[j]) or is_text(raw.columns[j], part.request.form)):
             continue

@@ -3,7 +3,7 @@
 from scmamp._alerts import listing
 from scmamp.tables.read import _names as names
 from scmamp.tables.read._choice import is_text
-from scmamp.tables.read._raw import RawTable, distinct, texts_of
+from scmamp.tables.read._raw import RawTable, Unreadable, distinct, holds_floats
 from scmamp.tables.read._request import Request
 from scmamp.tables.read._run_columns import find_runs
 from scmamp.tables.read.judge._doubt import Doubt
@@ -16,15 +16,19 @@ def doubt_shape(raw: RawTable, request: Request) -> Doubt | None:
 def _doubt_run_columns(raw: RawTable, request: Request) -> Doubt | None:
     if request.runs_in_columns or request.algorithms is not None or request.value is not None:
         return None
-    excluded = request.names("exclude")
-    groups = find_runs(["" if name in excluded else name for name in raw.names])
-    if len(groups) == 1 and not _has_problems_and_algorithms(raw, request):
-        return None  # These are the folds of one problem, or the runs of one algorithm.
-    if not groups:
+    try:
+        groups = [runs for runs in find_runs(raw, request).values() if len(runs) > 1]
+    except Unreadable:
+        return None  # Names such as "Split-2" and "Rep2" are no runs of one thing.
+    if not groups or (len(groups) == 1 and not _has_problems_and_algorithms(raw, request)):
+        return None  # One group is the folds of one problem, or the runs of one algorithm.
+    # Two of a name may be two algorithms, as "BM25_run1" and "BM25_run2" are at a contest.
+    strong = sum(len(runs) > 2 for runs in groups) > len(groups) / 2
+    if not strong and any(runs.keys() != groups[0].keys() for runs in groups):
         return None
-    first = [raw.names[j] for j in next(iter(groups.values())).values()]
+    first = [raw.names[j] for j in groups[0].values()]
     message = f"Columns such as {listing(first, 3)} look like the runs behind one result."
-    return Doubt(message, {"runs_in_columns": True}, strong=True)
+    return Doubt(message, {"runs_in_columns": True}, strong, likely=True)
 
 
 def _has_problems_and_algorithms(raw: RawTable, request: Request) -> bool:
@@ -41,7 +45,7 @@ def _doubt_statistics(raw: RawTable, request: Request) -> Doubt | None:
     """A column whose labels are such as Best, Mean and Std, so that only some rows are results."""
     for j, cells in enumerate(raw.columns):
         name = raw.names[j]
-        if not names.centre_among(list(dict.fromkeys(texts_of(cells[:50])))):
+        if holds_floats(cells) or not names.centre_among(distinct(cells[:50])[1]):
             continue
         labels = distinct(cells)[1]
         centre = names.centre_among(labels)
