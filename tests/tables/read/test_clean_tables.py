@@ -32,6 +32,8 @@ CLEAN = {
     * [9, 1, 1, 1],
     "a rate in time": SIZES.add_suffix("_ops_per_sec"),
     "a length as the result": SIZES.add_suffix("_episode_length"),
+    "an index as the result": TRUE.add_suffix("_c_index"),
+    "only initials of metrics": named(SIZES, "GD", "CE", "EP", "DE").add_suffix("_fitness"),
     "a letter": named(SIZES, "Control", "N", "NP", "NPK"),
     "neural networks and Nelder-Mead": named(SIZES, "NN", "NM", "PSO", "DE"),
     "imputation by the mean": named(TRUE, "MICE", "GAIN", "kNN", "Mean"),

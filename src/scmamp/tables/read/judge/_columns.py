@@ -109,7 +109,7 @@ def _suspects(columns: Scales, part: Part) -> dict[int, Verdict]:
 def _without_common_metric(headers: list[str]) -> list[str]:
     """The names without an ending that they all have, as in ``GD_fitness`` and ``PSO_fitness``."""
     ending = names.common_ending(headers)
-    if not (metric_names.metric_in(ending) or names.names_property(ending)):
+    if not (metric_names.metric_in(ending) or _kind_by_name(ending) in (_ID, _DESCRIPTION)):
         return headers
     pattern = re.compile(r"[\W_]*".join(["", *ending.split(), "$"]), re.IGNORECASE)
     return [pattern.sub("", name) for name in headers]

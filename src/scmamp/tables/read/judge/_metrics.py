@@ -31,7 +31,7 @@ def are_metric_columns(headers: list[str]) -> bool:
     kinds = set(map(metric_names.metric_in, named))
     bare = [name for name in named if not metric_names.without_metric(name)]
     if metric_names.metric_in(common_ending(headers)):  # As in "hinge_loss_acc" and "Mean_acc".
-        return len(bare) > len(headers) / 2
+        return sum(len(metric_names.metric_in(name) or "") > 2 for name in bare) > len(headers) / 2
     only_initials = all(len(kind or "") < 3 for kind in kinds)  # GD and CE are algorithms too.
     most = len(named) > len(headers) / 2
     return most and not only_initials and (len(kinds) > 1 or len(bare) > 1)
