@@ -36,6 +36,26 @@ def test_metrics_with_compound_names(name):
     assert not followed(table, "one result a row").decreasing.any()
 
 
+@pytest.mark.parametrize("name", ["SP", "avg rank", "Euclidean distance"])
+def test_a_doubtful_name_yields_to_accuracies(name):
+    found = read_results(LONG.rename(columns={"auc": name}), **ROLES | {"value": name})[0]
+    assert (found.reading.doubts, found.reading.direction_assumed) == ((), True)
+
+
+def test_the_best_run_lies_below_the_mean():
+    table = LONG.assign(mean_fitness=LONG.auc * 500, best_fitness=LONG.auc * 300).drop(
+        columns="auc"
+    )
+    assert not followed(table, "values in column 'best_fitness' suggest").decreasing.any()
+
+
+def test_test_functions_are_minimised():
+    names = ["Ackley", "Sphere", "Rastrigin", "Levy"]
+    with pytest.warns(InputWarning, match="usually minimised.*decreasing=False"):
+        read_results(COSTS[:4].set_axis(names), stop=True)
+    assert read_results(TRUE[:4].set_axis(names))[0].reading.doubts == ()
+
+
 def test_ranks():
     assert not followed(TRUE.rank(axis=1), "are ranks").decreasing.any()
 

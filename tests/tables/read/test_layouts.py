@@ -75,6 +75,15 @@ def test_algorithms_may_have_such_names(names):
     assert read_results(table)[0].reading.doubts == ()
 
 
+def test_a_column_that_ignores_the_problems_is_doubted():
+    errors = TRUE.mul(np.logspace(-2, 3, 12), axis=0)
+    with pytest.warns(InputWarning, match="'crises' stays near 3.5"):
+        read_results(errors.assign(crises=[3.4, 3.6] * 6), decreasing=False, stop=True)
+    for steady in (1e-3, 3600.5):
+        found = read_results(errors.assign(other=steady), decreasing=False)
+        assert found[0].reading.doubts == ()
+
+
 def test_a_count_beside_measured_results_is_doubted():
     table = repeated(WIDE, seed=range(3))
     table[list(TRUE)] = table[list(TRUE)] * 9 + np.random.RandomState(0).normal(0, 0.1, (36, 4))

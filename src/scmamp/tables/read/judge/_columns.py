@@ -16,7 +16,7 @@ from scmamp.tables.read._raw import Remedy, codes_of, count_combinations
 from scmamp.tables.read.judge._doubt import Doubt, read_as
 from scmamp.tables.read.judge._families import metric_families, other_metrics, other_statistics
 from scmamp.tables.read.judge._metrics import are_metric_columns
-from scmamp.tables.read.judge._scales import Scales, doubt_suffixes, doubt_units
+from scmamp.tables.read.judge._scales import Scales, doubt_suffixes, doubt_units, doubt_unmoved
 
 #: A column is judged by at most this many of its rows.
 _SAMPLE = 2000
@@ -57,6 +57,7 @@ def doubt_columns(part: Part) -> Iterator[Doubt]:
     rest = [j for j in range(len(columns.names)) if j not in suspects]
     if len(values) >= 5:
         yield from doubt_suffixes(columns, rest)
+        yield from doubt_unmoved(columns, rest)
         yield from doubt_units(columns, rest, part.request.decreasing)
 
 

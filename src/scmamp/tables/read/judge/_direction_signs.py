@@ -17,6 +17,7 @@ from scmamp.tables.read._names import names_bound, names_pick, words
 from scmamp.tables.read._numbers import read_numbers
 from scmamp.tables.read._parts import Part
 from scmamp.tables.read._raw import Unreadable, holds_floats, texts_of
+from scmamp.tables.read.judge._famous import are_test_functions
 
 #: The results are judged by at most this many of their rows.
 _SAMPLE = 2000
@@ -37,12 +38,13 @@ def sign_of_direction(part: Part, file: str) -> Sign | None:
         return Sign(marks, "The marks + and - say", strong=True)
     if _are_ranks(values):
         return Sign(False, "The results of each problem are ranks, which suggests", strong=True)
-    if (
-        sign := sign_of_bound(part)
-        or _sign_of_winners(part)
-        or _sign_of_name(PurePath(file).stem, values)
-    ):
+    named = sign_of_bound(part) or _sign_of_winners(part)
+    if sign := named or _sign_of_name(PurePath(file).stem, values):
         return sign
+    problems = part.problems.labels[:_SAMPLE].tolist()
+    if are_test_functions(problems) and not are_like_accuracies(values):
+        reason = "The problems are test functions that are usually minimised, which suggests"
+        return Sign(False, reason, strong=False)
     if _have_failures_above(values):
         reason = "On most problems a few results lie far above the rest, which suggests"
         return Sign(False, reason, strong=False)
@@ -60,7 +62,10 @@ def sign_of_bound(part: Part) -> Sign | None:
     layout, raw = part.layout, part.layout.raw
     results = np.column_stack([*part.values.values()])
     signs = []
-    for j in (j for j in layout.unused if names_bound(raw.names[j])):
+    for j in layout.unused:
+        is_best_run = _names_best_run(raw.names[j], layout.names(layout.value))
+        if not (is_best_run or names_bound(raw.names[j])):
+            continue
         try:
             bound = read_numbers(raw, [j], part.request.form, "")[0][:, None]
         except Unreadable:
@@ -68,10 +73,16 @@ def sign_of_bound(part: Part) -> Sign | None:
         above, below = (results > bound).sum(), (results < bound).sum()
         # Results in another unit, such as times, lie on one side of it too, but never reach it.
         reach_it = np.isclose(results, bound, rtol=0.05, atol=0).mean() > 0.1
-        if reach_it and max(above, below) >= 5 + 10 * min(above, below):
+        if (reach_it or is_best_run) and max(above, below) >= 5 + 10 * min(above, below):
             signs.append(Sign(bool(below > above), f"The values in {raw.title(j)} suggest", True))
     # A lower and an upper bound together say nothing.
     return signs[0] if len({sign.higher_is_better for sign in signs}) == 1 else None
+
+
+def _names_best_run(name: str, results: tuple[str, ...]) -> bool:
+    """Such as ``best_fitness``, where the results are ``mean_fitness``."""
+    differing = {*words(name)} ^ {*words(results[0])}
+    return len(results) == 1 and any(differing == {"best", w} for w in ("mean", "avg", "median"))
 
 
 def _sign_of_winners(part: Part) -> Sign | None:

@@ -120,9 +120,15 @@ def _in_full(metric: str, part: Part) -> str:
 
 
 def _direction_by_name(name: str, table: pd.DataFrame) -> bool | None:
-    """A word that only may be a metric, as in "Euclidean distance", yields to the values."""
+    """A word that only may be the metric yields to values that look like accuracies.
+
+    It may be an algorithm's, as in "Euclidean distance", or the name of a sheet on which
+    accuracies stand beside their ranks. SP is both a spacing and a score.
+    """
     higher = higher_is_better(name)
-    if higher is False and metric_in(name) is None:
+    if higher is False and metric_in(name) in (None, "rank", "ranks", "sp"):
         values = table.to_numpy()
-        return None if are_like_accuracies(values[np.isfinite(values)]) else False
+        values = values[np.isfinite(values)]
+        may_be_ranks = metric_in(name) in ("rank", "ranks") and (values >= 1).all()
+        return None if are_like_accuracies(values) and not may_be_ranks else False
     return higher

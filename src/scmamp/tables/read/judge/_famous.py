@@ -17,11 +17,13 @@ _ALGORITHMS = re.compile(
     r"|a2c|ddpg|adam|sgd|adagrad|rmsprop|cplex|gurobi|scip|bm25|gcc|clang|tvm|xla|onnx|inductor"
     rf"|openvino|baseline|ours|proposed)\d*|{_WORKLOADS.pattern}"
 )
+#: Test functions, which are made to be minimised.
+_FUNCTIONS = re.compile(r"(ackley|rastrigin|rosenbrock|sphere|griewank|schwefel|cec|bbob)\d*")
 _PROBLEMS = re.compile(
     r"(iris|wine|glass|sonar|ecoli|yeast|adult|pima|abalone|ionosphere|diabetes|mnist|cifar"
     r"|imagenet|svhn|coco|imdb|yelp|amazon|sst|mnli|qnli|squad|mmlu|hellaswag|gsm8k|cora|citeseer"
-    r"|pubmed|ett[hm]|electricity|ackley|rastrigin|rosenbrock|sphere|griewank|zdt|dtlz|wfg|pong"
-    r"|breakout|hopper|halfcheetah|berlin)\d*"
+    r"|pubmed|ett[hm]|electricity|zdt|dtlz|wfg|pong|breakout|hopper|halfcheetah|berlin)\d*"
+    rf"|{_FUNCTIONS.pattern}"
 )
 #: Only this many labels are looked at.
 _SAMPLE = 200
@@ -50,6 +52,11 @@ def may_be_workloads(labels: Sequence[object]) -> bool:
 
 def are_problems(labels: Sequence[object]) -> bool:
     return _has_several(_PROBLEMS, labels) and leaning(labels) <= -_SHARE
+
+
+def are_test_functions(labels: Sequence[object]) -> bool:
+    found = [any(map(_FUNCTIONS.fullmatch, words(str(text)))) for text in labels[:_SAMPLE]]
+    return sum(found) >= max(2, len(found) / 3)
 
 
 def leaning(labels: Sequence[object]) -> float:

@@ -100,10 +100,10 @@ def _beyond_range(columns: Scales, usual: list[int]) -> list[int]:
 def _out_of_range(columns: Scales) -> list[int]:
     """The few columns that lie far above results of one size, and go their own way."""
     everyone, sizes = list(range(len(columns.names))), columns.typical
-    odd = _beyond_range(columns, everyone) or [
-        j for j in everyone if sizes[j] > 10 * np.median(sizes)
-    ]
+    beyond = _beyond_range(columns, everyone)
+    odd = beyond or [j for j in everyone if sizes[j] > 10 * np.median(sizes)]
     rest = [j for j in everyone if j not in odd]
-    if len(rest) < 3 * len(odd) or sizes[rest].max() > 10 * sizes[rest].min():
+    # Results without a common limit, such as the scores of games, may have any size.
+    if len(rest) < 3 * len(odd) or (not beyond and sizes[rest].max() > 10 * sizes[rest].min()):
         return []
     return [j for j in odd if sizes[j] > 3 * sizes[rest].max() and not columns.follows(j, rest)]

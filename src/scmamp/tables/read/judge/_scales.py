@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from scmamp._alerts import listing
+from scmamp._alerts import listing, quote
 from scmamp._core.types import Bools, Floats
 from scmamp.tables.read._names import words
 from scmamp.tables.read.judge._doubt import Doubt
@@ -90,6 +90,27 @@ def _other_scale(columns: Scales, odd: list[int], usual: list[int]) -> Doubt:
         f"{np.median(columns.typical[usual]):.3g}. If it is in another unit, such as percent, "
         "convert it. If it is no algorithm, leave it out."
     )
+
+
+def doubt_unmoved(columns: Scales, rest: list[int]) -> Iterator[Doubt]:
+    """A column of one size on all problems, amid results that range over powers of ten.
+
+    A fast algorithm, or one that always times out, is as steady, but lies at one end.
+    """
+    values = columns.values[:, rest]
+    values = values[~np.isnan(values).any(axis=1)]
+    if len(rest) < 3 or len(values) < 5 or values.min() <= 0:
+        return
+    ranges = values.max(axis=0) / values.min(axis=0)
+    j = int(ranges.argmin())
+    own, others = values[:, j], np.delete(values, j, axis=1)
+    below_all, above_all = own < others.min(axis=1), own > others.max(axis=1)
+    is_amid = below_all.mean() >= 0.25 and above_all.any()
+    if ranges[j] < 3 and np.delete(ranges, j).min() > 100 and is_amid:
+        yield Doubt(
+            f"Column {quote(columns.names[rest[j]])} stays near {np.median(own):.3g}, while the "
+            "others range over powers of ten. If it is no algorithm, leave it out."
+        )
 
 
 def doubt_suffixes(columns: Scales, rest: list[int]) -> Iterator[Doubt]:
