@@ -11,6 +11,7 @@ from r_reference.benchmarks._standard import blocks, samples, with_standard_rows
 from r_reference.cases._designs import by_group
 from r_reference.cases.pmcmrplus import SEEDED
 from scmamp import pmcmrplus as pm
+from scmamp._differences.pmcmrplus import AD_TABLE
 from scmamp.bridge._mirrors import pmcmr
 from scmamp.bridge._mirrors.pmcmrplus import DECLARED
 
@@ -107,6 +108,9 @@ def of_samples():
     # With 20 groups, R fails from 13 values each on.
     yield from small(pm.steelsKSampleTest, sizes=[USUAL, (12, 20)])
     yield from large(pm.steelsKSampleTest, samples(), r=None)
+    for test in (pm.adKSampleTest, pm.adAllPairsTest, pm.adManyOneTest):
+        # These p-values lie beyond the end of R's table, so ours are confirmed in another way.
+        yield from large(test, samples(), r=lambda case: in_r(replace(case, differs=AD_TABLE)))
     yield from large(pm.medianTest, samples())
     simulated = samples(simulate_p_value=True, seed=1)
     yield from large(pm.medianTest, simulated, label=", simulated")
