@@ -136,10 +136,11 @@ def test_bad_input_is_one_line(command, arguments, message):
 
 def test_standard_input_and_the_sign_flip_correction(command, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(OPTIMISERS.read_bytes())))
-    flags = "--test t-test --correct westfall-young --seed 3 --nsim 999 --json"
+    flags = "--test t-test --correct westfall-young --seed 3 --nsim 999 --lower-is-better --json"
     record = json.loads(command("compare", "-", *flags.split())[1])
     options = {"test": "t-test", "correct": "westfall-young", "seed": 3, "nsim": 999}
-    assert record["pairs"] == scmamp.compare(OPTIMISERS, **options).to_dict()["pairs"]
+    in_python = scmamp.compare(OPTIMISERS, decreasing=False, **options)
+    assert record["pairs"] == in_python.to_dict()["pairs"]
     assert (record["input"]["file"], record["omnibus"]["test"]) == ("-", "max-t")
 
 

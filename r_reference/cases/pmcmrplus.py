@@ -296,6 +296,11 @@ def rank_cases():
         pm.chenTest,
     ):
         yield case(test, "all equal", EQUAL, d.NO_VARIANCE)
+    equal = stacked([1] * 4, [1] * 5, [1] * 6)
+    yield case(pm.jonckheereTest, "all equal", equal, d.EQUAL_VALUES_TREND, alternative="greater")
+    timeouts = stacked([1, 2, np.inf, 4], [3, np.inf, 7, 5], [6, np.inf, np.inf, 8])
+    for test in (pm.adKSampleTest, pm.jonckheereTest, pm.chenTest):
+        yield case(test, "timeouts", timeouts, d.INFINITE_VALUES)
     # Here R's rough p-values print as the exact ones do.
     for test in (pm.adAllPairsTest, pm.adManyOneTest, pm.bwsAllPairsTest, pm.dunnettT3Test):
         yield case(test, "close, printed", runs([7, 5, 6], 8, step=0.6), mirror_with=PRINTED)
@@ -315,6 +320,8 @@ def parametric_cases():
         yield case(test, "two constant groups", constant, d.CONSTANT_PAIR, p_adjust_method="BH")
     for test in (pm.dunnettT3Test, pm.tamhaneDunnettTest):
         yield case(test, "two equal groups", TWO_EQUAL, d.NO_VARIANCE)
+    far = stacked([0] * 4, [6, 3.3, 8.1, 7.9, 1.6, 1.9], [60, 59.8, 60], [1.8, 4.3, 3.5, 2.8])
+    yield case(pm.tamhaneDunnettTest, "far above", far, d.TAIL_NEAR_ONE, alternative="less")
     yield case(pm.snkTest, "fit", {"x": rstats.aov("`best value` ~ method", RUNS)})
     yield case(pm.duncanTest, "twenty alike", runs([6] * 20, 3, step=0))
     yield case(pm.dunnettT3Test, "ties", TIED_RUNS, d.T3_DF, **right)

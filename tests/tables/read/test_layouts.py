@@ -79,9 +79,12 @@ def test_a_column_that_ignores_the_problems_is_doubted():
     errors = TRUE.mul(np.logspace(-2, 3, 12), axis=0)
     with pytest.warns(InputWarning, match="'crises' stays near 3.5"):
         read_results(errors.assign(crises=[3.4, 3.6] * 6), decreasing=False, stop=True)
-    for steady in (1e-3, 3600.5):
-        found = read_results(errors.assign(other=steady), decreasing=False)
-        assert found[0].reading.doubts == ()
+    always_timed_out = errors.assign(other=3600.5)
+    assert read_results(always_timed_out, decreasing=False)[0].reading.doubts == ()
+    # One that wins everywhere without following the others gets the doubt about units alone.
+    with pytest.warns(InputWarning, match="'other' has values near 0.001") as caught:
+        read_results(errors.assign(other=1e-3), decreasing=False, stop=True)
+    assert len(caught) == 1
 
 
 def test_a_count_beside_measured_results_is_doubted():
